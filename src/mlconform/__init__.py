@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from mlconform.api import check, judge
 
 __all__ = ["UsageError", "__version__", "check", "judge"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 class UsageError(ValueError):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from mlconform import UsageError
 from mlconform.engine.baseline import apply_baseline, read_baseline, update_baseline_file
+from mlconform.engine.report import Report
 from mlconform.engine.session import Progress, Session
 from mlconform.options import Options, read_options
-from mlconform.reports.model import Report
 
 if TYPE_CHECKING:
     from mlconform.engine.single import Judgement

@@ -10,9 +10,9 @@ from msgspec import Meta, Struct, field
 
 from mlconform import UsageError
 from mlconform.document.spec import spec
+from mlconform.spelling import suggestion
 from mlconform.stored import read_document, require_version
 from mlconform.targets.worker.literals import write_literal
-from mlconform.targets.worker.spelling import suggestion
 
 CONFIG_VERSION = 1
 _Seconds = Annotated[float, Meta(gt=0, le=86_400)]

@@ -9,10 +9,10 @@ import pytest
 from mlconform import UsageError
 from mlconform.document.spec import Requirement, spec
 from mlconform.engine.baseline import apply_baseline, read_baseline
+from mlconform.engine.report import OperationReport
 from mlconform.engine.session import Session
 from mlconform.options import read_options
 from mlconform.reports.explanation import as_paragraph
-from mlconform.reports.model import OperationReport
 
 
 class Requirements(pytest.Collector):

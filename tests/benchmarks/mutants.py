@@ -33,7 +33,7 @@ from mlconform.chapters import load
 from mlconform.document.examples import reference_functions
 from mlconform.document.spec import spec
 from mlconform.targets.in_process import InProcess
-from mlconform.targets.protocol import Answer
+from mlconform.targets.protocol import Returned
 from support import cases, first_rejection
 
 REASONS = Path(__file__).with_name("survivors.toml")
@@ -113,7 +113,7 @@ def record_originals():
 
 def distance(first, second):
     """Return 0 for equal results, 1 if they differ by rounding, and 2 if by more."""
-    if isinstance(first, Answer) and isinstance(second, Answer):
+    if isinstance(first, Returned) and isinstance(second, Returned):
         return 2 if first.changed != second.changed else distance(first.output, second.output)
     if first == second:
         return 0

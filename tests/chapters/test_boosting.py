@@ -6,8 +6,8 @@ import pytest
 from mlconform.chapters import load_pitfalls
 from mlconform.chapters.boosting.sums import Round, TreeSum
 from mlconform.chapters.boosting.votes import AdaBoost
-from mlconform.engine.draws import SeededDraws
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference import boosting as reference
 from right.boosting import GuardedAdaBoost, LabelsOnly, ResidualTrees
 from support import broken, cases, examination, rejects

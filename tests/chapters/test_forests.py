@@ -10,9 +10,9 @@ import pytest
 from mlconform.chapters import load
 from mlconform.chapters.forests.expectation import Rules, expected_shares
 from mlconform.chapters.forests.stacks import lines
+from mlconform.document.exact import formula
 from mlconform.numerics import statistics
 from mlconform.numerics.budgets import PRECISIONS
-from mlconform.numerics.exact import formula
 from right.forests import LabelsOnly
 from support import broken, cases, examination, rejects
 

@@ -8,8 +8,8 @@ import pytest
 
 from mlconform.chapters.generalisation.chance import FALSE_ALARM, surprise
 from mlconform.chapters.generalisation.checks import Scaling
-from mlconform.engine.operation import Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.operation import Trial
 from mlconform_reference import generalisation as reference
 from support import broken, cases, examination
 

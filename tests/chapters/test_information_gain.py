@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlconform.chapters.information_gain.operations import table_of
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
 from mlconform_reference.information_gain import information_gain
 from support import broken, cases, examination
 

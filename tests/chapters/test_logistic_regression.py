@@ -7,7 +7,7 @@ import pytest
 
 from mlconform.chapters.generalised_linear.problem import problem_of
 from mlconform.chapters.generalised_linear.symptoms import NOT_CONVERGED, STRAY_PENALTY, WRONG_STRENGTH
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
 from mlconform.numerics.newton import CERTAIN, LOGISTIC, POISSON
 from mlconform.targets.worker.classes import Estimator
 from mlconform.targets.worker.estimators import logistic_regression as binding

@@ -5,7 +5,7 @@ import pytest
 
 from mlconform.chapters.common import weights_of
 from mlconform.chapters.metrics.counts import Sweep, Tally
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
 from mlconform_reference import metrics
 from support import broken, cases, examination
 

@@ -6,10 +6,10 @@ import pytest
 import mlconform
 from mlconform.chapters.neighbours.ballot import Ballot, separations
 from mlconform.chapters.neighbours.checks import probabilities
+from mlconform.document.exact import formula
 from mlconform.engine.conventions import default_conventions
-from mlconform.engine.draws import SeededDraws
-from mlconform.engine.operation import Trial
-from mlconform.numerics.exact import formula
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.operation import Trial
 from mlconform_reference.neighbours import knn
 from right.neighbours import FitAndPredict
 from support import cases

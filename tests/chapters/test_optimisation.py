@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlconform.chapters.optimisation.descent import true_iterates
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
 from mlconform_reference.optimisation import gradient_descent
 from support import cases, examination
 

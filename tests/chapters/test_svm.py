@@ -5,8 +5,8 @@ import pytest
 from sklearn.svm import SVC, LinearSVC
 
 from mlconform.chapters.svm.problem import Kernel, optimum_of
+from mlconform.document.exact import formula
 from mlconform.engine.conventions import default_conventions
-from mlconform.numerics.exact import formula
 from mlconform_reference import svm
 from right.svm import RbfLabelsOnly, Subgradient, bare_vector
 from support import broken, cases, examination, rejects

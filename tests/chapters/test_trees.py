@@ -11,10 +11,10 @@ from mlconform.chapters.trees.multiway import always_answerable, attribute_gains
 from mlconform.chapters.trees.search import ValidTrees
 from mlconform.chapters.trees.splits import best_gains, classification, cut_gains, regression
 from mlconform.chapters.trees.structure import read_tree
-from mlconform.engine.draws import SeededDraws
-from mlconform.engine.findings import Malformed
+from mlconform.document.exact import formula
 from mlconform.numerics.budgets import PRECISIONS
-from mlconform.numerics.exact import formula
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.findings import Malformed
 from mlconform_reference.trees import decision_tree, prune_tree, tree_leaves
 from support import rejects
 

@@ -12,7 +12,7 @@ import msgspec
 
 import mlconform
 from mlconform.engine.baseline import BASELINE_VERSION, Baseline, KnownFailure
-from mlconform.reports.model import verdict_of
+from mlconform.engine.report import verdict_of
 from mlconform.site.libraries import (
     DEFAULT_RUN,
     FOLDER,

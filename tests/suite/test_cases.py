@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from mlconform.chapters import load
-from mlconform.engine.cases import admits
 from mlconform.targets.protocol import encode
+from mlconform.vocabulary.case import admits
 from support import OPERATIONS, cases
 
 

@@ -8,9 +8,9 @@ import pytest
 from mlconform.chapters import load, load_pitfalls
 from mlconform.document.examples import reference_functions
 from mlconform.document.spec import spec
+from mlconform.engine.call import Call
 from mlconform.engine.conventions import default_conventions
-from mlconform.engine.observation import Observation
-from mlconform.targets.protocol import Answer
+from mlconform.targets.protocol import Returned
 from mlconform.text import plain
 from support import OPERATIONS, cases, of_operation, rejects
 
@@ -63,5 +63,5 @@ def test_nonsense_gets_a_finding_and_never_an_exception(name):
         ]
         right = plain(reference_functions()[name](**case.inputs))
         for output in garbled(right):
-            rejected.append(not Observation(operation, case, checks, Answer(output)).passes(conventions))
+            rejected.append(not Call(operation, case, checks, Returned(output)).passes(conventions))
     assert any(rejected)

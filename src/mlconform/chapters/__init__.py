@@ -2,7 +2,7 @@
 
 import importlib
 
-from mlconform.engine.operation import Operation, Pitfall, operation
+from mlconform.vocabulary.operation import Operation, Pitfall, operation
 
 
 def load(name: str) -> Operation:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, MARGINS, large_size
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation
 
 
 def add_score_families(operation: Operation) -> None:

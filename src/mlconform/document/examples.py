@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from mlconform.document.blocks import DataBlock, ExampleBlock
+from mlconform.document.exact import formula
 from mlconform.document.formulas import parse
 from mlconform.document.spec import spec
-from mlconform.numerics.exact import formula
 from mlconform.text import plain
 
 # `0.731 := sigmoid(1)` prints as 0.731, and a test compares it with the expression.

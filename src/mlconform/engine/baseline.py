@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from mlconform import UsageError
 from mlconform.document.spec import spec
-from mlconform.reports.model import CUT_SHORT, Report, Result
+from mlconform.engine.report import CUT_SHORT, Report, Result
+from mlconform.spelling import suggestion
 from mlconform.stored import read_document, require_version
-from mlconform.targets.worker.spelling import suggestion
 from mlconform.text import counted, printable
 
 BASELINE_VERSION = 1

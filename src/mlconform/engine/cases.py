@@ -1,46 +1,21 @@
 """The cases of an operation, and what is left of one for a given target."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mlconform.document.blocks import ExampleBlock, Level
+from mlconform.document.blocks import ExampleBlock
 from mlconform.document.examples import example_call
 from mlconform.document.spec import spec
-from mlconform.engine.draws import SeededDraws
-from mlconform.engine.operation import Conventions, Family, Inputs, Operation
-from mlconform.engine.shapes import read_inputs
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.operation import Conventions, Family, Inputs, Operation
+from mlconform.vocabulary.shapes import read_inputs
 
-LARGE_ROWS = 256
 _REPEATS = 3
 _DRAWS_FOR_A_CASE = 20
-
-
-@dataclass(frozen=True)
-class Case:
-    id: str
-    family: str
-    level: Level
-    inputs: Inputs
-    stress: str = ""
-
-    @property
-    def rows(self) -> int:
-        return next((len(value) for value in self.inputs.values() if isinstance(value, np.ndarray)), 1)
-
-    @property
-    def large(self) -> bool:
-        return self.rows > LARGE_ROWS
-
-    @property
-    def size(self) -> int:
-        return sum(getattr(value, "size", 1) for value in self.inputs.values())
-
-
-def admits(operation: Operation, inputs: Inputs, level: Level) -> bool:
-    return bool(operation.is_valid(inputs) and (level == "robust" or operation.is_core(inputs)))
 
 
 def example_cases(operation: Operation) -> Iterator[Case]:

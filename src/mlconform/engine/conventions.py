@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mlconform.document.spec import spec
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Conventions
+from mlconform.engine.call import Call
+from mlconform.vocabulary.operation import Conventions
 
 
 def default_conventions(operation: str) -> dict[str, str]:
@@ -35,7 +35,7 @@ def assignments(
 
 
 def first_that_explains(
-    observations: Sequence[Observation], candidates: Iterable[Conventions]
+    observations: Sequence[Call], candidates: Iterable[Conventions]
 ) -> Conventions | None:
     """Return the first candidate under which every observation passes."""
     queue = list(observations)
@@ -49,7 +49,7 @@ def first_that_explains(
 
 
 def settle_choices(
-    observations: Sequence[Observation], start: Conventions, choices: Mapping[str, Sequence[str]]
+    observations: Sequence[Call], start: Conventions, choices: Mapping[str, Sequence[str]]
 ) -> Conventions:
     """Return the open choices that explain every case, or else every core case, or else the most cases."""
     affected = [seen for seen in observations if any(map(seen.depends_on, choices))]
@@ -65,7 +65,7 @@ def settle_choices(
 
 
 def evident_choices(
-    observations: Sequence[Observation], settled: Conventions, choices: Mapping[str, Sequence[str]]
+    observations: Sequence[Call], settled: Conventions, choices: Mapping[str, Sequence[str]]
 ) -> dict[str, str]:
     """Keep the choices that the answers really show: those for which another value would fail."""
     return {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from mlconform import UsageError
 from mlconform.document.blocks import ConventionBlock
 from mlconform.document.spec import spec
-from mlconform.targets.worker.spelling import suggestion
+from mlconform.spelling import suggestion
 
 Declared = dict[str, dict[str, str]]
 

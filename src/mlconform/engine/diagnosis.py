@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.cases import Case, request_for
+from mlconform.engine.call import Call
+from mlconform.engine.cases import request_for
 from mlconform.engine.examiner import Examiner
-from mlconform.engine.findings import PASSED, Finding
-from mlconform.engine.observation import Observation, has_nan
-from mlconform.engine.operation import Conventions
 from mlconform.engine.recognition import Match, PitfallMatcher, gives_float32, matching_variants
+from mlconform.engine.report import Failure
 from mlconform.engine.shrinking import MOST_CALLS, shrink
-from mlconform.reports.model import Failure
 from mlconform.targets.protocol import Fault
 from mlconform.text import counted, plain, printable, show_call, without_latex
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.findings import PASSED, Finding
+from mlconform.vocabulary.operation import Conventions
+from mlconform.vocabulary.shapes import has_nan
 
 _RETRIES = 3
 _SMALL_ERRORS = (
@@ -39,9 +41,9 @@ class Diagnosis:
     def __init__(
         self,
         examiner: Examiner,
-        observations: Sequence[Observation],
+        observations: Sequence[Call],
         conventions: Conventions,
-        failing: Mapping[str, list[Observation]],
+        failing: Mapping[str, list[Call]],
     ) -> None:
         self._examiner = examiner
         self._observations = observations
@@ -124,7 +126,7 @@ class Diagnosis:
         )
         return wrong_nearly_everywhere or 2 * len(known.intersection(own)) >= len(own)
 
-    def _finding(self, seen: Observation, requirement: str) -> Finding:
+    def _finding(self, seen: Call, requirement: str) -> Finding:
         return seen.findings(self._conventions).get(requirement, PASSED)
 
     def _explain(self, cause: _Cause) -> Failure:
@@ -169,11 +171,11 @@ class Diagnosis:
             declare=cause.declare,
         )
 
-    def _retry(self, case: Case, requirement: str) -> tuple[Observation | None, Finding]:
+    def _retry(self, case: Case, requirement: str) -> tuple[Call | None, Finding]:
         again = self._examiner.narrowed(requirement).observe_one(case, self._conventions)
         return again, self._finding(again, requirement) if again else PASSED
 
-    def _unsteadiness(self, first: Observation, rule: Requirement) -> str:
+    def _unsteadiness(self, first: Call, rule: Requirement) -> str:
         """Find out whether the failure depends on anything but the inputs."""
         if any(self._retry(first.case, rule.id)[1].passed for _ in range(_RETRIES)):
             return "equal calls give different answers: state is kept between calls, or chance decides."
@@ -185,13 +187,13 @@ class Diagnosis:
             return "state is kept between calls: the same call passes in a fresh process."
         return ""
 
-    def _shrunk(self, first: Observation, requirement: str) -> Observation:
+    def _shrunk(self, first: Call, requirement: str) -> Call:
         if not self._examiner.operation.shrinks(first.case.inputs):
             return first
         original = self._finding(first, requirement)
         faults = 0
 
-        def still_fails(case: Case) -> Observation | None:
+        def still_fails(case: Case) -> Call | None:
             nonlocal faults
             if faults:
                 return None

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.cases import Case
+from mlconform.engine.call import Call
 from mlconform.engine.conventions import default_conventions, evident_choices, settle_choices, undeclared
 from mlconform.engine.examiner import NOT_RUN, Examiner
-from mlconform.engine.findings import Finding
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Conventions
-from mlconform.reports.model import OperationReport, Result
-from mlconform.targets.protocol import Skipped
-from mlconform.targets.worker.spelling import suggestion
+from mlconform.engine.report import OperationReport, Result
+from mlconform.spelling import suggestion
+from mlconform.targets.protocol import Declined
 from mlconform.text import counted, printable
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.findings import Finding
+from mlconform.vocabulary.operation import Conventions
 
-Judged = dict[str, list[tuple[Observation, Finding]]]
+Judged = dict[str, list[tuple[Call, Finding]]]
 
 _MOST_NOTES = 10
 
@@ -25,7 +25,7 @@ _MOST_NOTES = 10
 class Examination:
     def __init__(self, examiner: Examiner, declared: Mapping[str, str]) -> None:
         self.examiner = examiner
-        self.observations: list[Observation] = []
+        self.observations: list[Call] = []
         self._name = examiner.operation.name
         self.declared = declared
         self._choices = undeclared(self._name, declared, "open")
@@ -43,7 +43,7 @@ class Examination:
         self.add(search(examiner, self.conventions, seconds, seed))
 
     @np.errstate(all="ignore")
-    def add(self, observations: Iterable[Observation]) -> None:
+    def add(self, observations: Iterable[Call]) -> None:
         try:
             for seen in observations:
                 # Judging now overlaps with the calls that are still running.
@@ -94,7 +94,7 @@ class Examination:
         )
 
     def _notes(self, failed: bool) -> list[str]:
-        skipped = Counter(seen.outcome for seen in self.observations if isinstance(seen.outcome, Skipped))
+        skipped = Counter(seen.outcome for seen in self.observations if isinstance(seen.outcome, Declined))
         notes = [f"{counted(count, 'case')}: {printable(why.message, 300)}" for why, count in skipped.items()]
         fields = self.examiner.operation.signature.fields
         unknown = sorted({name for seen in self.observations for name in seen.unknown_fields})
@@ -116,9 +116,7 @@ class Examination:
         reasons += [f"does not show {', '.join(hidden)}"] * bool(hidden)
         return f"the target {' and '.join(reasons)}" if reasons else "no case could be judged"
 
-    def _result(
-        self, rule: Requirement, judged: list[tuple[Observation, Finding]], why_unjudged: str
-    ) -> Result:
+    def _result(self, rule: Requirement, judged: list[tuple[Call, Finding]], why_unjudged: str) -> Result:
         if not judged:
             return Result.unsupported(rule, why_unjudged)
         wrong = [(seen, finding) for seen, finding in judged if not finding.passed]

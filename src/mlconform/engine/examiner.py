@@ -6,16 +6,17 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 
-from mlconform.engine.cases import Case, deliver, request_for
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Check, Conventions, Inputs, Operation
-from mlconform.engine.shapes import read_inputs
-from mlconform.reports.model import CUT_SHORT
-from mlconform.targets.protocol import Fault, Outcome, Skipped, Target
+from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver, request_for
+from mlconform.engine.report import CUT_SHORT
+from mlconform.targets.protocol import Declined, Fault, Reply, Target
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.operation import Check, Conventions, Inputs, Operation
+from mlconform.vocabulary.shapes import read_inputs
 
 MOST_TIMEOUTS = 3
 MOST_FAULTS = 6
-NOT_RUN = Skipped(CUT_SHORT)
+NOT_RUN = Declined(CUT_SHORT)
 
 
 @dataclass
@@ -55,7 +56,7 @@ class Examiner:
         self._patience = patience or Patience(answered=True)
         self._faults: dict[str, list[str]] = defaultdict(list)
 
-    def observe(self, cases: Sequence[Case], conventions: Conventions) -> Iterator[Observation]:
+    def observe(self, cases: Sequence[Case], conventions: Conventions) -> Iterator[Call]:
         """Yield an observation of each case that can be delivered. The calls run ahead of the judging."""
         for allowance, group in groupby(self._plan(cases, conventions), lambda plan: _allowance(plan.case)):
             plans = list(group)
@@ -71,9 +72,9 @@ class Examiner:
                         check: [(inputs, self._next(stream, allowance)) for inputs in calls]
                         for check, calls in plan.further.items()
                     }
-                    yield Observation(self.operation, plan.case, plan.checks, outcome, further)
+                    yield Call(self.operation, plan.case, plan.checks, outcome, further)
 
-    def observe_one(self, case: Case, conventions: Conventions) -> Observation | None:
+    def observe_one(self, case: Case, conventions: Conventions) -> Call | None:
         return next(iter(list(self.observe([case], conventions))), None)
 
     def narrowed(self, requirement: str) -> "Examiner":
@@ -102,7 +103,7 @@ class Examiner:
                     plan.further[check] = [case.inputs for case in related if case]
         return [plan for plan in plans if plan.checks or self._universal]
 
-    def _next(self, stream: Iterator[Outcome], allowance: str) -> Outcome:
+    def _next(self, stream: Iterator[Reply], allowance: str) -> Reply:
         patience = self._patience
         if patience.exhausted or self._is_spent("core") or self._is_spent(allowance):
             return NOT_RUN

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters import load_pitfalls
+from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
 from mlconform.engine.examiner import Examiner
-from mlconform.engine.observation import Observation, has_nan
-from mlconform.engine.operation import Conventions, Pitfall
 from mlconform.targets.in_process import InProcess
 from mlconform.targets.protocol import Fault, Raised
+from mlconform.vocabulary.operation import Conventions, Pitfall
+from mlconform.vocabulary.shapes import has_nan
 
 _MOST_VARIANTS = 3
 _PROBES = 4
@@ -26,7 +27,7 @@ _ARITHMETIC_ERROR = re.compile(
 
 def matching_variants(
     examiner: Examiner,
-    observations: Sequence[Observation],
+    observations: Sequence[Call],
     conventions: Conventions,
     declared: Mapping[str, str],
 ) -> dict[str, str]:
@@ -46,7 +47,7 @@ def matching_variants(
     resent = {name: values for name, values in variants.items() if name == "dtype" or name in encoded}
     rejudged = {name: values for name, values in variants.items() if name not in resent}
 
-    def explanation(seen: Sequence[Observation], start: Conventions) -> Conventions | None:
+    def explanation(seen: Sequence[Call], start: Conventions) -> Conventions | None:
         varied = assignments(start, rejudged, _MOST_VARIANTS)
         found = first_that_explains(seen, (full for part in varied for full in assignments(part, choices)))
         # Passing because nothing could be judged explains nothing.
@@ -64,7 +65,7 @@ def matching_variants(
     return {}
 
 
-def gives_float32(observations: Sequence[Observation]) -> bool:
+def gives_float32(observations: Sequence[Call]) -> bool:
     """Say whether some field of the answers always holds float32 numbers, and not just round ones."""
     fields: dict[str, list[Any]] = defaultdict(list)
     for seen in observations:
@@ -91,9 +92,7 @@ class Match:
 class PitfallMatcher:
     """Runs each pitfall on the target's cases and compares the answers."""
 
-    def __init__(
-        self, examiner: Examiner, observations: Sequence[Observation], conventions: Conventions
-    ) -> None:
+    def __init__(self, examiner: Examiner, observations: Sequence[Call], conventions: Conventions) -> None:
         self._operation = examiner.operation
         self._observations = observations
         self._conventions = conventions
@@ -102,9 +101,9 @@ class PitfallMatcher:
             (pitfall, InProcess.of(pitfall.function, self._operation.name)) for pitfall in pitfalls
         ]
         self._agreement: dict[tuple[str, str], bool | None] = {}
-        self._imitations: dict[tuple[str, str], Observation] = {}
+        self._imitations: dict[tuple[str, str], Call] = {}
 
-    def match(self, failing: Sequence[Observation]) -> Match | None:
+    def match(self, failing: Sequence[Call]) -> Match | None:
         """Return the pitfall that is wrong in the same way on the failing cases, and closest elsewhere."""
         level = failing[0].case.level
         compared = [seen for seen in self._observations if seen.case.level in ("core", level)]
@@ -121,7 +120,7 @@ class PitfallMatcher:
                 matches.append(Match(pitfall, sum(known), len(known)))
         return max(matches, key=lambda match: match.agreeing / match.compared, default=None)
 
-    def _agrees(self, pitfall: Pitfall, target: InProcess, seen: Observation) -> bool | None:
+    def _agrees(self, pitfall: Pitfall, target: InProcess, seen: Call) -> bool | None:
         """None means that the pitfall cannot be given this case."""
         key = (pitfall.name, seen.case.id)
         if key not in self._agreement:
@@ -131,12 +130,12 @@ class PitfallMatcher:
                 request = request_for(self._operation, seen.case.inputs, takes, self._conventions)
                 [outcome] = target.stream(self._operation.name, [request])
                 checks = [check for check in seen.checks if not check.also]
-                self._imitations[key] = Observation(self._operation, seen.case, checks, outcome)
+                self._imitations[key] = Call(self._operation, seen.case, checks, outcome)
                 self._agreement[key] = _same_answer(seen, self._imitations[key], self._conventions)
         return self._agreement[key]
 
 
-def _same_answer(seen: Observation, imitation: Observation, conventions: Conventions) -> bool:
+def _same_answer(seen: Call, imitation: Call, conventions: Conventions) -> bool:
     if isinstance(seen.outcome, Raised):
         if isinstance(imitation.outcome, Raised):
             return seen.problem.partition(":")[0] == imitation.problem.partition(":")[0]

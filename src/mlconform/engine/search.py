@@ -13,14 +13,15 @@ from hypothesis import strategies
 from hypothesis.configuration import set_hypothesis_home_dir
 from numpy.typing import NDArray
 
-from mlconform.engine.cases import Case, admits, exhaustive_cases
-from mlconform.engine.draws import Draws, SeededDraws, Shape
+from mlconform.engine.call import Call
+from mlconform.engine.cases import exhaustive_cases
 from mlconform.engine.examiner import Examiner
-from mlconform.engine.findings import PASSED
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Conventions, Family
-from mlconform.engine.shapes import read_inputs
 from mlconform.targets.protocol import Fault
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.draws import Draws, SeededDraws, Shape
+from mlconform.vocabulary.findings import PASSED
+from mlconform.vocabulary.operation import Conventions, Family
+from mlconform.vocabulary.shapes import read_inputs
 
 # Hypothesis has room for a few thousand choices in an example, so a larger array comes from one seed.
 _MOST_ELEMENTS = 48
@@ -49,14 +50,14 @@ class _Stopped(BaseException):
 
 def explore(
     examiner: Examiner, conventions: Conventions, families: Collection[str], examples: int, seed: int
-) -> list[Observation]:
+) -> list[Call]:
     """Return the passing observations, then the smallest failing one if Hypothesis found any."""
     operation = examiner.operation
     sources: list[Family | list[Case]] = [family for family in operation.families if family.id in families]
     if listed := [case for case in exhaustive_cases(operation) if case.family in families]:
         sources.append(listed)
-    passing: list[Observation] = []
-    failing: list[Observation] = []
+    passing: list[Call] = []
+    failing: list[Call] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -103,7 +104,7 @@ def explore(
     return passing + failing[-1:]
 
 
-def search(examiner: Examiner, conventions: Conventions, seconds: float, seed: int) -> Iterator[Observation]:
+def search(examiner: Examiner, conventions: Conventions, seconds: float, seed: int) -> Iterator[Call]:
     """Explore in batches until the time is up or a requirement fails."""
     families = [family.id for family in examiner.operation.families]
     deadline = time.monotonic() + seconds

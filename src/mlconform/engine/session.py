@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Self
 from mlconform import UsageError
 from mlconform.document.spec import spec
 from mlconform.engine.declarations import read_declarations
+from mlconform.engine.report import OperationReport, Report, assemble
 from mlconform.options import Options
-from mlconform.reports.model import OperationReport, Report, assemble
+from mlconform.spelling import suggestion
 from mlconform.targets.launch import launch
-from mlconform.targets.worker.spelling import suggestion
 from mlconform.text import printable
 
 if TYPE_CHECKING:
-    from mlconform.engine.cases import Case
     from mlconform.engine.examination import Examination
+    from mlconform.vocabulary.case import Case
 
 Progress = Callable[[str, int, int], None]
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlconform.engine.cases import Case, admits
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Inputs, Operation
-from mlconform.engine.shapes import sizes_of
+from mlconform.engine.call import Call
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.operation import Inputs, Operation
+from mlconform.vocabulary.shapes import sizes_of
 
 MOST_CALLS = 120
 
 
-def shrink(first: Observation, still_fails: Callable[[Case], Observation | None], calls: int) -> Observation:
+def shrink(first: Call, still_fails: Callable[[Case], Call | None], calls: int) -> Call:
     """Return the smallest failing observation found within `calls` tries, at the same level."""
     best, operation = first, first.operation
     tried = {_identity(first.case.inputs)}

@@ -9,19 +9,20 @@ import numpy as np
 from mlconform import UsageError
 from mlconform.chapters import load
 from mlconform.document.spec import spec
-from mlconform.engine.cases import Case, deliver
+from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver
 from mlconform.engine.conventions import default_conventions, settle_choices, undeclared
 from mlconform.engine.declarations import read_declarations
-from mlconform.engine.findings import Finding
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Check, Operation
-from mlconform.engine.shapes import read_inputs
+from mlconform.engine.report import Verdict
 from mlconform.reports.explanation import comparison
-from mlconform.reports.model import Verdict
-from mlconform.targets.protocol import Answer
-from mlconform.targets.worker.spelling import suggestion
+from mlconform.spelling import suggestion
+from mlconform.targets.protocol import Returned
 from mlconform.targets.worker.values import to_json
 from mlconform.text import printable, without_latex
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.findings import Finding
+from mlconform.vocabulary.operation import Check, Operation
+from mlconform.vocabulary.shapes import read_inputs
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,10 @@ def judge_answer(
     case = _case(operation, given, conventions)
     try:
         output = to_json(output)
-        answer = Answer(np.ravel(output).tolist() if operation.signature.block.elementwise else output)
+        answer = Returned(np.ravel(output).tolist() if operation.signature.block.elementwise else output)
     except (TypeError, ValueError) as error:
         raise UsageError(f"Cannot read the output: {error}.") from None
-    seen = Observation(operation, case, _checks(operation, case), answer)
+    seen = Call(operation, case, _checks(operation, case), answer)
     found = seen.findings(settle_choices([seen], conventions, undeclared(name, declared, "open")))
     findings = {rule: finding for rule, finding in found.items() if not spec().requirements[rule].universal}
     if not findings:

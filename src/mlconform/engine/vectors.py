@@ -12,15 +12,15 @@ from mlconform import __version__
 from mlconform.chapters import load
 from mlconform.document.examples import reference_functions
 from mlconform.document.spec import spec
+from mlconform.engine.call import Call
 from mlconform.engine.cases import cases_of, request_for
 from mlconform.engine.conventions import assignments, default_conventions, undeclared
 from mlconform.engine.declarations import read_declarations
 from mlconform.engine.examiner import Examiner
-from mlconform.engine.observation import Observation
-from mlconform.engine.operation import Conventions
 from mlconform.engine.session import select
 from mlconform.targets.in_process import InProcess
 from mlconform.text import counted, plain
+from mlconform.vocabulary.operation import Conventions
 
 VECTORS_VERSION = 1
 
@@ -62,7 +62,7 @@ def _document(name: str, selected: Sequence[str], declared: Mapping[str, str]) -
     return {**header, "variants": defaults, "cases": cases}
 
 
-def _expectations(seen: Observation, conventions: Conventions, choices: Mapping[str, list[str]]) -> list[Any]:
+def _expectations(seen: Call, conventions: Conventions, choices: Mapping[str, list[str]]) -> list[Any]:
     """Return what is expected. An entry that depends on open choices is repeated for each, under `when`."""
     relevant = {name: values for name, values in choices.items() if seen.depends_on(name)}
     entries: list[Any] = []

@@ -1,4 +1,4 @@
-"""Evaluates the spec's formulas on floats without rounding error.
+"""Arithmetic on floats without rounding error.
 
 Inputs become exact rationals. A logarithm or an exponential gives a ball, an interval that is certain
 to hold the true value, and the precision grows until the ball is narrower than a float can show.
@@ -6,14 +6,9 @@ to hold the true value, and the precision grows until the ball is narrower than 
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-import numpy as np
 from flint import arb, ctx, fmpq
-
-from mlconform.document.formulas import Formulas
-from mlconform.text import plain
 
 # The last precision resolves a cancellation down to below the smallest float.
 _PRECISIONS = (96, 384, 1536, 3072)
@@ -34,7 +29,7 @@ def _power(base: Any, exponent: Any) -> Any:
     return _number(base) ** exponent if isinstance(exponent, int) else arb(base) ** arb(exponent)
 
 
-_PRIMITIVES: dict[str, Any] = {
+PRIMITIVES: dict[str, Any] = {
     "_divide": lambda top, bottom: _number(top) / bottom,
     "_power": _power,
     "_choose": lambda condition, then, otherwise: then() if condition else otherwise(),
@@ -65,7 +60,7 @@ def _rounded(value: Any) -> Any:
     return float(value)
 
 
-def _with_enough_precision(compute: Callable[[], Any]) -> Any:
+def with_enough_precision(compute: Callable[[], Any]) -> Any:
     for bits in _PRECISIONS:
         with ctx.workprec(bits):
             try:
@@ -73,36 +68,3 @@ def _with_enough_precision(compute: Callable[[], Any]) -> Any:
             except _TooWide:
                 continue
     raise ArithmeticError("the formula is undefined for these inputs")
-
-
-@cache
-def _compiled() -> Formulas:
-    return Formulas(_PRIMITIVES)
-
-
-class ExactFormula:
-    def __init__(self, name: str) -> None:
-        self._function = _compiled()[name]
-
-    def __call__(self, *arguments: Any) -> Any:
-        """Return the true value, rounded once: a float, or an array if the formula gives a list."""
-        exact = [rational(a.tolist() if isinstance(a, np.ndarray) else plain(a)) for a in arguments]
-        value = _with_enough_precision(lambda: self._function(*exact))
-        return np.array(value) if isinstance(value, list) else value
-
-    def each(self, values: Any) -> Any:
-        """Apply a formula of one number to each element of a vector."""
-        exact = rational(np.asarray(values).tolist())
-        return np.array(_with_enough_precision(lambda: [self._function(value) for value in exact]))
-
-
-class _Namespace:
-    def __getattr__(self, name: str) -> ExactFormula:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        setattr(self, name, ExactFormula(name))
-        return getattr(self, name)
-
-
-formula = _Namespace()
-"""The spec's formulas by name: `formula.sigmoid(2.0)`, or `formula.sigmoid.each(vector)`."""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mlconform.document.spec import spec
-from mlconform.reports.model import NOT_OFFERED, Failure, Report, Result
+from mlconform.engine.report import NOT_OFFERED, Failure, Report, Result
 from mlconform.text import counted
 
 COLUMNS = ("Chapter", "Operations", "Pass", "Fail", "Fragile", "Unchecked", "Worst pass")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from mlconform.engine.report import NOT_OFFERED, Report
 from mlconform.reports import explanation
-from mlconform.reports.model import NOT_OFFERED, Report
 
 
 def as_junit(report: Report) -> str:

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from mlconform.engine.report import Report
 from mlconform.reports.explanation import COLUMNS, chapter_rows, details, headline, remarks, unexpected
-from mlconform.reports.model import Report
 
 _COLOURS = {"conforms": "green", "fragile": "yellow", "fails": "red", "core": "red", "robust": "yellow"}
 

@@ -17,7 +17,6 @@ from mlconform.document.formulas import Formula, formula_lines
 from mlconform.document.latex import Printer, symbols_of
 from mlconform.document.signatures import Signature, Slot
 from mlconform.document.spec import read_block, spec
-from mlconform.engine.operation import Pitfall
 from mlconform.site.figures import figure_html
 from mlconform.site.links import requirement_link
 from mlconform.site.markup import (
@@ -31,6 +30,7 @@ from mlconform.site.markup import (
     typeset_numbers,
 )
 from mlconform.text import plain
+from mlconform.vocabulary.operation import Pitfall
 
 _DOMAINS = {
     "real": "real",

@@ -10,8 +10,8 @@ import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
 
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, THEMED
 from mlconform.document.blocks import FigureBlock
-from mlconform.site.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, THEMED
 from mlconform.text import short_number
 
 _STYLE: Any = {

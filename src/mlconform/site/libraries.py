@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from mlconform.reports.model import Verdict
+from mlconform.engine.report import Verdict
 
 FOLDER = Path(__file__).parents[3] / "docs" / "libraries"
 RESULTS_VERSION = 1

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from mlconform.document.spec import spec
-from mlconform.targets.protocol import Outcome, read_handshake, read_reply
+from mlconform.targets.protocol import Reply, read_handshake, read_reply
 from mlconform.targets.worker.implementation import start
 
 
@@ -37,7 +37,7 @@ class InProcess:
     def of(cls, subject: object, operation: str) -> "InProcess":
         return cls(describe([operation], operation=operation), subject)
 
-    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Outcome, None, None]:
+    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Reply, None, None]:
         for inputs in calls:
             with warnings.catch_warnings(action="ignore"):
                 reply = self._implementation.call(operation, inputs)

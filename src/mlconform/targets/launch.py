@@ -11,12 +11,12 @@ from pathlib import Path
 from mlconform import UsageError
 from mlconform.document.spec import spec
 from mlconform.options import Options
+from mlconform.spelling import suggestion
 from mlconform.targets.in_process import InProcess, describe
 from mlconform.targets.pool import Pool
 from mlconform.targets.protocol import Handshake, StartError, Target, encode
 from mlconform.targets.worker.literals import read_literal, write_literal
 from mlconform.targets.worker.loading import bundled_adapters
-from mlconform.targets.worker.spelling import suggestion
 
 _HERE = Path(__file__).parent
 _INTERPRETERS = {".mjs": "node", ".R": "Rscript"}

@@ -10,7 +10,7 @@ from mlconform.targets.child import Child
 from mlconform.targets.protocol import (
     Fault,
     Handshake,
-    Outcome,
+    Reply,
     StartError,
     encode,
     read_handshake,
@@ -29,7 +29,7 @@ class Pool:
         self._next_id = 1
         self._requests: dict[int, dict[str, Any]] = {}
         self._waiting: deque[int] = deque()
-        self._done: dict[int, Outcome] = {}
+        self._done: dict[int, Reply] = {}
         self._fill()
 
     @property
@@ -38,7 +38,7 @@ class Pool:
             self._exchange(wait=True)
         return self._handshake
 
-    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Outcome, None, None]:
+    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Reply, None, None]:
         ids = range(self._next_id, self._next_id + len(calls))
         self._next_id = ids.stop
         self._requests = {

@@ -14,7 +14,7 @@ MOST_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
-class Answer:
+class Returned:
     output: Any
     changed: list[str] | None = None
 
@@ -25,7 +25,7 @@ class Raised:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class Declined:
     message: str
 
 
@@ -37,7 +37,7 @@ class Fault:
     message: str
 
 
-Outcome = Answer | Raised | Skipped | Fault
+Reply = Returned | Raised | Declined | Fault
 
 
 class StartError(UsageError):
@@ -62,7 +62,7 @@ class Target(Protocol):
     @property
     def handshake(self) -> Handshake: ...
 
-    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Outcome, None, None]:
+    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Reply, None, None]:
         """Yield one outcome for each call, in order."""
 
     def restart(self) -> bool:
@@ -85,15 +85,15 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
         raise StartError(f"Its handshake is malformed: {error}") from None
 
 
-def read_reply(message: dict[str, Any]) -> Outcome:
+def read_reply(message: dict[str, Any]) -> Reply:
     if message.get("error") is not None:
         return Raised(str(message["error"]) or "an error with no message")
     if message.get("unsupported") is not None:
-        return Skipped(f"declined by the target: {message['unsupported']}")
+        return Declined(f"declined by the target: {message['unsupported']}")
     if "output" not in message:
         return Fault("protocol", 'malformed reply: it has none of "output", "error" and "unsupported"')
     changed = message.get("changed")
-    return Answer(message["output"], [str(name) for name in changed] if isinstance(changed, list) else None)
+    return Returned(message["output"], [str(name) for name in changed] if isinstance(changed, list) else None)
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())

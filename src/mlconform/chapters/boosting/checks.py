@@ -5,9 +5,9 @@ import numpy as np
 from mlconform.chapters.boosting import sum_checks, vote_checks
 from mlconform.chapters.boosting.operations import cascade
 from mlconform.chapters.common import Floats
-from mlconform.engine.findings import Finding, equal
-from mlconform.engine.operation import Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, equal
+from mlconform.vocabulary.operation import Trial
 
 __all__ = ["sum_checks", "vote_checks"]
 

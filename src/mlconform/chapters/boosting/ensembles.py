@@ -8,9 +8,9 @@ import numpy as np
 
 from mlconform.chapters.common import Floats
 from mlconform.chapters.trees.structure import Tree, read_tree
-from mlconform.engine.findings import Finding, Malformed, within, worst
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.numerics.budgets import CLEAR_MATCH
+from mlconform.vocabulary.findings import Finding, Malformed, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
 
 State = TypeVar("State")
 

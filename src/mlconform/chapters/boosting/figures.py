@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import BLUE, GREY, INK, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.boosting import adaboost, gradient_boosting
 from mlconform_reference.trees import tree_values
 

@@ -9,8 +9,8 @@ import numpy as np
 from mlconform.chapters.boosting.sums import TreeSum
 from mlconform.chapters.boosting.votes import AdaBoost
 from mlconform.chapters.common import SCALES, Floats, Ints, features, large_size, weights_of
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 adaboost, gradient_boosting, newton_boosting, cascade = map(
     operation, ["adaboost", "gradient_boosting", "newton_boosting", "cascade"]

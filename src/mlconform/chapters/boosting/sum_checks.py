@@ -20,8 +20,8 @@ from mlconform.chapters.boosting.sums import Round, Scores, TreeSum, probability
 from mlconform.chapters.common import Floats, is_weighted
 from mlconform.chapters.trees.splits import Survey
 from mlconform.chapters.trees.structure import Tree, read_tree
-from mlconform.engine.findings import Finding, holds, within
-from mlconform.engine.operation import Inputs, Trial
+from mlconform.vocabulary.findings import Finding, holds, within
+from mlconform.vocabulary.operation import Inputs, Trial
 
 _ANSWERS = ("scores", "probabilities", "predictions")
 _NO_TREE = read_tree({"feature": [-1], "threshold": [0], "left": [-1], "right": [-1], "value": [0]}, 1)

@@ -9,8 +9,8 @@ import numpy as np
 from mlconform.chapters.boosting.ensembles import GUARD, Search, queries_of
 from mlconform.chapters.common import Floats, Ints, weights_of
 from mlconform.chapters.trees.splits import Growth, cut_gains
-from mlconform.engine.operation import Conventions, Inputs
 from mlconform.numerics.budgets import PRECISIONS
+from mlconform.vocabulary.operation import Conventions, Inputs
 
 CORE_SCORE = 6
 MOST_TIED_TREES = 12

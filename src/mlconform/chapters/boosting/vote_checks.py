@@ -18,9 +18,9 @@ from mlconform.chapters.boosting.operations import adaboost, is_separable
 from mlconform.chapters.boosting.votes import AdaBoost, Vote
 from mlconform.chapters.common import Floats, is_unweighted, is_weighted
 from mlconform.chapters.trees.structure import Tree
-from mlconform.engine.findings import PASSED, Finding, at_most, holds, within
-from mlconform.engine.observation import has_nan
-from mlconform.engine.operation import Inputs, Trial
+from mlconform.vocabulary.findings import PASSED, Finding, at_most, holds, within
+from mlconform.vocabulary.operation import Inputs, Trial
+from mlconform.vocabulary.shapes import has_nan
 
 
 def _problem(trial: Trial) -> AdaBoost:

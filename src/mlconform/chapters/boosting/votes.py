@@ -7,8 +7,8 @@ import numpy as np
 from mlconform.chapters.boosting.ensembles import GUARD, queries_of
 from mlconform.chapters.common import Floats, weights_of
 from mlconform.chapters.trees.splits import CLASS_SCORES
-from mlconform.engine.operation import Inputs
 from mlconform.numerics.budgets import PRECISIONS, Precision
+from mlconform.vocabulary.operation import Inputs
 
 # The votes of a stump's left and right side.
 _SIDES = np.array([[1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0]])

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlconform.chapters.comparison.models import MODELS, ROWS, on_fresh_points, sample
-from mlconform.site.palette import BLUE, GREY, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, ORANGE
 
 _PLACES = np.arange(len(MODELS))
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from mlconform.chapters.entropy.operations import MOST_LABELS, entropy, gini
 from mlconform.chapters.entropy.units import units_in_a_bit
-from mlconform.engine.findings import Finding, at_least, at_most, within, worst
-from mlconform.engine.operation import Inputs, Operation, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, at_least, at_most, within, worst
+from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
 
 def entropy_scale(rows: int) -> float:

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.site.palette import BLUE, GREY, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, ORANGE
 from mlconform_reference.entropy import entropy, gini
 
 

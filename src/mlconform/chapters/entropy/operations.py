@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.chapters.common import large_size
-from mlconform.engine.draws import Draws, SeededDraws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws, SeededDraws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 entropy, gini = map(operation, ["entropy", "gini"])
 

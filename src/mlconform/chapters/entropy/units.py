@@ -2,7 +2,7 @@
 
 import math
 
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.operation import Trial
 
 _NATS_IN_A_UNIT = {"2": math.log(2), "e": 1.0, "10": math.log(10)}
 

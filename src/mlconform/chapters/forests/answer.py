@@ -7,8 +7,8 @@ import numpy as np
 
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.structure import Tree, read_tree
-from mlconform.engine.findings import Malformed
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.operation import Trial
 
 
 class Ensemble:

@@ -11,8 +11,8 @@ from mlconform.chapters.common import Floats
 from mlconform.chapters.forests.answer import Ensemble
 from mlconform.chapters.forests.designs import MOST_RUNS
 from mlconform.chapters.trees.splits import Survey, classification, regression
-from mlconform.engine.findings import Finding, equal, holds, within, worst
-from mlconform.engine.operation import Inputs, Trial
+from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
 
 # The designs with more trees are there for their statistics, and their trees are all alike.
 MOST_SURVEYED = 20

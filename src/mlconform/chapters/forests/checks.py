@@ -10,9 +10,9 @@ from mlconform.chapters.forests.answer import Ensemble
 from mlconform.chapters.forests.designs import ENSEMBLES, random_forest, subset_probe
 from mlconform.chapters.forests.operations import average_predictions, bootstrap, majority_vote, stacking
 from mlconform.chapters.forests.stacks import partition, stack_findings
-from mlconform.engine.findings import Finding, equal, holds, within, worst
-from mlconform.engine.operation import Inputs, Judge, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
+from mlconform.vocabulary.operation import Inputs, Judge, Trial
 
 
 @bootstrap.check("values")

@@ -10,8 +10,8 @@ import numpy as np
 
 from mlconform.chapters.common import Floats, features
 from mlconform.chapters.forests.operations import any_seed
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 bagging, random_forest = ENSEMBLES = operation("bagging"), operation("random_forest")
 

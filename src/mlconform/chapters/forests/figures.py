@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.engine.draws import SeededDraws
-from mlconform.numerics.exact import formula
-from mlconform.site.palette import BLUE, GREEN, GREY, INK, ORANGE
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE
+from mlconform.document.exact import formula
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.forests import bagging
 from mlconform_reference.trees import tree_values
 

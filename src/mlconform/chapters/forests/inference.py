@@ -10,10 +10,10 @@ from mlconform.chapters.forests.answer import Ensemble
 from mlconform.chapters.forests.bookkeeping import has_pure_leaves
 from mlconform.chapters.forests.designs import COLUMNS
 from mlconform.chapters.forests.expectation import Rules, expected_shares
-from mlconform.engine.findings import Finding, within
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.numerics.statistics import FALSE_ALARM, share_evidence
 from mlconform.text import show
+from mlconform.vocabulary.findings import Finding, within
+from mlconform.vocabulary.operation import Inputs, Trial
 
 # Labels show one sample in a call, and a size that is a tenth off takes this many to show surely.
 REFITS, REFITS_FOR_LABELS = 30, 900

@@ -15,8 +15,8 @@ from mlconform.chapters.common import (
     large_size,
     row_weights,
 )
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, operation
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, operation
 
 bootstrap, majority_vote, average_predictions, stacking = map(
     operation, ["bootstrap", "majority_vote", "average_predictions", "stacking"]

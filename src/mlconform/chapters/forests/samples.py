@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.findings import Finding, worst
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
 from mlconform.numerics.statistics import distinct_chances, enough_evidence, mean_evidence, share_evidence
+from mlconform.vocabulary.findings import Finding, worst
 
 WRONG_SHARE = "the samples are not n draws with replacement: their size is off, or rows cannot repeat."
 SAME_STREAM = "the members share their random numbers, as when each is given the same seed."

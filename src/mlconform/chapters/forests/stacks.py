@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.findings import Finding, holds, within
-from mlconform.engine.operation import Trial
 from mlconform.numerics.budgets import CLEAR_MATCH, VACUOUS, Precision
 from mlconform.numerics.least_squares import exact_design, solve
+from mlconform.vocabulary.findings import Finding, holds, within
+from mlconform.vocabulary.operation import Trial
 
 MOST_ROWS_TO_ENUMERATE = 6
 Findings = dict[str, Finding]

@@ -18,11 +18,11 @@ from mlconform.chapters.generalisation.operations import (
     split,
     standardize,
 )
-from mlconform.engine.draws import SeededDraws
-from mlconform.engine.findings import Finding, equal, holds, within, worst
-from mlconform.engine.operation import Inputs, Trial
+from mlconform.document.exact import formula
 from mlconform.numerics.budgets import VACUOUS
-from mlconform.numerics.exact import formula
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
 
 # Sizes are rounded twice at the most, and each rounding moves one row at the most.
 SIZE_SLACK = 2 + 1e-6

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import BLUE, GREY, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, ORANGE
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.generalisation import select_hyperparameter, standardize
 from mlconform_reference.regression import polynomial_regression
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlconform.chapters.common import OFFSETS, SCALES, Floats, features, large_size
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, operation
 
 standardize, split, generalization_gap, select_hyperparameter = map(
     operation, ["standardize", "split", "generalization_gap", "select_hyperparameter"]

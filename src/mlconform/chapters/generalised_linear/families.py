@@ -8,9 +8,9 @@ import numpy as np
 
 from mlconform.chapters.common import OFFSETS, SCALES, Floats, Ints, large_size, linear_record, row_weights
 from mlconform.chapters.generalised_linear.problem import problem_of
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, Operation
 from mlconform.numerics.newton import EXTRA_ITERATIONS, TIGHT_TOLERANCE, Model
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, Operation
 
 CAREFUL = {"tolerance": TIGHT_TOLERANCE, "max_iterations": EXTRA_ITERATIONS}
 PENALTIES = (0.1, 0.25, 0.5, 0.7, 1, 2, 3, 10)

@@ -7,10 +7,10 @@ from mlconform.chapters.generalised_linear.families import CAREFUL
 from mlconform.chapters.generalised_linear.problem import problem_of
 from mlconform.chapters.generalised_linear.symptoms import symptoms_of
 from mlconform.chapters.generalised_linear.yardstick import Yardstick
-from mlconform.engine.findings import Finding, at_most, within, worst
-from mlconform.engine.operation import Inputs, Operation, Trial
 from mlconform.numerics.budgets import FLAT_MINIMUM
 from mlconform.numerics.newton import LOOSE_GRADIENT, TIGHT_GRADIENT, Model
+from mlconform.vocabulary.findings import Finding, at_most, within, worst
+from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
 COEFFICIENTS = "the intercept, if there is one, then the weights"
 

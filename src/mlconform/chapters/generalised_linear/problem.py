@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, Floats, weights_of
-from mlconform.engine.operation import Conventions, Inputs
 from mlconform.numerics.newton import Model, Objective, Optimum, minimise
+from mlconform.vocabulary.operation import Conventions, Inputs
 
 LEAST_CURVATURE = 0.04
 MOST_PENALTY = 2

@@ -6,10 +6,10 @@ import numpy as np
 
 from mlconform.chapters.common import Floats
 from mlconform.chapters.generalised_linear.problem import MOST_PENALTY, Problem
-from mlconform.engine.findings import Finding, Malformed, within
-from mlconform.engine.operation import Trial
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.numerics.newton import LOOSE_GRADIENT, Optimum
+from mlconform.vocabulary.findings import Finding, Malformed, within
+from mlconform.vocabulary.operation import Trial
 
 
 class Yardstick:

@@ -8,9 +8,9 @@ from mlconform.chapters.common import Ints
 from mlconform.chapters.entropy.checks import entropy_scale
 from mlconform.chapters.entropy.units import units_in_a_bit
 from mlconform.chapters.information_gain.operations import information_gain, rank_attributes, table_of
-from mlconform.engine.findings import Finding, at_least, at_most, holds, within, worst
-from mlconform.engine.operation import Inputs, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, at_least, at_most, holds, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
 
 
 def _budget(trial: Trial) -> float:

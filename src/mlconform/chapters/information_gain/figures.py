@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from mlconform.chapters.palette import BLUE, ORANGE
 from mlconform.document.examples import data_sets
-from mlconform.site.palette import BLUE, ORANGE
 from mlconform_reference.information_gain import information_gain
 
 _VALUES = {

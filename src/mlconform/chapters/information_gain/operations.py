@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.chapters.common import Ints, large_size
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, operation
 
 information_gain, rank_attributes = map(operation, ["information_gain", "rank_attributes"])
 

@@ -11,10 +11,10 @@ from mlconform.chapters.kernels.operations import (
     rbf_kernel,
     sigmoid_kernel,
 )
-from mlconform.engine.findings import Finding, at_least, within
-from mlconform.engine.operation import Inputs, Operation, Trial
+from mlconform.document.exact import formula
 from mlconform.numerics.budgets import VACUOUS
-from mlconform.numerics.exact import formula
+from mlconform.vocabulary.findings import Finding, at_least, within
+from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
 
 def _exact(kernel: Operation, trial: Trial) -> Floats:

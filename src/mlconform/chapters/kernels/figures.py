@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlconform.chapters.linear_classifiers.figures import plot_classes
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import INK, ORANGE
+from mlconform.chapters.palette import INK, ORANGE
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.svm import kernel_svm
 
 CORNERS = np.array([[-1.0, -1], [-1, 1], [1, -1], [1, 1]])

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, Floats, features, large_size
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 linear_kernel, polynomial_kernel, rbf_kernel, sigmoid_kernel = map(
     operation, ["linear_kernel", "polynomial_kernel", "rbf_kernel", "sigmoid_kernel"]

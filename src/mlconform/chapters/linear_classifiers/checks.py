@@ -11,9 +11,9 @@ from mlconform.chapters.linear_classifiers.operations import (
     sentiment_score,
     term_sizes,
 )
-from mlconform.engine.findings import Finding, equal, within
-from mlconform.engine.operation import Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, equal, within
+from mlconform.vocabulary.operation import Trial
 
 
 def _exact_scores(trial: Trial) -> Floats:

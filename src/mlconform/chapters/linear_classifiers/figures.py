@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.linear_classifiers import boundary_distance, linear_predict
 from mlconform_reference.regression import least_squares
 

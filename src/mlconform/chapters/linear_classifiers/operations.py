@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, OFFSETS, SCALES, Floats, features, large_size
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 linear_score, linear_predict, boundary_distance, sentiment_score = map(
     operation, ["linear_score", "linear_predict", "boundary_distance", "sentiment_score"]

@@ -7,10 +7,10 @@ from mlconform.chapters.generalised_linear.judging import FitChecks
 from mlconform.chapters.generalised_linear.problem import problem_of
 from mlconform.chapters.generalised_linear.yardstick import Yardstick
 from mlconform.chapters.logistic_regression.operations import logistic_regression
-from mlconform.engine.findings import Finding, equal, holds, worst
-from mlconform.engine.observation import has_nan
-from mlconform.engine.operation import Trial
 from mlconform.numerics.newton import LOGISTIC
+from mlconform.vocabulary.findings import Finding, equal, holds, worst
+from mlconform.vocabulary.operation import Trial
+from mlconform.vocabulary.shapes import has_nan
 
 ONLY_LABELS = (
     "the boundary is in the wrong place, or the fit has not converged. Labels alone cannot tell which: "

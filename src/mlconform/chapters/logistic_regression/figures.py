@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.site.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from mlconform_reference.logistic_regression import logistic_regression
 from mlconform_reference.losses import logistic_loss
 

@@ -18,11 +18,11 @@ from mlconform.chapters.generalised_linear.families import (
     valid_settings,
 )
 from mlconform.chapters.generalised_linear.problem import problem_of
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.findings import Malformed
-from mlconform.engine.operation import Inputs, operation
-from mlconform.engine.shapes import read_numbers
 from mlconform.numerics.newton import LOGISTIC
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.operation import Inputs, operation
+from mlconform.vocabulary.shapes import read_numbers
 
 logistic_regression = operation("logistic_regression")
 

@@ -20,9 +20,9 @@ from mlconform.chapters.losses.operations import (
     zero_one_loss,
 )
 from mlconform.chapters.odds.checks import clipped, log_sigmoid_scale, relative_in_tail
-from mlconform.engine.findings import Finding, within
-from mlconform.engine.operation import Inputs, Operation, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, within
+from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
 _COST_OF_ZERO = {"mistake": 1.0, "right": 0.0, "half": 0.5}
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.site.palette import BLUE, INK, ORANGE
+from mlconform.chapters.palette import BLUE, INK, ORANGE
 from mlconform_reference import losses
 
 

@@ -21,8 +21,8 @@ from mlconform.chapters.common import (
 )
 from mlconform.chapters.elementwise import add_score_families
 from mlconform.chapters.odds.operations import DISTANCES, ordinary_probabilities
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 zero_one_loss, hinge_loss, hinge_subgradient, logistic_loss, logistic_gradient = map(
     operation, ["zero_one_loss", "hinge_loss", "hinge_subgradient", "logistic_loss", "logistic_gradient"]

@@ -10,9 +10,9 @@ from mlconform.chapters.common import is_unweighted, is_weighted, weights_of
 from mlconform.chapters.metrics import operations as ops
 from mlconform.chapters.metrics.counts import Sweep, Tally, ratio_budget
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, Curve, Point
-from mlconform.engine.findings import PASSED, Finding, holds, within
-from mlconform.engine.operation import Inputs, Judge, Operation, Predicate, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import PASSED, Finding, holds, within
+from mlconform.vocabulary.operation import Inputs, Judge, Operation, Predicate, Trial
 
 # "raise" is settled before any check runs.
 FILLERS = {"zero": 0.0, "half": 0.5, "one": 1.0, "nan": math.nan}

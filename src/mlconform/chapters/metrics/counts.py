@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from mlconform.chapters.common import Floats, is_weighted
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.numerics.budgets import VACUOUS
+from mlconform.vocabulary.operation import Inputs, Trial
 
 
 def _whole_weights(inputs: Inputs) -> tuple[list[int], int]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mlconform.chapters.metrics.counts import Sweep
-from mlconform.engine.findings import Finding, holds
-from mlconform.engine.operation import Inputs
+from mlconform.vocabulary.findings import Finding, holds
+from mlconform.vocabulary.operation import Inputs
 
 Point = tuple[float, float]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
 from mlconform.document.examples import data_sets
-from mlconform.site.palette import BLUE, GREY, INK, ORANGE
 from mlconform_reference.metrics import confusion_matrix, pr_curve, roc_curve
 
 

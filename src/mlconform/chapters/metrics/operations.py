@@ -21,8 +21,8 @@ from mlconform.chapters.common import (
 )
 from mlconform.chapters.metrics.counts import weighty
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, read_curve
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, Predicate, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, Predicate, operation
 
 MULTICLASS = confusion_matrix, accuracy, macro_f1, weighted_f1 = [
     operation(name) for name in ("confusion_matrix", "accuracy", "macro_f1", "weighted_f1")

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.metrics import operations as ops
-from mlconform.engine.operation import Operation
+from mlconform.vocabulary.operation import Operation
 from mlconform_reference import metrics as right
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.operation import Trial
 
 
 def separations(X: Floats, queries: Floats, metric: str) -> Floats:

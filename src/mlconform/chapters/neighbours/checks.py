@@ -6,8 +6,8 @@ import numpy as np
 
 from mlconform.chapters.neighbours.ballot import Ballot
 from mlconform.chapters.neighbours.operations import knn
-from mlconform.engine.findings import PASSED, Finding, Malformed, holds, within, worst
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.findings import PASSED, Finding, Malformed, holds, within, worst
+from mlconform.vocabulary.operation import Trial
 
 
 def _predictions(trial: Trial, judged: Any) -> Finding | None:

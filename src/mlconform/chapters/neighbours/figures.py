@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
 from mlconform.chapters.linear_classifiers.figures import plot_classes
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import GREEN, GREY, INK
+from mlconform.chapters.palette import GREEN, GREY, INK
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.neighbours import knn
 
 

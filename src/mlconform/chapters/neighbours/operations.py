@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.chapters.common import OFFSETS, SCALES, Floats, features
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, operation
 
 knn = operation("knn")
 

@@ -7,9 +7,9 @@ import numpy as np
 from mlconform.chapters.common import Floats
 from mlconform.chapters.networks.layers import Layers
 from mlconform.chapters.networks.operations import mlp_forward, mlp_gradient
-from mlconform.engine.findings import Finding, within, worst
-from mlconform.engine.operation import Inputs, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
 
 
 def _by_default(inputs: Inputs) -> bool:

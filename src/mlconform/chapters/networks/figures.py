@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlconform.chapters.linear_classifiers.figures import XOR_LABELS, XOR_ROWS, plot_classes
-from mlconform.site.palette import INK, ORANGE
+from mlconform.chapters.palette import INK, ORANGE
 from mlconform_reference.networks import mlp_forward
 
 

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from mlconform.chapters.common import Floats
-from mlconform.engine.operation import Trial
-from mlconform.numerics.exact import ExactFormula, formula
+from mlconform.document.exact import ExactFormula, formula
+from mlconform.vocabulary.operation import Trial
 
 
 def _each(function: ExactFormula, values: Floats) -> Floats:

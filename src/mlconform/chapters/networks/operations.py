@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, MARGINS, Floats, features
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 mlp_forward, mlp_gradient = map(operation, ["mlp_forward", "mlp_gradient"])
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from mlconform.chapters.common import Floats
 from mlconform.chapters.odds.operations import at_endpoint, log_sigmoid, logit, odds, sigmoid, softmax
-from mlconform.engine.findings import Finding, holds, within
-from mlconform.engine.operation import Inputs, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import Finding, holds, within
+from mlconform.vocabulary.operation import Inputs, Trial
 
 
 def clipped(p: Floats, trial: Trial) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.site.palette import BLUE, GREY, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, ORANGE
 from mlconform_reference.odds import logit, sigmoid
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from mlconform.chapters.common import CORE_MARGIN, CORE_PROBABILITY, MARGINS, OFFSETS, Floats, large_size
 from mlconform.chapters.elementwise import add_score_families
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 odds, logit, sigmoid, log_sigmoid, softmax = map(
     operation, ["odds", "logit", "sigmoid", "log_sigmoid", "softmax"]

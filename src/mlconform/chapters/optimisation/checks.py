@@ -4,9 +4,9 @@ import numpy as np
 
 from mlconform.chapters.optimisation.descent import Descent, amplification
 from mlconform.chapters.optimisation.operations import gradient_descent
-from mlconform.engine.findings import Finding, Malformed, holds, within
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.text import counted
+from mlconform.vocabulary.findings import Finding, Malformed, holds, within
+from mlconform.vocabulary.operation import Inputs, Trial
 
 LAST = "the last iterate"
 # A flat direction has an amplification of 1, which the eigenvalue solver may overshoot.

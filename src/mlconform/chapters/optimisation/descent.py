@@ -6,8 +6,8 @@ import numpy as np
 from flint import arb_mat, ctx
 
 from mlconform.chapters.common import Floats
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.numerics.budgets import VACUOUS
+from mlconform.vocabulary.operation import Inputs, Trial
 
 _BITS = 128
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
 
-from mlconform.site.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from mlconform_reference.optimisation import gradient_descent
 from mlconform_reference.regression import ridge
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from mlconform.chapters.common import SCALES, Floats
 from mlconform.chapters.optimisation.descent import amplification
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, operation
 
 gradient_descent = operation("gradient_descent")
 

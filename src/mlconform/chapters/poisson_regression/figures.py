@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.site.palette import BLUE, GREY, INK, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
 from mlconform_reference.poisson_regression import poisson_regression
 from mlconform_reference.regression import least_squares
 

@@ -16,9 +16,9 @@ from mlconform.chapters.generalised_linear.families import (
     valid_settings,
     with_queries,
 )
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, operation
 from mlconform.numerics.newton import POISSON
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, operation
 
 poisson_regression = operation("poisson_regression")
 

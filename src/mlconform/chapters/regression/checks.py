@@ -11,10 +11,10 @@ from mlconform.chapters.regression.operations import (
     ridge,
 )
 from mlconform.chapters.regression.problem import Yardstick
-from mlconform.engine.findings import PASSED, Finding, within, worst
-from mlconform.engine.observation import has_nan
-from mlconform.engine.operation import Inputs, Trial
-from mlconform.numerics.exact import formula
+from mlconform.document.exact import formula
+from mlconform.vocabulary.findings import PASSED, Finding, within, worst
+from mlconform.vocabulary.operation import Inputs, Trial
+from mlconform.vocabulary.shapes import has_nan
 
 FITTED = "the fitted values, intercept + X @ weights"
 COEFFICIENTS = "the intercept, if there is one, then the weights"

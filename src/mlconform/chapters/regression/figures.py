@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import BLUE, GREY, INK, ORANGE
+from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.regression import least_squares, polynomial_regression
 
 

@@ -18,8 +18,8 @@ from mlconform.chapters.common import (
     valid_weights,
 )
 from mlconform.chapters.regression.problem import LinearProblem
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 polynomial_features, least_squares, polynomial_regression, ridge = map(
     operation, ["polynomial_features", "least_squares", "polynomial_regression", "ridge"]

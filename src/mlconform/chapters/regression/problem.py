@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import Floats, condition_number, weights_of
-from mlconform.engine.operation import Inputs, Trial
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.numerics.least_squares import ExactFit, exact_design, solve
+from mlconform.vocabulary.operation import Inputs, Trial
 
 
 class LinearProblem:

@@ -7,9 +7,9 @@ import numpy as np
 
 from mlconform.chapters.common import Floats
 from mlconform.chapters.svm.problem import optimum_of, row_costs
-from mlconform.engine.findings import Malformed
-from mlconform.engine.operation import Trial
 from mlconform.numerics.budgets import PRECISIONS, VACUOUS
+from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.operation import Trial
 
 # What libsvm stops at when it is asked for nothing.
 USUAL_TOLERANCE = 1e-3

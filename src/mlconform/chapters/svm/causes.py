@@ -5,7 +5,7 @@ import numpy as np
 from mlconform.chapters.common import Floats
 from mlconform.chapters.svm.answer import Answer
 from mlconform.chapters.svm.problem import optimum_of
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.operation import Trial
 
 MORE_STEPS = "Give the solver more steps or a finer tolerance, with --param."
 NOT_CONVERGED = f"not converged: the answer is heading for the optimum and stops short. {MORE_STEPS}"

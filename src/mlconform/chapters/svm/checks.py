@@ -10,8 +10,8 @@ from mlconform.chapters.common import Floats, is_unweighted, is_weighted
 from mlconform.chapters.svm.answer import Answer
 from mlconform.chapters.svm.causes import WRONG_INTERCEPT, likely_cause
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
-from mlconform.engine.findings import Finding, at_most, equal, holds, within, worst
-from mlconform.engine.operation import Judge, Trial
+from mlconform.vocabulary.findings import Finding, at_most, equal, holds, within, worst
+from mlconform.vocabulary.operation import Judge, Trial
 
 SPREAD = "the scores minus their mean"
 

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from mlconform.chapters.common import Floats
 from mlconform.chapters.linear_classifiers.figures import plot_classes
+from mlconform.chapters.palette import GREEN, GREY, INK
 from mlconform.document.examples import data_sets
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import GREEN, GREY, INK
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference._inputs import Record
 from mlconform_reference.logistic_regression import logistic_regression
 from mlconform_reference.svm import linear_svm

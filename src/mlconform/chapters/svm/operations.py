@@ -17,8 +17,8 @@ from mlconform.chapters.common import (
     weights_of,
 )
 from mlconform.chapters.svm.problem import Kernel
-from mlconform.engine.draws import Draws, combine
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 linear_svm, kernel_svm = map(operation, ["linear_svm", "kernel_svm"])
 

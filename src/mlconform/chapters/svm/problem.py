@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mlconform.chapters.common import Floats, weights_of
-from mlconform.engine.operation import Conventions, Inputs
 from mlconform.numerics.svm import Dual, solve
+from mlconform.vocabulary.operation import Conventions, Inputs
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from mlconform.chapters.trees.multiway import MultiwayTree, always_answerable, b
 from mlconform.chapters.trees.search import Pruning, TooManyTrees, ValidTrees
 from mlconform.chapters.trees.splits import Growth, Survey, classification, first_failure, regression
 from mlconform.chapters.trees.structure import read_tree
-from mlconform.engine.findings import PASSED, Finding, Malformed, holds, within
-from mlconform.engine.operation import Trial
+from mlconform.vocabulary.findings import PASSED, Finding, Malformed, holds, within
+from mlconform.vocabulary.operation import Trial
 
 OF_ITS_TREE = "of the tree that is shown"
 OF_ANY_TREE = "of one valid tree (no other gives yours either)"

@@ -12,7 +12,7 @@ from mlconform.chapters.trees.operations import (
     prune_tree,
     regression_tree,
 )
-from mlconform.engine.operation import Judge
+from mlconform.vocabulary.operation import Judge
 
 
 def _judge(kind: type[Answer], aspect: str, needs_tree: bool = False) -> Judge:

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.draws import SeededDraws
-from mlconform.site.palette import BLUE, GREY, INK, ORANGE, PAPER
+from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE, PAPER
+from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.regression import least_squares
 from mlconform_reference.trees import decision_tree, regression_tree
 

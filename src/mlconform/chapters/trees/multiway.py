@@ -12,9 +12,9 @@ from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.search import Route, Split
 from mlconform.chapters.trees.splits import Growth, classification, first_failure
 from mlconform.chapters.trees.structure import read_columns, walk
-from mlconform.engine.findings import PASSED, Finding, Malformed, at_least, holds
-from mlconform.engine.shapes import read_numbers
 from mlconform.numerics.budgets import PRECISIONS
+from mlconform.vocabulary.findings import PASSED, Finding, Malformed, at_least, holds
+from mlconform.vocabulary.shapes import read_numbers
 
 FIELDS = ("feature", "parent", "category", "label")
 

@@ -22,8 +22,8 @@ from mlconform.chapters.common import (
 from mlconform.chapters.trees import samples
 from mlconform.chapters.trees.multiway import always_answerable
 from mlconform.chapters.trees.samples import HAIR, ONE_BIT, TWO_BITS
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs, Operation, operation
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 id3_tree = operation("id3_tree")
 decision_tree = operation("decision_tree")

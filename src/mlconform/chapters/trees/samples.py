@@ -9,8 +9,8 @@ import numpy as np
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.multiway import always_answerable
 from mlconform.chapters.trees.splits import CLASS_SCORES
-from mlconform.engine.draws import Draws
-from mlconform.engine.operation import Inputs
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.operation import Inputs
 
 # The sizes of a limit just below and just above a gain of 1.
 HAIR = (0.9999, 1.0001)

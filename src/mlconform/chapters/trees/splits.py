@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.structure import Tree
-from mlconform.engine.findings import PASSED, Finding, holds, within, worst
 from mlconform.numerics.budgets import Precision
+from mlconform.vocabulary.findings import PASSED, Finding, holds, within, worst
 
 OfSums = Callable[[Floats], Floats]
 

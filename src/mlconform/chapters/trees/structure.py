@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlconform.chapters.common import Floats, Ints
-from mlconform.engine.findings import Malformed
-from mlconform.engine.shapes import read_numbers
 from mlconform.numerics.budgets import PRECISIONS
+from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.shapes import read_numbers
 
 FIELDS = ("feature", "threshold", "left", "right", "value")
 

@@ -17,6 +17,7 @@ _SET_PARENT_DEATH_SIGNAL = 1
 
 
 def _load_package(folder: Path) -> None:
+    """Make the package importable under another name, without running its __init__.py."""
     found = importlib.util.spec_from_file_location(_PACKAGE, folder / "__init__.py")
     assert found is not None
     sys.modules[_PACKAGE] = importlib.util.module_from_spec(found)
@@ -34,9 +35,9 @@ def main() -> None:
 
     folder = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
-    _load_package(folder)
-    start = importlib.import_module(f"{_PACKAGE}.implementation").start
-    read_literal = importlib.import_module(f"{_PACKAGE}.literals").read_literal
+    _load_package(folder.parents[1])
+    start = importlib.import_module(f"{_PACKAGE}.targets.worker.implementation").start
+    read_literal = importlib.import_module(f"{_PACKAGE}.targets.worker.literals").read_literal
 
     def send(message: object) -> None:
         with contextlib.suppress(Exception):

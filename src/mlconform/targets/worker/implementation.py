@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ...spelling import suggestion
 from .callables import FunctionCall
 from .classes import ClassCall, Estimator, binding_for
 from .loading import (
@@ -21,7 +22,6 @@ from .loading import (
     own_members,
     split_target,
 )
-from .spelling import suggestion
 from .values import fingerprint, to_argument, to_json
 
 PROTOCOL = 1

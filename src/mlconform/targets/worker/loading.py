@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .spelling import suggestion
+from ...spelling import suggestion
 
 _ADAPTERS = Path(__file__).parent / "adapters"
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mlconform.document.signatures import Signature, Slot
-from mlconform.engine.findings import Malformed
-from mlconform.engine.operation import Inputs
-from mlconform.targets.worker.spelling import suggestion
+from mlconform.spelling import suggestion
 from mlconform.text import printable, show
+from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.operation import Inputs
 
 Sizes = dict[str, int]
 
@@ -126,3 +126,10 @@ def _with_dimensions(numbers: Any, wanted: list[int]) -> Any:
     if len(wanted) == 2 and core.ndim == 1:
         return core[:, None] if wanted[1] == 1 else core[None, :]
     return core.reshape((1,) * (len(wanted) - core.ndim) + core.shape)
+
+
+def has_nan(output: Any) -> bool:
+    """Say whether a parsed output holds NaN or an infinity."""
+    if isinstance(output, dict):
+        return any(map(has_nan, output.values()))
+    return isinstance(output, float | np.ndarray) and not np.isfinite(output).all()

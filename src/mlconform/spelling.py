@@ -1,4 +1,7 @@
-"""Suggestions for a misspelt name, which both sides of the protocol make."""
+"""Suggestions for a misspelt name, which both sides of the protocol make.
+
+The worker imports this file, so it must run on Python 3.8 with nothing installed.
+"""
 
 from __future__ import annotations
 

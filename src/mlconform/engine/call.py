@@ -5,35 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from mlconform.document.spec import spec
-from mlconform.engine.cases import Case
-from mlconform.engine.findings import PASSED, Finding, Malformed, errored, holds
-from mlconform.engine.operation import Check, Conventions, ConventionUse, Inputs, Operation, Trial
-from mlconform.engine.shapes import read_output
-from mlconform.targets.protocol import Answer, Fault, Outcome, Raised, Skipped
+from mlconform.targets.protocol import Declined, Fault, Raised, Reply, Returned
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.findings import PASSED, Finding, Malformed, errored, holds
+from mlconform.vocabulary.operation import Check, Conventions, ConventionUse, Inputs, Operation, Trial
+from mlconform.vocabulary.shapes import read_output
 
 Findings = dict[str, Finding]
-FurtherCalls = Mapping[Check, Sequence[tuple[Inputs, Outcome]]]
+FurtherCalls = Mapping[Check, Sequence[tuple[Inputs, Reply]]]
 
 _EVERYWHERE = ConventionUse()
 
 
-def has_nan(output: Any) -> bool:
-    """Say whether a parsed output holds NaN or an infinity."""
-    if isinstance(output, dict):
-        return any(map(has_nan, output.values()))
-    return isinstance(output, float | np.ndarray) and not np.isfinite(output).all()
-
-
-class Observation:
+class Call:
     def __init__(
         self,
         operation: Operation,
         case: Case,
         checks: Sequence[Check],
-        outcome: Outcome,
+        outcome: Reply,
         further: FurtherCalls | None = None,
     ) -> None:
         self.operation = operation
@@ -42,7 +33,7 @@ class Observation:
         self.unknown_fields: set[str] = set()
         self._further = {
             check: [
-                (inputs, *self._read(inputs, other), isinstance(other, Skipped)) for inputs, other in calls
+                (inputs, *self._read(inputs, other), isinstance(other, Declined)) for inputs, other in calls
             ]
             for check, calls in (further or {}).items()
         }
@@ -54,14 +45,14 @@ class Observation:
         self._judged: dict[tuple[str, ...], Findings] = {}
         self.output, self.problem = self._read(case.inputs, outcome)
         # Only the parsed output is kept, so that huge wrong replies do not pile up.
-        self.outcome = Answer(None, outcome.changed) if isinstance(outcome, Answer) else outcome
+        self.outcome = Returned(None, outcome.changed) if isinstance(outcome, Returned) else outcome
 
     def depends_on(self, convention: str) -> bool:
         return convention in self._uses
 
-    def _read(self, inputs: Inputs, outcome: Outcome) -> tuple[Any, str]:
+    def _read(self, inputs: Inputs, outcome: Reply) -> tuple[Any, str]:
         """Return the parsed output, or why there is none."""
-        if not isinstance(outcome, Answer):
+        if not isinstance(outcome, Returned):
             return None, outcome.message
         try:
             output = self.operation.read(outcome.output, inputs)
@@ -84,14 +75,14 @@ class Observation:
 
     def _judge(self, conventions: Conventions) -> Findings:
         outcome, name = self.outcome, self.operation.name
-        if isinstance(outcome, Skipped):
+        if isinstance(outcome, Declined):
             return {}
         findings: Findings = {}
         if self.case.large and isinstance(outcome, Fault) and outcome.kind == "timeout":
             return {f"{name}.large_inputs": errored(self.problem)}
         if self.case.large and not self.problem:
             findings[f"{name}.large_inputs"] = PASSED
-        if isinstance(outcome, Answer) and outcome.changed is not None:
+        if isinstance(outcome, Returned) and outcome.changed is not None:
             changed = f"changes to {', '.join(outcome.changed)}"
             findings[f"{name}.inputs_unchanged"] = holds(
                 not outcome.changed, "the inputs as they were", changed

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from mlconform.document.blocks import Level
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.draws import Draws
-from mlconform.engine.findings import Finding
 from mlconform.numerics.budgets import PRECISIONS, Precision
 from mlconform.text import short_number
+from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.findings import Finding
 
 Inputs = dict[str, Any]
 Conventions = Mapping[str, str]
