@@ -1,4 +1,4 @@
-"""Checks the real libraries, and rewrites their stored results and baselines under docs/libraries."""
+"""Checks the real libraries, and rewrites their stored results and baselines under tests/libraries/stored."""
 
 import os
 import shutil

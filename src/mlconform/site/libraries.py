@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from mlconform.engine.report import Verdict
 
-FOLDER = Path(__file__).parents[3] / "docs" / "libraries"
+FOLDER = Path(__file__).parents[3] / "tests" / "libraries" / "stored"
 RESULTS_VERSION = 1
 DEFAULT_RUN = "default"
 
