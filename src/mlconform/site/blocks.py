@@ -3,7 +3,6 @@
 import ast
 import importlib
 import inspect
-import re
 import textwrap
 import tomllib
 from collections import defaultdict
@@ -12,7 +11,7 @@ from typing import Any
 
 from mlconform.chapters import load_pitfalls
 from mlconform.document import blocks
-from mlconform.document.examples import evaluate, reference_functions
+from mlconform.document.examples import evaluate
 from mlconform.document.formulas import Formula, formula_lines
 from mlconform.document.latex import Printer, symbols_of
 from mlconform.document.signatures import Signature, Slot
@@ -29,6 +28,7 @@ from mlconform.site.markup import (
     table,
     typeset_numbers,
 )
+from mlconform.site.reference import reference_box
 from mlconform.text import plain
 from mlconform.vocabulary.operation import Pitfall
 
@@ -127,8 +127,7 @@ class Renderer:
 
     def _operation_block(self, body: str) -> str:
         signature = spec().signatures[read_block(body, blocks.OperationBlock).name]
-        source = code(_source_with_helpers(reference_functions()[signature.name]))
-        reference = boxed("reference", "The reference", source, folded=True)
+        reference = reference_box(signature.name)
         rules = ", ".join(
             requirement_link(rule.id, folder="") for rule in spec().requirements_of[signature.name]
         )
@@ -249,17 +248,6 @@ def _cell(value: Any, digits: int) -> str:
         return typeset_numbers(str(value))
     ordinary = abs(value) < 1e-13 or 10.0**-digits <= abs(value) < 1e7
     return typeset_numbers(f"{value:z.{digits}f}" if ordinary else f"{value:.1e}")
-
-
-def _source_with_helpers(function: Callable[..., Any]) -> str:
-    """Return a function's source, then that of the private helpers that it uses from its own module."""
-    queue, namespace = [function], vars(inspect.getmodule(function))
-    for each in queue:
-        for name in dict.fromkeys(re.findall(r"\b_\w+", inspect.getsource(each))):
-            helper = namespace.get(name)
-            if getattr(helper, "__module__", None) == function.__module__ and helper and helper not in queue:
-                queue.append(helper)
-    return "\n\n".join(map(inspect.getsource, queue))
 
 
 def _without_docstring(function: Callable[..., Any]) -> str:
