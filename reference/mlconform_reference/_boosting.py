@@ -1,18 +1,27 @@
-"""The parts of a boosting round: the derivatives of the loss, and the tree that is fitted to them."""
+"""The rounds of gradient and Newton boosting: the derivatives of the loss, and the tree fitted to them."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._growing import grow
-from mlconform_reference._inputs import Floats, Record, matrix, positive, row_weights, vector, whole
+from mlconform_reference._growing import Limits, as_record, grow
+from mlconform_reference._inputs import (
+    Floats,
+    Record,
+    matrix,
+    positive,
+    query_rows,
+    row_weights,
+    vector,
+    whole,
+)
 from mlconform_reference.odds import sigmoid
 from mlconform_reference.trees import tree_values
 
 
 class Boosting:
-    """The checked inputs of one fit."""
+    """The checked inputs of one fit, and the steps of its rounds."""
 
     def __init__(
         self,
@@ -25,7 +34,7 @@ class Boosting:
     ) -> None:
         self.X = matrix("X", X)
         self.y, self.s = vector("y", y, len(self.X)), row_weights(sample_weight, len(self.X))
-        self.queries = self.X if queries is None else matrix("queries", queries, self.X.shape[1])
+        self.queries = query_rows(queries, self.X)
         self.rate, self.logistic = positive("learning_rate", learning_rate), loss == "logistic"
         if loss not in ("squared", "logistic"):
             raise ValueError(f"loss must be squared or logistic, and is {loss!r}")
@@ -58,38 +67,42 @@ class Boosting:
     ) -> Record:
         """Grow one round's tree. `split_weights` replace the curvatures in the gain, not in the leaves."""
 
-        def score(sums: Floats) -> Floats:
-            G, H, W = sums
-            return np.where(min_child_weight <= H, G * G / (W + penalty) / 2, -np.inf)
+        def gain(u: Floats, v: Floats) -> Floats:
+            (G_L, H_L, W_L), (G_R, H_R, W_R) = u, v
+            heavy_enough = np.minimum(H_L, H_R) >= min_child_weight
+            return np.where(heavy_enough, newton_gain(G_L, W_L, G_R, W_R, penalty), -np.inf)
 
         def value(sums: Floats) -> Floats:
             G, H, _ = sums
-            return -self.rate * G / np.where(H + penalty > 0, H + penalty, np.inf)
+            return self.rate * leaf_weight(G, H, penalty)
 
         statistics = np.stack([g, h, h if split_weights is None else split_weights])
-        depth, least = whole("max_depth", max_depth), np.nextafter(split_cost, np.inf)
-        return grow(self.X, statistics, score, value, max_depth=depth, min_gain=least)
+        limits = Limits(whole("max_depth", max_depth), pays=lambda gain, rows: gain > split_cost)
+        return as_record(grow(self.X, statistics, gain, value, limits=limits))
 
     def run(self, rounds: int, fit: Callable[[Floats, Floats], Record], start: float | None = None) -> Record:
         """Add the tree `fit(g, h)` to the scores in each round."""
         start = self.best_constant() if start is None else start
-        rows = np.vstack([self.X, self.queries])
-        z, trees = np.full(len(rows), start), []
+        z, trees = np.full(len(self.X), start), []
         for _ in range(whole("rounds", rounds)):
-            trees.append(fit(*self.derivatives(z[: len(self.X)])))
-            z += tree_values(trees[-1], rows)
-        scores = z[len(self.X) :]
+            trees.append(fit(*self.derivatives(z)))
+            z += tree_values(trees[-1], self.X)
+        scores = start + np.sum([tree_values(tree, self.queries) for tree in trees], axis=0)
         record = {"initial_score": start, "trees": trees, "scores": scores, "predictions": scores}
         if self.logistic:
             record |= {"probabilities": sigmoid(scores), "predictions": (scores > 0).astype(float)}
         return record
 
 
-def least_error_stump(X: Floats, y: Floats, s: Floats) -> Record:
-    """Return the stump that gets the most weight right. Each leaf holds its class."""
-    counts = np.stack([s * (1 - y), s * y])
-    return grow(X, counts, lambda sums: sums.max(axis=0), lambda sums: sums.argmax(axis=0), max_depth=1)
+def leaf_weight(G: Floats, H: Floats, penalty: float) -> Floats:
+    """Return -G / (H + penalty), or 0 where the curvature has rounded to nothing."""
+    return -G / np.where(H + penalty > 0, H + penalty, np.inf)
 
 
-def stump_votes(stump: Record, X: Floats) -> Floats:
-    return 2.0 * tree_values(stump, X) - 1
+def newton_gain(G_L: Floats, H_L: Floats, G_R: Floats, H_R: Floats, penalty: float) -> Floats:
+    """Return what a split takes off the objective. At its best value v, a leaf adds G v / 2 to it."""
+
+    def objective(G: Floats, H: Floats) -> Floats:
+        return G * leaf_weight(G, H, penalty) / 2
+
+    return objective(G_L + G_R, H_L + H_R) - objective(G_L, H_L) - objective(G_R, H_R)

@@ -1,130 +1,130 @@
-"""Grows a threshold tree by sort and sweep, for any gain that follows from sums over rows."""
+"""CART: grows a threshold tree from the top down, for any gain that follows from sums over rows."""
 
-from collections.abc import Callable
-from typing import Any
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlconform_reference._inputs import Floats, Ints, Record
 
-Mask = NDArray[np.bool_]
-OfSums = Callable[[Floats], Floats]
+# The gain of many cuts at once, from the sums u on their left and v on their right.
+Gain = Callable[[Floats, Floats], Floats]
+
+
+@dataclass
+class Node:
+    """A leaf, or a question x[feature] <= threshold with two children, for yes and for no."""
+
+    value: Any
+    feature: int = -1
+    threshold: float = 0.0
+    children: tuple["Node", ...] = ()
+
+
+class Limits(NamedTuple):
+    """When a tree stops early. `pays(gain, rows)` says whether a node's best cut gains enough."""
+
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    min_samples_split: int = 2
+    pays: Callable[[float, Ints], bool] = lambda gain, rows: True
+
+
+NO_LIMITS = Limits()
+
+
+def every_feature(X: Floats) -> Ints:
+    return np.arange(X.shape[1])
 
 
 def grow(
     X: Floats,
     statistics: Floats,
-    score: OfSums,
-    value: OfSums,
+    gain: Gain,
+    value: Callable[[Floats], Any],
     *,
     targets: NDArray[Any] | None = None,
-    max_depth: int | None = None,
-    min_leaf: int = 1,
-    min_split: int = 2,
-    min_gain: float = -np.inf,
-    candidates: Callable[[Mask], Mask] | None = None,
-) -> Record:
-    """Return the greedy tree. All nodes of one depth are split at once.
+    limits: Limits = NO_LIMITS,
+    candidates: Callable[[Floats], Ints] = every_feature,
+) -> Node:
+    """Take the cut with the largest gain, and do the same on each side of it.
 
-    `statistics[k, i]` is the k-th statistic of row i, with the row's weight multiplied in. Leave out
-    rows of weight zero. `score(sums)` and `value(sums)` get those statistics summed over many sets of
-    rows, with k still on the first axis. A split gains score(left) + score(right) - score(node), and
-    a score of -inf forbids a side. `value` gives one number, or one row of shares, for each set.
-
-    A node stays a leaf if its `targets` are all equal, or if no split within the limits gains
-    `min_gain` or more. `candidates(usable)` maps a mask [node, feature] of the features that can split
-    each node to the mask of those that may.
+    Column i of `statistics` is what row i adds to the sums, from which a cut gets its `gain`
+    and a node its `value`. A node whose `targets` are all equal is pure.
     """
-    columns = np.ascontiguousarray(X.T)
-    # Row j of `order` lists the rows node by node, and within a node by feature j.
-    order, sizes = np.argsort(columns, axis=1), np.array([len(X)])
-    levels: list[tuple[Ints, Floats, Floats]] = []
-    while len(sizes):
-        starts, nodes = np.cumsum(sizes) - sizes, np.arange(len(sizes))
-        node_at = np.repeat(nodes, sizes)
-        sums = np.add.reduceat(statistics[:, order[0]], starts, axis=1)
-        splits = (sizes >= min_split) & (len(levels) != max_depth)
-        if targets is not None:
-            own = targets[order[0]]
-            splits &= np.minimum.reduceat(own, starts) < np.maximum.reduceat(own, starts)
-        if not splits.any():
-            levels.append((np.full(len(sizes), -1), np.zeros(len(sizes)), value(sums)))
-            break
 
-        x = np.take_along_axis(columns, order, axis=1)
-        gains = _sweep(x, statistics.take(order, axis=1), sums, sizes, score, min_leaf)
-        best = np.maximum.reduceat(gains, starts, axis=1).T
-        if candidates:
-            best = np.where(candidates(best > -np.inf), best, -np.inf)
-        feature, gain = best.argmax(axis=1), best.max(axis=1)
-        splits &= (gain > -np.inf) & (gain >= min_gain)
+    def subtree(rows: Ints, depth: int) -> Node:
+        leaf = Node(value(statistics[:, rows].sum(axis=1)))
+        pure = targets is not None and (targets[rows] == targets[rows[0]]).all()
+        if pure or depth == limits.max_depth or len(rows) < limits.min_samples_split:
+            return leaf
+        features = candidates(X[rows])
+        cut = best_cut(X[rows][:, features], statistics[:, rows], gain, limits.min_samples_leaf)
+        if cut is None or not limits.pays(cut.gain, rows):
+            return leaf
+        feature = features[cut.column]
+        goes_left = X[rows, feature] <= cut.threshold
+        children = subtree(rows[goes_left], depth + 1), subtree(rows[~goes_left], depth + 1)
+        return Node(leaf.value, feature, cut.threshold, children)
 
-        places = np.arange(len(node_at))
-        winners = gains[feature[node_at], places] == gain[node_at]
-        cut = np.minimum.reduceat(np.where(winners & splits[node_at], places, len(places) - 2), starts)
-        threshold = np.where(splits, _between(x[feature, cut], x[feature, cut + 1]), 0.0)
-        levels.append((np.where(splits, feature, -1), threshold, value(sums)))
-
-        # A stable sort by child keeps each feature sorted. The rows of leaves go last, and are dropped.
-        children = 2 * int(splits.sum())
-        child_at = 2 * (np.cumsum(splits) - 1)[node_at] + (places > cut[node_at])
-        child = np.empty(len(X), np.min_scalar_type(children))
-        child[order[feature[node_at], places]] = np.where(splits[node_at], child_at, children)
-        sizes = np.bincount(child[order[0]], minlength=children)[:children]
-        moved = np.argsort(child[order], axis=1, kind="stable")[:, : sizes.sum()]
-        order = np.take_along_axis(order, moved, axis=1)
-
-    feature, threshold, values = (np.concatenate(parts) for parts in zip(*levels))
-    left = np.where(feature < 0, -1, 2 * np.cumsum(feature >= 0) - 1)
-    right = np.where(feature < 0, -1, left + 1)
-    return {"feature": feature, "threshold": threshold, "left": left, "right": right, "value": values}
+    with room_to_recurse(len(X)):
+        return subtree(np.arange(len(X)), 0)
 
 
-def _sweep(x: Floats, statistics: Floats, sums: Floats, sizes: Ints, score: OfSums, min_leaf: int) -> Floats:
-    """Return the gain of a cut after each place in each feature, or -inf where none is allowed."""
-    ends = np.cumsum(sizes)
-    left = np.cumsum(statistics, axis=2)
-    earlier = np.where(ends > sizes, left[:, :, ends - sizes - 1], 0.0)
-    left -= np.repeat(earlier, sizes, axis=2)
-    right = np.repeat(sums, sizes, axis=1)[:, None] - left
-    with np.errstate(divide="ignore", invalid="ignore"):
-        gains = score(left) + score(right) - np.repeat(score(sums), sizes)
-    on_right = np.repeat(ends, sizes) - np.arange(1, ends[-1] + 1)
-    allowed = np.isfinite(gains) & (np.minimum(on_right, np.repeat(sizes, sizes) - on_right) >= min_leaf)
-    allowed[:, :-1] &= x[:, :-1] < x[:, 1:]
-    return np.where(allowed, gains, -np.inf)
+class Cut(NamedTuple):
+    gain: float
+    column: int
+    threshold: float
 
 
-def _between(low: Floats, high: Floats) -> Floats:
-    # The midpoint of neighbouring floats can round up, which would send both values left.
+def best_cut(X: Floats, statistics: Floats, gain: Gain, min_samples_leaf: int) -> Cut | None:
+    """Sort and sweep every column. Entry [i, j] below is the cut after i + 1 rows of column j."""
+    order, x = np.argsort(X, axis=0), np.sort(X, axis=0)
+    u = np.cumsum(statistics[:, order[:-1]], axis=1)
+    # Sweeping back from the other end keeps the digits that "total less u" would cancel.
+    v = np.cumsum(statistics[:, order[:0:-1]], axis=1)[:, ::-1]
+    on_left = np.arange(1, len(X))[:, None]
+    allowed = (x[:-1] < x[1:]) & (np.minimum(on_left, len(X) - on_left) >= min_samples_leaf)
+    if not allowed.any():
+        return None
+    gains = np.where(allowed, gain(u, v), -np.inf)
+    j = gains.max(axis=0).argmax()
+    i = gains[:, j].argmax()
+    return Cut(gains[i, j], j, midpoint(x[i, j], x[i + 1, j]))
+
+
+def midpoint(low: float, high: float) -> float:
+    # Between neighbouring floats it can round up, which would send both values left.
     middle = low / 2 + high / 2
-    return np.where(middle < high, middle, low)
+    return middle if middle < high else low
 
 
-def gini_score(counts: Floats) -> Floats:
-    """Return minus the weight times the Gini impurity, from the weight of each class."""
-    weight = counts.sum(axis=0)
-    return (counts * counts).sum(axis=0) / weight - weight
+@contextmanager
+def room_to_recurse(levels: int) -> Iterator[None]:
+    """Lift Python's limit of 1,000 nested calls, since a chain has a level for each row."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + levels)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
-def entropy_score(counts: Floats) -> Floats:
-    """Return minus the weight times the entropy in bits, from the weight of each class."""
-    return _times_log(counts).sum(axis=0) - _times_log(counts.sum(axis=0))
-
-
-def _times_log(counts: Floats) -> Floats:
-    return counts * np.log2(np.where(counts > 0, counts, 1.0))
-
-
-def class_shares(counts: Floats) -> Floats:
-    return (counts / counts.sum(axis=0)).T
-
-
-def squares_score(sums: Floats) -> Floats:
-    """Return minus the squared error, up to a term that no split changes, from the sums of s and s y."""
-    return sums[1] ** 2 / sums[0]
-
-
-def weighted_mean(sums: Floats) -> Floats:
-    return sums[1] / sums[0]
+def as_record(root: Node) -> Record:
+    """Write a tree in the spec's format, with the nodes numbered level by level."""
+    nodes, left, right = [root], [], []
+    for node in nodes:
+        left.append(len(nodes) if node.children else -1)
+        right.append(len(nodes) + 1 if node.children else -1)
+        nodes.extend(node.children)
+    return {
+        "feature": np.array([node.feature for node in nodes]),
+        "threshold": np.array([node.threshold for node in nodes]),
+        "left": np.array(left),
+        "right": np.array(right),
+        "value": np.array([node.value for node in nodes]),
+    }

@@ -51,6 +51,11 @@ def matrix(name: str, values: ArrayLike, columns: int | None = None) -> Floats:
     return array
 
 
+def query_rows(queries: ArrayLike | None, X: Floats) -> Floats:
+    """Return the rows to predict, which are the training rows if no others are given."""
+    return X if queries is None else matrix("queries", queries, X.shape[1])
+
+
 def probabilities(name: str, values: ArrayLike) -> Floats:
     array = numbers(name, values)
     if array.min() < 0 or array.max() > 1:

@@ -3,8 +3,22 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._boosting import Boosting, least_error_stump, stump_votes
-from mlconform_reference._inputs import Record, matrix, numbers, positive, vector, whole
+from mlconform_reference._boosting import Boosting
+from mlconform_reference._growing import Limits, as_record, grow
+from mlconform_reference._inputs import (
+    Floats,
+    Ints,
+    Record,
+    class_labels,
+    matrix,
+    numbers,
+    positive,
+    query_rows,
+    row_weights,
+    vector,
+    whole,
+)
+from mlconform_reference.trees import tree_values
 
 
 def adaboost(
@@ -17,25 +31,48 @@ def adaboost(
     queries: ArrayLike | None = None,
 ) -> Record:
     """Return a weighted vote of stumps. The members end early at an error of 0 or 1/2."""
-    task = Boosting(X, y, "logistic", learning_rate, sample_weight, queries)
-    s, signs = task.s / task.s.sum(), 2 * task.y - 1
-    trees, weights, errors, scores = [], [], [], np.zeros(len(task.queries))
+    X, rate = matrix("X", X), positive("learning_rate", learning_rate)
+    y, s = class_labels("y", y, len(X), classes=2), row_weights(sample_weight, len(X))
+    if len(set(y)) < 2:
+        raise ValueError("y must hold both the labels 0 and 1")
+    if not s.all():
+        raise ValueError("sample_weight must be positive")
+    queries, stumps, alphas, errors = query_rows(queries, X), [], [], []
     for _ in range(whole("rounds", rounds)):
-        stump = least_error_stump(task.X, task.y, s)
-        margins = signs * stump_votes(stump, task.X)
+        s = s / s.sum()
+        stump = least_error_stump(X, y, s)
+        margins = (2 * y - 1) * stump_votes(stump, X)
         error = min(s[margins < 0].sum(), 0.5)
-        # A stump without mistakes would weigh infinitely much. Alone, any weight does the same.
-        alpha = task.rate * (np.log((1 - error) / error) / 2 if error else 1.0)
-        trees.append(stump)
-        weights.append(alpha)
+        alpha = rate * member_weight(error)
+        stumps.append(stump)
+        alphas.append(alpha)
         errors.append(error)
-        scores += alpha * stump_votes(stump, task.queries)
         if error in (0, 0.5):
             break
         s = s * np.exp(-alpha * margins)
-        s /= s.sum()
-    members = {"trees": trees, "member_weights": np.array(weights), "member_errors": np.array(errors)}
+    scores = np.sum([alpha * stump_votes(stump, queries) for alpha, stump in zip(alphas, stumps)], axis=0)
+    members = {"trees": stumps, "member_weights": np.array(alphas), "member_errors": np.array(errors)}
     return {**members, "scores": scores, "predictions": (scores > 0).astype(np.int64)}
+
+
+def least_error_stump(X: Floats, y: Floats | Ints, s: Floats) -> Record:
+    """Return the stump that gets the most weight right. Each leaf holds its heavier class."""
+
+    def weight_right(u: Floats, v: Floats) -> Floats:
+        return u.max(axis=0) + v.max(axis=0)
+
+    counts = np.stack([s * (1 - y), s * y])
+    return as_record(grow(X, counts, weight_right, np.argmax, limits=Limits(max_depth=1)))
+
+
+def stump_votes(stump: Record, X: Floats) -> Floats:
+    """Return +1 for the rows that get class 1, and -1 for the others."""
+    return 2.0 * tree_values(stump, X) - 1
+
+
+def member_weight(error: float) -> float:
+    # A stump without mistakes would weigh infinitely much. Alone, any weight does the same.
+    return np.log((1 - error) / error) / 2 if error else 1.0
 
 
 def gradient_boosting(

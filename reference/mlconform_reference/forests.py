@@ -4,10 +4,19 @@ import math
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from mlconform_reference._growing import Mask
-from mlconform_reference._inputs import Floats, Ints, Record, class_labels, matrix, shares, vector, whole
+from mlconform_reference._inputs import (
+    Floats,
+    Ints,
+    Record,
+    class_labels,
+    matrix,
+    query_rows,
+    shares,
+    vector,
+    whole,
+)
 from mlconform_reference.regression import least_squares
 from mlconform_reference.trees import decision_tree, regression_tree, tree_values
 
@@ -22,9 +31,8 @@ def majority_vote(votes: ArrayLike, *, weights: ArrayLike | None = None) -> Ints
     """Return the label with the most weight in each column. The smallest label wins a tie."""
     members, columns = matrix("votes", votes).shape
     labels, codes = np.unique(class_labels("votes", np.ravel(votes)), return_inverse=True)
-    tally = np.zeros((columns, len(labels)))
-    np.add.at(tally, (np.arange(columns), codes.reshape(members, -1)), _weights(weights, members)[:, None])
-    return labels[tally.argmax(axis=1)]
+    s = _weights(weights, members)
+    return labels[[np.bincount(column, s).argmax() for column in codes.reshape(members, columns).T]]
 
 
 def average_predictions(predictions: ArrayLike, *, weights: ArrayLike | None = None) -> Floats:
@@ -46,8 +54,7 @@ def stacking(X: ArrayLike, y: ArrayLike, n_folds: int, *, queries: ArrayLike | N
     folds, out_of_fold = np.arange(len(y)) % n_folds, np.empty(X.shape)
     for held in folds == np.arange(n_folds)[:, None]:
         out_of_fold[held] = column_lines(X[~held], y[~held], X[held])
-    at = X if queries is None else matrix("queries", queries, X.shape[1])
-    combiner = least_squares(out_of_fold, y, queries=column_lines(X, y, at))
+    combiner = least_squares(out_of_fold, y, queries=column_lines(X, y, query_rows(queries, X)))
     del combiner["fitted"]
     return {"folds": folds, "out_of_fold": out_of_fold, **combiner}
 
@@ -96,34 +103,35 @@ def random_forest(
     X = matrix("X", X)
     (n, d), random = X.shape, np.random.default_rng(seed)
     y = vector("y", y, n) if regression else class_labels("y", y, n)
-    size = math.isqrt(d) if max_features is None else whole("max_features", max_features)
-    if size > d:
-        raise ValueError(f"max_features must be at most the {d} columns, and is {size}")
+    k = math.isqrt(d) if max_features is None else whole("max_features", max_features)
+    if k > d:
+        raise ValueError(f"max_features must be at most the {d} columns, and is {k}")
+    # in_bag[b, i] counts how often row i comes up in the n draws for tree b, and is its weight there.
     in_bag = random.multinomial(n, np.full(n, 1 / n), whole("n_estimators", n_estimators))
     fit = regression_tree if regression else partial(decision_tree, criterion=criterion)
-    subsets = partial(feature_subsets, size=size, random=random) if size < d else None
-    trees = [fit(X, y, max_depth=max_depth, sample_weight=s, candidates=subsets)["tree"] for s in in_bag]
+    subset = partial(_feature_subset, k=k, random=random)
+    trees = [fit(X, y, max_depth=max_depth, sample_weight=s, candidates=subset)["tree"] for s in in_bag]
 
-    at = X if queries is None else matrix("queries", queries, d)
-    mean = np.mean([tree_values(tree, at) for tree in trees], axis=0)
+    queries = query_rows(queries, X)
+    mean = np.mean([tree_values(tree, queries) for tree in trees], axis=0)
     record = {"trees": trees, "in_bag": in_bag, "predictions": mean if regression else mean.argmax(axis=1)}
     if with_probabilities and not regression:
         record["probabilities"] = mean
     return record | out_of_bag(trees, in_bag == 0, X, y) if oob else record
 
 
-def feature_subsets(usable: Mask, size: int, random: np.random.Generator) -> Mask:
-    """Draw `size` features for each node, and more until one of them can split it."""
-    rank = random.random(usable.shape).argsort(axis=1)
-    first_usable = np.where(usable, rank, usable.shape[1]).min(axis=1, keepdims=True)
-    return rank <= np.maximum(size - 1, first_usable)
+def _feature_subset(X: Floats, k: int, random: np.random.Generator) -> Ints:
+    """Draw k features for the node with the rows X, and more until one of them can split it."""
+    drawn = random.permutation(X.shape[1])
+    first_that_varies = (X[0] != X).any(axis=0)[drawn].argmax()
+    return drawn[: max(k, first_that_varies + 1)]
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def out_of_bag(trees: list[Record], left_out: Mask, X: Floats, y: Floats | Ints) -> Record:
+def out_of_bag(trees: list[Record], left_out: NDArray[np.bool_], X: Floats, y: Floats | Ints) -> Record:
     """Predict each row by the trees that left it out. If none did, it gets NaN and is not scored."""
     values, scored = np.array([tree_values(tree, X) for tree in trees]), left_out.any(axis=0)
-    mean = np.einsum("bi,bi...->i...", left_out / left_out.sum(axis=0), values)
+    mean = np.array([values[voters, i].sum(axis=0) / voters.sum() for i, voters in enumerate(left_out.T)])
     if mean.ndim == 1:
         spread = y[scored] - y[scored].sum() / scored.sum()
         return {"oob_predictions": mean, "oob_score": 1 - np.sum((y - mean)[scored] ** 2) / np.sum(spread**2)}

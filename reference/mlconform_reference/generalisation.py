@@ -12,7 +12,7 @@ def standardize(X: ArrayLike, *, queries: ArrayLike | None = None) -> Record:
     # Averaging the differences from one row gives a constant column its exact value.
     mean = X[0] + (X - X[0]).mean(axis=0)
     centred = X - mean
-    scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+    scale = np.sqrt((centred**2).mean(axis=0))
     scale[scale == 0] = 1
     result = {"standardized": centred / scale, "mean": mean, "scale": scale}
     if queries is not None:

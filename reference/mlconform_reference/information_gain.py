@@ -3,28 +3,29 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Ints, class_labels, matrix
+from mlconform_reference._inputs import Floats, Ints, class_labels, matrix
 from mlconform_reference.entropy import entropy
-
-
-def _counts(codes: Ints) -> Ints:
-    """Count the rows of each code. A table is quicker than a sort, unless it would be mostly empty."""
-    return np.bincount(codes) if codes.max() < 8 * len(codes) else np.unique(codes, return_counts=True)[1]
-
-
-def _compact(codes: Ints) -> Ints:
-    """Renumber huge codes, so that a code for each pair cannot overflow."""
-    return codes if codes.max() < 2**31 else np.unique(codes, return_inverse=True)[1]
 
 
 def information_gain(values: ArrayLike, labels: ArrayLike) -> float:
     """Return the bits of class entropy that a split with one branch for each value removes."""
-    values = _compact(class_labels("values", values))
-    labels = _compact(class_labels("labels", labels, len(values)))
-    pairs = values * (labels.max() + 1) + labels
-    left = entropy(_counts(pairs)) - entropy(_counts(values))
+    values = class_labels("values", values)
+    N = _count_table(values, class_labels("labels", labels, len(values)))
     # Rounding can leave a gain of zero slightly negative.
-    return max(entropy(_counts(labels)) - left, 0.0)
+    return max(entropy(N.sum(axis=0)) - _conditional_entropy(N), 0.0)
+
+
+def _count_table(values: Ints, labels: Ints) -> Floats:
+    """Return N, where N[v, k] counts the rows with the v-th value and the k-th class that occur."""
+    v, k = np.unique(values, return_inverse=True)[1], np.unique(labels, return_inverse=True)[1]
+    N = np.zeros((v.max() + 1, k.max() + 1))
+    np.add.at(N, (v, k), 1)
+    return N
+
+
+def _conditional_entropy(N: Floats) -> float:
+    """Return the mean entropy of the branches, each weighted by its size."""
+    return float(np.average([entropy(branch) for branch in N], weights=N.sum(axis=1)))
 
 
 def rank_attributes(rows: ArrayLike, labels: ArrayLike) -> Ints:

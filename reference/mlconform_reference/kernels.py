@@ -21,10 +21,13 @@ def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int, gamma: float, coe
 def rbf_kernel(X: ArrayLike, Z: ArrayLike, gamma: float) -> Floats:
     """Return exp(-gamma |x - z|^2) for each pair of rows."""
     X = matrix("X", X)
-    Z = matrix("Z", Z, X.shape[1])
+    return np.exp(-positive("gamma", gamma) * squared_distances(X, matrix("Z", Z, X.shape[1])))
+
+
+def squared_distances(X: Floats, Z: Floats) -> Floats:
+    """Return |x - z|^2 for each pair of rows."""
     # Subtract before squaring: |x|^2 - 2 x . z + |z|^2 cancels far from the origin.
-    squared_distances = sum((x[:, None] - z) ** 2 for x, z in zip(X.T, Z.T))
-    return np.exp(-positive("gamma", gamma) * squared_distances)
+    return np.array([((x - Z) ** 2).sum(axis=1) for x in X])
 
 
 def sigmoid_kernel(X: ArrayLike, Z: ArrayLike, gamma: float, coef0: float) -> Floats:

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, Record, class_labels, matrix, row_weights
-from mlconform_reference._newton import newton_fit
+from mlconform_reference._inputs import Record, class_labels, matrix, query_rows, row_weights
+from mlconform_reference._newton import RowLoss, newton_fit
+from mlconform_reference.losses import logistic_loss
 from mlconform_reference.odds import sigmoid
 
 
@@ -21,20 +22,18 @@ def logistic_regression(
 ) -> Record:
     """Minimise the weighted sum of logistic losses plus penalty / 2 * |weights|^2."""
     X = matrix("X", X)
-    signs, s = 2.0 * class_labels("y", y, len(X), classes=2) - 1, row_weights(sample_weight, len(X))
-    if np.ptp(signs[s > 0]) == 0:
+    y, s = class_labels("y", y, len(X), classes=2), row_weights(sample_weight, len(X))
+    if len(set(y[s > 0])) < 2:
         raise ValueError("y must hold both classes, in rows whose weight is not zero")
-    rows = X if queries is None else matrix("queries", queries, X.shape[1])
-
-    def loss(scores: Floats) -> tuple[Floats, Floats, Floats]:
-        margins = signs * scores
-        # One exponential serves all three, and it cannot overflow.
-        small = np.exp(-np.abs(margins))
-        miss = np.where(margins > 0, small, 1.0) / (1 + small)
-        return np.log1p(small) - np.minimum(margins, 0), -signs * miss, small / (1 + small) ** 2
-
+    queries = query_rows(queries, X)
+    # 1 - p is taken as sigmoid(-z), since p rounds to 1 from z = 37 on.
+    loss = RowLoss(
+        value=lambda z: logistic_loss((2 * y - 1) * z),
+        slope=lambda z: np.where(y == 1, -sigmoid(-z), sigmoid(z)),  # p - y
+        curvature=lambda z: sigmoid(z) * sigmoid(-z),  # p (1 - p)
+    )
     fit = newton_fit(loss, X, s, penalty, fit_intercept, tolerance, max_iterations)
-    scores = fit["intercept"] + rows @ fit["weights"]
+    scores = fit["intercept"] + queries @ fit["weights"]
     return {
         **fit,
         "scores": scores,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, class_labels, numbers, probabilities, shares, vector
+from mlconform_reference._inputs import Floats, class_labels, numbers, probabilities, row_weights, vector
 from mlconform_reference.odds import sigmoid
 
 
@@ -47,11 +47,9 @@ def _held(name: str, values: ArrayLike, storage: str | None, length: int | None 
 
 
 def _average(losses: Floats, sample_weight: ArrayLike | None) -> float:
-    if sample_weight is None:
-        return float(losses.mean())
-    weights = shares("sample_weight", sample_weight, len(losses))
+    s = row_weights(sample_weight, len(losses))
     # A row of weight 0 is absent, even if its loss is infinite.
-    return float(weights @ np.where(weights > 0, losses, 0.0) / weights.sum())
+    return float(np.average(losses[s > 0], weights=s[s > 0]))
 
 
 def log_loss(
@@ -60,10 +58,9 @@ def log_loss(
     """Return the mean of -ln(the probability given to the true class)."""
     y_true = class_labels("y_true", y_true, classes=2)
     p = probabilities("p", _held("p", p, storage, len(y_true)))
-    # |0 - p| is p and |1 - p| is 1 - p. One logarithm a row never meets 0 * log(0).
-    truth = np.abs((y_true == 0) - p)
+    # One logarithm a row never meets 0 * log(0).
     with np.errstate(divide="ignore"):
-        return 0.0 - _average(np.log(truth, out=truth), sample_weight)
+        return _average(-np.log(np.where(y_true == 1, p, 1 - p)), sample_weight)
 
 
 def _residuals(y_true: ArrayLike, y_pred: ArrayLike, storage: str | None) -> Floats:

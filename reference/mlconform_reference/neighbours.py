@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlconform_reference._inputs import Record, class_labels, matrix, whole
+from mlconform_reference.kernels import squared_distances
 
 
 def knn(X: ArrayLike, y: ArrayLike, k: int, queries: ArrayLike) -> Record:
@@ -12,10 +13,7 @@ def knn(X: ArrayLike, y: ArrayLike, k: int, queries: ArrayLike) -> Record:
     y, k, queries = class_labels("y", y, len(X)), whole("k", k), matrix("queries", queries, X.shape[1])
     if k > len(X):
         raise ValueError(f"k must be at most the number of rows, {len(X)}, and is {k}")
-    # Subtracting before squaring stays accurate far from the origin.
-    squared = np.zeros((len(queries), len(X)))
-    for of_queries, of_rows in zip(queries.T, X.T):
-        squared += (of_queries[:, None] - of_rows) ** 2
+    squared = squared_distances(queries, X)
     neighbours = np.argsort(squared, axis=1, kind="stable")[:, :k]
     classes = np.unique(y)
     shares = (y[neighbours][:, :, None] == classes).mean(axis=1)

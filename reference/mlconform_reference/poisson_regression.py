@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, Record, matrix, row_weights, shares
-from mlconform_reference._newton import newton_fit
+from mlconform_reference._inputs import Record, matrix, query_rows, row_weights, shares
+from mlconform_reference._newton import RowLoss, newton_fit
 
 
 def poisson_regression(
@@ -23,11 +23,9 @@ def poisson_regression(
     counts, s = shares("y", y, len(X)), row_weights(sample_weight, len(X))
     if not s @ counts:
         raise ValueError("y must hold a count above 0, in a row whose weight is not zero")
-    rows = X if queries is None else matrix("queries", queries, X.shape[1])
-
-    def loss(scores: Floats) -> tuple[Floats, Floats, Floats]:
-        means = np.exp(scores)
-        return means - counts * scores, means - counts, means
-
+    queries = query_rows(queries, X)
+    loss = RowLoss(
+        value=lambda z: np.exp(z) - counts * z, slope=lambda z: np.exp(z) - counts, curvature=np.exp
+    )
     fit = newton_fit(loss, X, s, penalty, fit_intercept, tolerance, max_iterations)
-    return {**fit, "predictions": np.exp(fit["intercept"] + rows @ fit["weights"])}
+    return {**fit, "predictions": np.exp(fit["intercept"] + queries @ fit["weights"])}

@@ -8,8 +8,6 @@ from mlconform_reference._inputs import Floats, Record, matrix, positive, row_we
 
 # Columns of unit length that are dependent to this many digits differ by rounding alone.
 _RANK_CUTOFF = 1e-13
-# Up to this condition number, the normal equations keep half the digits, and one correction the rest.
-_SAFE_CONDITION = 1e8
 
 
 def polynomial_features(x: ArrayLike, degree: int) -> Floats:
@@ -44,9 +42,7 @@ def ridge(
     # The best fit passes through the means, so centring removes the intercept from the problem.
     centred, x_mean = _centred(X, s) if fit_intercept else (X, np.zeros(X.shape[1]))
     target, y_mean = _centred(y, s) if fit_intercept else (y, 0.0)
-    root = np.sqrt(s)
-    A = centred if sample_weight is None else centred * root[:, None]
-    weights = _solve(A, target * root, positive("penalty", penalty, or_zero=True))
+    weights = _solve(centred, target, s, positive("penalty", penalty, or_zero=True))
     fit = {"weights": weights, "intercept": y_mean - x_mean @ weights, "fitted": y_mean + centred @ weights}
     if queries is not None:
         fit["predictions"] = y_mean + (matrix("queries", queries, X.shape[1]) - x_mean) @ weights
@@ -56,26 +52,21 @@ def ridge(
 def _centred(values: Floats, s: Floats) -> tuple[Floats, Floats]:
     # Averaging the differences from one row turns a constant column into exact zeros.
     anchor = values[s.argmax()]
-    centred = values - anchor
-    shift = s @ centred / s.sum()
-    centred -= shift
-    return centred, anchor + shift
+    shift = s @ (values - anchor) / s.sum()
+    return values - anchor - shift, anchor + shift
 
 
-def _solve(A: Floats, target: Floats, penalty: float) -> Floats:
-    identity = np.eye(A.shape[1])
-    gram = A.T @ A + penalty * identity
-    # With columns of unit length, the conditioning does not depend on their units.
-    lengths = np.where(gram.diagonal() > 0, np.sqrt(gram.diagonal()), 1)
-    gram /= np.outer(lengths, lengths)
-    if np.linalg.cond(gram) < _SAFE_CONDITION:
-        weights = np.linalg.solve(gram, A.T @ target / lengths) / lengths
-        # Solving again for what is left over wins back the digits that the normal equations lost.
-        left_over = A.T @ (target - A @ weights) - penalty * weights
-        return weights + np.linalg.solve(gram, left_over / lengths) / lengths
-    # The SVD is slower, and safe at any condition. The penalty is one more residual for each weight.
-    stacked = np.vstack([A, np.sqrt(penalty) * identity]) / lengths
-    return np.linalg.lstsq(stacked, np.pad(target, (0, len(identity))), rcond=_RANK_CUTOFF)[0] / lengths
+def _solve(X: Floats, y: Floats, s: Floats, penalty: float) -> Floats:
+    """Minimise |A w - target|^2 by the SVD, since the normal equations would square the condition."""
+    # A row counts s times in the squares, and the penalty is one more residual for each weight.
+    A = np.vstack([np.sqrt(s)[:, None] * X, np.sqrt(penalty) * np.eye(X.shape[1])])
+    target = np.append(np.sqrt(s) * y, np.zeros(X.shape[1]))
+    # With columns of unit length, the condition does not depend on their units.
+    lengths = np.linalg.norm(A, axis=0)
+    lengths[lengths == 0] = 1
+    w = np.linalg.lstsq(A / lengths, target, rcond=_RANK_CUTOFF)[0] / lengths
+    # Fitting what is left over wins back digits that rounding lost.
+    return w + np.linalg.lstsq(A / lengths, target - A @ w, rcond=_RANK_CUTOFF)[0] / lengths
 
 
 def polynomial_regression(

@@ -2,15 +2,22 @@
 
 import warnings
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, Record, class_labels, matrix, positive, row_weights, whole
+from mlconform_reference._inputs import (
+    Floats,
+    Record,
+    class_labels,
+    matrix,
+    positive,
+    query_rows,
+    row_weights,
+    whole,
+)
 from mlconform_reference.kernels import linear_kernel, polynomial_kernel, rbf_kernel
-
-Kernel = Callable[[Floats, Floats], Floats]
 
 
 def linear_svm(
@@ -25,12 +32,13 @@ def linear_svm(
 ) -> Record:
     """Minimise |weights|^2 / 2 + C * the sum of the hinge losses."""
     X = matrix("X", X)
-    at = X if queries is None else matrix("queries", queries, X.shape[1])
+    t, prices = _signs_and_prices(y, C, sample_weight, len(X))
     # The intercept is free, so moving the origin to the mean changes only the rounding.
     centre = X.mean(axis=0)
-    beta, fit = _fit(linear_kernel, X - centre, y, C, sample_weight, at - centre, tolerance, max_iterations)
-    weights = beta @ (X - centre)
-    return {**fit, "weights": weights, "intercept": fit["intercept"] - centre @ weights}
+    X, queries = X - centre, query_rows(queries, X) - centre
+    alpha, b, converged = _smo(X @ X.T, t, prices, tolerance, max_iterations)
+    w = (alpha * t) @ X
+    return {"weights": w, **_machine(alpha, b - centre @ w, queries @ w + b, converged)}
 
 
 def kernel_svm(
@@ -48,83 +56,72 @@ def kernel_svm(
     max_iterations: int = 1_000_000,
 ) -> Record:
     """Fit the same machine in the feature space of a kernel."""
-    kernels: dict[str, Kernel] = {
+    coef0 = positive("coef0", coef0, or_zero=True)
+    kernels: dict[str, Callable[[Floats, Floats], Floats]] = {
         "linear": linear_kernel,
         "rbf": partial(rbf_kernel, gamma=gamma),
-        "poly": partial(
-            polynomial_kernel, degree=degree, gamma=gamma, coef0=positive("coef0", coef0, or_zero=True)
-        ),
+        "poly": partial(polynomial_kernel, degree=degree, gamma=gamma, coef0=coef0),
     }
     if kernel not in kernels:
         raise ValueError(f"kernel must be one of {', '.join(kernels)}, and is {kernel!r}")
-    X = matrix("X", X)
-    at = X if queries is None else matrix("queries", queries, X.shape[1])
-    return _fit(kernels[kernel], X, y, C, sample_weight, at, tolerance, max_iterations)[1]
+    X, k = matrix("X", X), kernels[kernel]
+    t, prices = _signs_and_prices(y, C, sample_weight, len(X))
+    queries = query_rows(queries, X)
+    alpha, b, converged = _smo(k(X, X), t, prices, tolerance, max_iterations)
+    return _machine(alpha, b, (alpha * t) @ k(X, queries) + b, converged)
 
 
-def _fit(
-    kernel: Kernel,
-    X: Floats,
-    y: ArrayLike,
-    C: float,
-    sample_weight: ArrayLike | None,
-    queries: Floats,
-    tolerance: float,
-    max_iterations: int,
-) -> tuple[Floats, Record]:
-    """Return beta, which is each dual times its row's sign, and the record."""
-    signs = 2.0 * class_labels("y", y, len(X), classes=2) - 1
-    costs = positive("C", C) * row_weights(sample_weight, len(X))
-    if len(set(signs[costs > 0])) < 2:
+def _signs_and_prices(
+    y: ArrayLike, C: float, sample_weight: ArrayLike | None, n: int
+) -> tuple[Floats, Floats]:
+    """Return the labels as signs t, and each row's price C s, which its dual may not exceed."""
+    t = 2.0 * class_labels("y", y, n, classes=2) - 1
+    prices = positive("C", C) * row_weights(sample_weight, n)
+    if len(set(t[prices > 0])) < 2:
         raise ValueError("y must hold both classes, among the rows of positive weight")
-    limits = positive("tolerance", tolerance), whole("max_iterations", max_iterations)
-    beta, intercept, violation = _smo(kernel, X, signs, costs, *limits)
-    converged = violation <= tolerance
-    if not converged:
-        message = "the fit did not converge: raise max_iterations, lower C, or scale the columns"
-        warnings.warn(message, RuntimeWarning, stacklevel=3)
-    blocks = np.array_split(queries, len(queries) // 64 + 1)
-    support = np.flatnonzero(beta) if beta.any() else [0]
-    scores = np.concatenate([kernel(block, X[support]) @ beta[support] for block in blocks]) + intercept
-    fit = {"duals": np.abs(beta), "intercept": intercept, "scores": scores, "converged": converged}
-    return beta, {**fit, "labels": (scores > 0).astype(np.int64)}
+    return t, prices
 
 
 def _smo(
-    kernel: Kernel, X: Floats, signs: Floats, costs: Floats, tolerance: float, max_iterations: int
-) -> tuple[Floats, float, float]:
-    """Return beta, the intercept, and how far the KKT conditions are violated."""
-    X = np.asfortranarray(X)
-    row = cache(lambda i: kernel(X[i : i + 1], X)[0])
-    diagonal = np.concatenate([kernel(part, part).diagonal() for part in np.array_split(X, len(X) // 64 + 1)])
-    flat = 1e-12 * (diagonal.max() or 1)
-    low, high = np.minimum(signs * costs, 0), np.maximum(signs * costs, 0)
-    beta = np.zeros(len(X))
-    # Row i would lie on its margin if the intercept were wanted[i].
-    wanted = signs.copy()
-    earlier = beta.copy()
-    for iteration in range(max_iterations + 1):
-        if iteration % 64 == 63:
-            # Pair steps zigzag along a flat valley, so now and then carry on in their net direction.
-            move, earlier = beta - earlier, beta.copy()
-            # A stride magnifies rounding errors, so the move's zero sum and its effect are worked out afresh.
-            move[np.abs(move).argmax()] -= move.sum()
-            moved = np.flatnonzero(move)
-            room = (np.where(move > 0, high, low) - beta)[moved] / move[moved]
-            if move @ wanted > 0 and room.min() > 0:
-                effect = move[moved] @ np.array([row(k) for k in moved])
-                stride = min(move @ wanted / max(move @ effect, flat * (move @ move)), room.min())
-                beta, wanted = np.clip(beta + stride * move, low, high), wanted - stride * effect
-        can_rise, can_fall = np.where(beta < high, wanted, -np.inf), np.where(beta > low, wanted, np.inf)
-        i = can_rise.argmax()
-        slopes = can_rise[i] - can_fall
-        violation = slopes[slopes.argmax()]
-        if violation <= tolerance or iteration == max_iterations:
-            break
-        # Moving beta from j to i keeps its sum at zero. Take the j for which the dual gains most.
-        curvatures = np.maximum(diagonal[i] + diagonal - 2 * row(i), flat)
-        j = (slopes / np.sqrt(curvatures)).argmax()
-        step = min(slopes[j] / curvatures[j], high[i] - beta[i], beta[j] - low[j])
+    G: Floats, t: Floats, prices: Floats, tolerance: float, max_iterations: int
+) -> tuple[Floats, float, bool]:
+    """Move two duals at a time until the KKT conditions hold. Return alpha, b and whether they do."""
+    tolerance, steps_left = positive("tolerance", tolerance), whole("max_iterations", max_iterations)
+    # With beta = alpha t, feasible duals lie between `low` and `high`, and sum to zero.
+    beta, low, high = np.zeros(len(t)), np.minimum(t * prices, 0), np.maximum(t * prices, 0)
+    # The slope of Q in beta[i] is t[i] - w . X[i], which is also the b that puts row i on its edge.
+    slopes = t.copy()
+    while True:
+        # The KKT conditions: that is a floor for b if beta[i] can rise, and a ceiling if it can fall.
+        floors, ceilings = np.where(beta < high, slopes, -np.inf), np.where(beta > low, slopes, np.inf)
+        floor, ceiling = floors.max(), ceilings.min()
+        converged = bool(floor - ceiling <= tolerance)
+        if converged or steps_left == 0:
+            return np.abs(beta), (floor + ceiling) / 2, converged
+        i, j, best_step = _best_pair(G, floors, ceilings)
+        step = min(best_step, high[i] - beta[i], beta[j] - low[j])
         beta[i], beta[j] = min(beta[i] + step, high[i]), max(beta[j] - step, low[j])
-        wanted -= step * (row(i) - row(j))
-    return beta, float(can_rise[i] - violation / 2), float(violation)
+        slopes -= step * (G[i] - G[j])
+        steps_left -= 1
+
+
+def _best_pair(G: Floats, floors: Floats, ceilings: Floats) -> tuple[int, int, float]:
+    """Return the row i with the highest floor, its best partner j, and how much to move from j to i.
+
+    Along a pair, Q is a parabola. Its top is violation / curvature away, and higher by
+    violation^2 / (2 curvature).
+    """
+    i = int(floors.argmax())
+    violations, diagonal = floors[i] - ceilings, G.diagonal()
+    # Between equal rows Q is a straight line. A tiny curvature sends the step on to a bound.
+    curvatures = np.maximum(G[i, i] + diagonal - 2 * G[i], 1e-12 * (diagonal.max() or 1))
+    j = int((violations / np.sqrt(curvatures)).argmax())
+    return i, j, violations[j] / curvatures[j]
+
+
+def _machine(alpha: Floats, b: float, scores: Floats, converged: bool) -> Record:
+    if not converged:
+        message = "the fit did not converge: raise max_iterations, lower C, or scale the columns"
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
+    labels = (scores > 0).astype(np.int64)
+    return {"duals": alpha, "intercept": b, "scores": scores, "labels": labels, "converged": converged}

@@ -1,24 +1,17 @@
 """ID3, decision trees, regression trees and pruning.
 
 A threshold tree is a record of equally long arrays with one entry for each node, the root first:
-`feature` (-1 at a leaf), `threshold`, `left`, `right` and `value`. `_growing.grow` grows them all.
+`feature` (-1 at a leaf), `threshold`, `left`, `right` and `value`.
 """
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._growing import (
-    Mask,
-    class_shares,
-    entropy_score,
-    gini_score,
-    grow,
-    squares_score,
-    weighted_mean,
-)
+from mlconform_reference._criteria import class_shares, entropy_gain, gini_gain, node_mean, variance_gain
+from mlconform_reference._growing import Limits, Node, as_record, every_feature, grow, room_to_recurse
 from mlconform_reference._inputs import (
     Floats,
     Ints,
@@ -26,12 +19,12 @@ from mlconform_reference._inputs import (
     class_labels,
     matrix,
     positive,
+    query_rows,
     row_weights,
     vector,
     whole,
 )
-
-_SCORES = {"gini": gini_score, "entropy": entropy_score}
+from mlconform_reference.information_gain import information_gain
 
 
 def id3_tree(
@@ -44,33 +37,63 @@ def id3_tree(
 ) -> Record:
     """Give each node one branch for each value of the attribute with the most information gain."""
     X = matrix("X", X)
-    y = class_labels("y", y, len(X))
-    at = X if queries is None else matrix("queries", queries, X.shape[1])
-    limits = _limits(max_depth, 1, 2, min_gain, np.ones(1))
-    nodes: list[tuple[int, int, int, int]] = []
-    predictions = np.empty(len(at), dtype=np.int64)
-    waiting = [(np.arange(len(X)), np.arange(len(at)), -1, -1, 0)]
-    for node, (rows, asked, parent, category, depth) in enumerate(waiting):
-        # The children overwrite this, so it stays only for a query that finds no branch.
-        predictions[asked] = label = int(np.bincount(y[rows]).argmax())
-        feature = -1
-        if depth != limits["max_depth"] and (y[rows] != label).any():
-            gains = np.array([_multiway_gain(values, y[rows]) for values in X[rows].T])
-            if gains.max() > -np.inf and gains.max() >= limits["min_gain"]:
-                feature = int(gains.argmax())
-                for value in np.unique(X[rows, feature]):
-                    parts = rows[X[rows, feature] == value], asked[at[asked, feature] == value]
-                    waiting.append((*parts, node, value, depth + 1))
-        nodes.append((feature, parent, category, label))
-    tree = dict(zip(("feature", "parent", "category", "label"), map(np.array, zip(*nodes))))
-    return {"tree": tree, "predictions": predictions}
+    y, queries = class_labels("y", y, len(X)), query_rows(queries, X)
+    max_depth = None if max_depth is None else whole("max_depth", max_depth, 0)
+    min_gain = positive("min_gain", min_gain, or_zero=True)
+
+    def subtree(X: Floats, y: Ints, depth: int) -> _Fork:
+        node = _Fork(label=int(np.bincount(y).argmax()))
+        if (y == node.label).all() or (X[0] == X).all() or depth == max_depth:
+            return node
+        feature, gain = _best_attribute(X, y)
+        if gain >= min_gain:
+            node.feature = feature
+            for category in np.unique(X[:, feature]):
+                rows = X[:, feature] == category
+                node.branches[category] = subtree(X[rows], y[rows], depth + 1)
+        return node
+
+    with room_to_recurse(X.shape[1]):
+        root = subtree(X, y, 0)
+    return {"tree": _multiway_record(root), "predictions": np.array([_follow(root, x) for x in queries])}
 
 
-def _multiway_gain(values: Floats, y: Ints) -> float:
-    counts = np.eye(y.max() + 1)[:, y] @ (values[:, None] == np.unique(values))
-    if counts.shape[1] == 1:
-        return -np.inf
-    return float(entropy_score(counts).sum() - entropy_score(counts.sum(axis=1))) / len(y)
+@dataclass
+class _Fork:
+    """A node with a most common label of its rows, and a branch for each category of its feature."""
+
+    label: int
+    feature: int = -1
+    branches: dict[float, "_Fork"] = field(default_factory=dict)
+
+
+def _best_attribute(X: Floats, y: Ints) -> tuple[int, float]:
+    """Return the attribute that gains most, of those on which the rows differ, and its gain."""
+    codes = [np.unique(column, return_inverse=True)[1] for column in X.T]
+    gains = [information_gain(values, y) if values.any() else -np.inf for values in codes]
+    return int(np.argmax(gains)), max(gains)
+
+
+def _follow(node: _Fork, x: Floats) -> int:
+    """Return the label of the leaf that x reaches, or of the node that has no branch for it."""
+    while node.branches and x[node.feature] in node.branches:
+        node = node.branches[x[node.feature]]
+    return node.label
+
+
+def _multiway_record(root: _Fork) -> Record:
+    """Write a tree in the spec's format, with the nodes numbered level by level."""
+    nodes, parents, categories = [root], [-1], [-1.0]
+    for number, node in enumerate(nodes):
+        nodes.extend(node.branches.values())
+        parents.extend([number] * len(node.branches))
+        categories.extend(node.branches)
+    return {
+        "feature": np.array([node.feature for node in nodes]),
+        "parent": np.array(parents),
+        "category": np.array(categories),
+        "label": np.array([node.label for node in nodes]),
+    }
 
 
 def decision_tree(
@@ -84,25 +107,53 @@ def decision_tree(
     min_gain: float = 0.0,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
-    candidates: Callable[[Mask], Mask] | None = None,
+    candidates: Callable[[Floats], Ints] = every_feature,
 ) -> Record:
     """Grow a classification tree greedily. A forest narrows each node's features with `candidates`."""
     X = matrix("X", X)
     y, s = class_labels("y", y, len(X)), row_weights(sample_weight, len(X))
-    if criterion not in _SCORES:
+    gains = {"gini": gini_gain, "entropy": entropy_gain}
+    if criterion not in gains:
         raise ValueError(f"criterion must be gini or entropy, and is {criterion!r}")
+    queries, classes = query_rows(queries, X), np.arange(y.max() + 1)
+    X, y, s = X[s > 0], y[s > 0], s[s > 0]
     limits = _limits(max_depth, min_samples_leaf, min_samples_split, min_gain, s)
-    counts, kept = s * (y == np.arange(y.max() + 1)[:, None]), s > 0
-    tree = grow(
-        X[kept], counts[:, kept], _SCORES[criterion], class_shares,
-        targets=y[kept], candidates=candidates, **limits,
-    )  # fmt: skip
-    return _classified(tree, X, queries)
+    counts = s * (y == classes[:, None])
+    root = grow(X, counts, gains[criterion], class_shares, targets=y, limits=limits, candidates=candidates)
+    return _classify(as_record(root), queries)
 
 
-def _classified(tree: Record, X: Floats, queries: ArrayLike | None) -> Record:
-    shares = tree_values(tree, X if queries is None else matrix("queries", queries, X.shape[1]))
+def _limits(
+    max_depth: int | None, min_samples_leaf: int, min_samples_split: int, min_gain: float, s: Floats
+) -> Limits:
+    least = positive("min_gain", min_gain, or_zero=True) * s.sum()
+    return Limits(
+        None if max_depth is None else whole("max_depth", max_depth, 0),
+        whole("min_samples_leaf", min_samples_leaf),
+        whole("min_samples_split", min_samples_split, 2),
+        # A gain of zero may round to a negative number, and without a limit that cut is taken too.
+        pays=lambda gain, rows: least == 0 or gain * s[rows].sum() >= least,
+    )
+
+
+def _classify(tree: Record, queries: Floats) -> Record:
+    shares = tree_values(tree, queries)
     return {"tree": tree, "predictions": shares.argmax(axis=1), "probabilities": shares}
+
+
+def tree_values(tree: Record, X: Floats) -> Floats:
+    """Return the number, or the class shares, in the leaf that each row reaches."""
+    return tree["value"][tree_leaves(tree, X)]
+
+
+def tree_leaves(tree: Record, X: Floats) -> Ints:
+    """Send the rows down from the root, and return the leaf that each one reaches."""
+    node = np.zeros(len(X), dtype=np.int64)
+    while len(rows := np.flatnonzero(tree["feature"][node] >= 0)):
+        at = node[rows]
+        goes_left = X[rows, tree["feature"][at]] <= tree["threshold"][at]
+        node[rows] = np.where(goes_left, tree["left"][at], tree["right"][at])
+    return node
 
 
 def regression_tree(
@@ -115,67 +166,41 @@ def regression_tree(
     min_gain: float = 0.0,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
-    candidates: Callable[[Mask], Mask] | None = None,
+    candidates: Callable[[Floats], Ints] = every_feature,
 ) -> Record:
     """Grow a tree greedily under squared error. A forest narrows each node's features with `candidates`."""
     X = matrix("X", X)
-    y, s = vector("y", y, len(X)), row_weights(sample_weight, len(X))
+    y, s, queries = vector("y", y, len(X)), row_weights(sample_weight, len(X)), query_rows(queries, X)
+    X, y, s = X[s > 0], y[s > 0], s[s > 0]
     limits = _limits(max_depth, min_samples_leaf, min_samples_split, min_gain, s)
     # A gain is a difference of squares, which an offset in y would swamp.
-    centre, kept = s @ y / s.sum(), s > 0
-    sums = np.stack([s, s * (y - centre)])[:, kept]
-    tree = grow(X[kept], sums, squares_score, weighted_mean, targets=y[kept], candidates=candidates, **limits)
+    centre = s @ y / s.sum()
+    sums = np.stack([s, s * (y - centre)])
+    tree = as_record(grow(X, sums, variance_gain, node_mean, targets=y, limits=limits, candidates=candidates))
     tree["value"] += centre
-    at = X if queries is None else matrix("queries", queries, X.shape[1])
-    return {"tree": tree, "predictions": tree_values(tree, at)}
+    return {"tree": tree, "predictions": tree_values(tree, queries)}
 
 
 def prune_tree(
     X: ArrayLike, y: ArrayLike, penalty: float, *, criterion: str = "gini", queries: ArrayLike | None = None
 ) -> Record:
     """Grow the full tree, then keep the subtree with the least training error + penalty * leaves."""
-    X, penalty = matrix("X", X), positive("penalty", penalty, or_zero=True)
-    tree = decision_tree(X, y, criterion=criterion)["tree"]
-    inner, left, right = np.flatnonzero(tree["feature"] >= 0), tree["left"], tree["right"]
-    sizes = np.bincount(tree_leaves(tree, X), minlength=len(left))
-    costs, is_leaf = sizes * (1 - tree["value"].max(axis=1)) / len(X) + penalty, tree["feature"] < 0
-    # Children come after their parents, so going backwards settles each branch before its root.
-    for node in inner[::-1]:
-        sizes[node] = sizes[left[node]] + sizes[right[node]]
-        as_leaf = sizes[node] * (1 - tree["value"][node].max()) / len(X) + penalty
-        costs[node] = min(as_leaf, costs[left[node]] + costs[right[node]])
-        is_leaf[node] = costs[node] == as_leaf
-    kept = np.ones(len(left), dtype=bool)
-    for node in inner:
-        kept[[left[node], right[node]]] = kept[node] and not is_leaf[node]
-    number = np.cumsum(kept) - 1
-    links = {"feature": tree["feature"], "left": number[left], "right": number[right]}
-    tree |= {name: np.where(is_leaf, -1, values) for name, values in links.items()}
-    return _classified({name: values[kept] for name, values in tree.items()}, X, queries)
+    X, alpha = matrix("X", X), positive("penalty", penalty, or_zero=True)
+    y, full = class_labels("y", y, len(X)), decision_tree(X, y, criterion=criterion)["tree"]
 
+    def cheapest(node: int, rows: Ints) -> tuple[Node, float]:
+        """Return the cheapest subtree below a node of the full tree, and its cost."""
+        leaf, feature, threshold = Node(full["value"][node]), full["feature"][node], full["threshold"][node]
+        leaf_cost = np.sum(y[rows] != leaf.value.argmax()) / len(y) + alpha
+        if feature < 0:
+            return leaf, leaf_cost
+        goes_left = X[rows, feature] <= threshold
+        left, left_cost = cheapest(full["left"][node], rows[goes_left])
+        right, right_cost = cheapest(full["right"][node], rows[~goes_left])
+        if leaf_cost <= left_cost + right_cost:
+            return leaf, leaf_cost
+        return Node(leaf.value, feature, threshold, (left, right)), left_cost + right_cost
 
-def _limits(
-    max_depth: int | None, min_leaf: int, min_split: int, min_gain: float, s: Floats
-) -> dict[str, Any]:
-    return {
-        "max_depth": None if max_depth is None else whole("max_depth", max_depth, 0),
-        "min_leaf": whole("min_samples_leaf", min_leaf),
-        "min_split": whole("min_samples_split", min_split, 2),
-        # A gain of zero may round to a negative number, so no limit is not the same as a limit of zero.
-        "min_gain": positive("min_gain", min_gain, or_zero=True) * s.sum() or -np.inf,
-    }
-
-
-def tree_leaves(tree: Record, X: Floats) -> Ints:
-    """Return the leaf that each row reaches. A value equal to the threshold goes left."""
-    node, rows = np.zeros(len(X), dtype=np.int64), np.arange(len(X))
-    while len(rows := rows[tree["feature"][node[rows]] >= 0]):
-        at = node[rows]
-        goes_left = X[rows, tree["feature"][at]] <= tree["threshold"][at]
-        node[rows] = np.where(goes_left, tree["left"][at], tree["right"][at])
-    return node
-
-
-def tree_values(tree: Record, X: Floats) -> Floats:
-    """Return the number, or the class shares, in the leaf that each row reaches."""
-    return tree["value"][tree_leaves(tree, X)]
+    with room_to_recurse(len(X)):
+        root, _ = cheapest(0, np.arange(len(X)))
+    return _classify(as_record(root), query_rows(queries, X))

@@ -7,8 +7,9 @@ import numpy as np
 from mlconform.chapters.boosting.operations import adaboost, cascade, gradient_boosting, newton_boosting
 from mlconform.chapters.common import Floats, Ints
 from mlconform_reference import boosting as right
-from mlconform_reference._boosting import Boosting, least_error_stump, stump_votes
+from mlconform_reference._boosting import Boosting
 from mlconform_reference._inputs import Record
+from mlconform_reference.boosting import least_error_stump, stump_votes
 from mlconform_reference.odds import sigmoid
 from mlconform_reference.trees import tree_values
 

@@ -9,7 +9,8 @@ import numpy as np
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.forests.designs import bagging, random_forest
 from mlconform_reference import forests as right
-from mlconform_reference._growing import class_shares, gini_score, grow
+from mlconform_reference._criteria import class_shares, gini_of
+from mlconform_reference._growing import Gain, as_record, grow
 from mlconform_reference.trees import decision_tree, tree_values
 
 Record = dict[str, Any]
@@ -88,10 +89,10 @@ def seed_not_passed_on(X: Floats, y: Ints, n_estimators: int, queries: Floats, s
     return forest(X, y, n_estimators, queries, None)
 
 
-def _under(score: Callable[[Floats], Floats]) -> Callable[..., Record]:
+def _under(gain: Gain) -> Callable[..., Record]:
     def fit(X: Floats, y: Ints, sample_weight: Ints) -> Record:
         counts, kept = sample_weight * np.eye(y.max() + 1)[:, y], sample_weight > 0
-        return {"tree": grow(X[kept], counts[:, kept], score, class_shares, targets=y[kept])}
+        return {"tree": as_record(grow(X[kept], counts[:, kept], gain, class_shares, targets=y[kept]))}
 
     return fit
 
@@ -103,7 +104,7 @@ def unweighted_sides(X: Floats, y: Ints, n_estimators: int, queries: Floats, see
 
     The trees then cut off tiny pure groups. Weight each side by its share of the rows.
     """
-    return forest(X, y, n_estimators, queries, seed, fit=_under(lambda c: gini_score(c) / c.sum(axis=0)))
+    return forest(X, y, n_estimators, queries, seed, fit=_under(lambda u, v: -gini_of(u) - gini_of(v)))
 
 
 @bagging.pitfall("leaves")

@@ -8,7 +8,15 @@ import numpy as np
 from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.operations import decision_tree, id3_tree, prune_tree, regression_tree
 from mlconform_reference import trees as right
-from mlconform_reference._growing import class_shares, entropy_score, gini_score, grow
+from mlconform_reference._criteria import (
+    class_shares,
+    entropy_of,
+    gini_gain,
+    gini_of,
+    node_mean,
+    variance_gain,
+)
+from mlconform_reference._growing import Gain, as_record, grow
 
 Record = dict[str, Any]
 Rank = Callable[[Floats, Ints], float]
@@ -28,8 +36,13 @@ def answer(tree: Record, queries: Floats) -> Record:
     return {"tree": tree, "predictions": values if values.ndim == 1 else values.argmax(axis=1)}
 
 
-def grown_by(score: Callable[[Floats], Floats], X: Floats, y: Ints) -> Record:
-    return grow(X, np.eye(y.max() + 1)[:, y], score, class_shares, targets=y)
+def grown_by(gain: Gain, X: Floats, y: Ints) -> Record:
+    return as_record(grow(X, np.eye(y.max() + 1)[:, y], gain, class_shares, targets=y))
+
+
+def left_over(impurity: Callable[[Floats], Floats], counts: Floats) -> float:
+    """Return the mean impurity of the branches in `counts[class, value]`, weighted by their sizes."""
+    return float(np.average(impurity(counts), weights=counts.sum(axis=0)))
 
 
 def id3_by(rank: Rank, X: Ints, y: Ints, queries: Ints) -> Record:
@@ -55,7 +68,7 @@ def branches_count_equally(X: Ints, y: Ints, queries: Ints) -> Record:
 
     A branch with one row is always pure, and must count for just that row.
     """
-    return id3_by(lambda counts, _: np.mean(entropy_score(counts) / counts.sum(axis=0)), X, y, queries)
+    return id3_by(lambda counts, _: -entropy_of(counts).mean(), X, y, queries)
 
 
 @id3_tree.pitfall("best_split", "predictions")
@@ -64,7 +77,7 @@ def gini_for_entropy(X: Ints, y: Ints, queries: Ints) -> Record:
 
     That is a sound rule, but ID3 is defined by information gain, and the two can disagree.
     """
-    return id3_by(lambda counts, _: gini_score(counts).sum(), X, y, queries)
+    return id3_by(lambda counts, _: -left_over(gini_of, counts), X, y, queries)
 
 
 @id3_tree.pitfall("best_split", "predictions")
@@ -75,8 +88,8 @@ def gain_ratio(X: Ints, y: Ints, queries: Ints) -> Record:
     """
 
     def ratio(counts: Floats, _: Ints) -> float:
-        gain = entropy_score(counts).sum() - entropy_score(counts.sum(axis=1))
-        return float(gain / -entropy_score(counts.sum(axis=0)))
+        gain = entropy_of(counts.sum(axis=1)) - left_over(entropy_of, counts)
+        return float(gain / entropy_of(counts.sum(axis=0)))
 
     return id3_by(ratio, X, y, queries)
 
@@ -88,7 +101,7 @@ def ranked_once(X: Ints, y: Ints, queries: Ints) -> Record:
     The gains change from node to node, so they must be computed on the rows that reach each one.
     """
     classes = np.eye(y.max() + 1)[:, y]
-    return id3_by(lambda _, x: entropy_score(classes @ (x[:, None] == np.unique(x))).sum(), X, y, queries)
+    return id3_by(lambda _, x: -left_over(entropy_of, classes @ (x[:, None] == np.unique(x))), X, y, queries)
 
 
 @id3_tree.pitfall("no_split_left", "predictions")
@@ -134,7 +147,7 @@ def sides_count_equally(X: Floats, y: Ints, queries: Floats) -> Record:
 
     A single row is always pure, so this favours cutting off one row at a time.
     """
-    return answer(grown_by(lambda counts: gini_score(counts) / counts.sum(axis=0), X, y), queries)
+    return answer(grown_by(lambda u, v: -gini_of(u) - gini_of(v), X, y), queries)
 
 
 @decision_tree.pitfall("best_split", "predictions")
@@ -143,7 +156,7 @@ def fewest_errors(X: Floats, y: Ints, queries: Floats) -> Record:
 
     That sees no gain in a cut that makes a side purer without changing its majority.
     """
-    return answer(grown_by(lambda counts: counts.max(axis=0), X, y), queries)
+    return answer(grown_by(lambda u, v: u.max(axis=0) + v.max(axis=0), X, y), queries)
 
 
 @decision_tree.pitfall("best_split", "predictions")
@@ -161,9 +174,13 @@ def variances_count_equally(X: Floats, y: Floats, queries: Floats) -> Record:
 
     A single row has no variance, so this favours cutting off one row at a time.
     """
+
+    def variance(sums: Floats) -> Floats:
+        return sums[2] / sums[0] - (sums[1] / sums[0]) ** 2
+
     powers = np.vander(y, 3, increasing=True).T
-    tree = grow(X, powers, lambda S: (S[1] / S[0]) ** 2 - S[2] / S[0], lambda S: S[1] / S[0], targets=y)
-    return answer(tree, queries)
+    root = grow(X, powers, lambda u, v: -variance(u) - variance(v), lambda S: S[1] / S[0], targets=y)
+    return answer(as_record(root), queries)
 
 
 @decision_tree.pitfall("no_split_left", "best_split", "predictions")
@@ -184,7 +201,7 @@ def last_feature_never_tried(X: Floats, y: Any, queries: Floats) -> Record:
 
     Code written for a table with the target in its last column skips that column.
     """
-    return fit(X, y, queries, candidates=lambda usable: usable & (np.arange(X.shape[1]) < X.shape[1] - 1))
+    return fit(X, y, queries, candidates=lambda rows: np.arange(rows.shape[1] - 1))
 
 
 @decision_tree.pitfall("no_split_left", "predictions")
@@ -204,7 +221,7 @@ def smoothed_shares(X: Floats, y: Ints, queries: Floats) -> Record:
     Smoothed shares can be better probabilities, but they are another model.
     """
     counts = np.eye(y.max() + 1)[:, y]
-    tree = grow(X, counts, gini_score, lambda sums: class_shares(sums + 1), targets=y)
+    tree = as_record(grow(X, counts, gini_gain, lambda sums: class_shares(sums + 1), targets=y))
     return {"tree": tree, "probabilities": right.tree_values(tree, queries)}
 
 
@@ -318,7 +335,7 @@ def squares_of_raw_responses(X: Floats, y: Floats, queries: Floats) -> Record:
     Centre the response first.
     """
     sums = np.stack([np.ones(len(y)), y])
-    return answer(grow(X, sums, lambda S: S[1] ** 2 / S[0], lambda S: S[1] / S[0], targets=y), queries)
+    return answer(as_record(grow(X, sums, variance_gain, node_mean, targets=y)), queries)
 
 
 @decision_tree.pitfall("scales")
