@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlconform.numerics.least_squares import exact_design, solve
+from mlconform.oracles.least_squares.exact import exact_design, solve
 from mlconform_reference.regression import least_squares, polynomial_regression
 
 CERTIFIED_DIGITS = 15

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mlconform.chapters import load_pitfalls
-from mlconform.chapters.boosting.sums import Round, TreeSum
-from mlconform.chapters.boosting.votes import AdaBoost
 from mlconform.document.exact import formula
+from mlconform.oracles.boosting.sums import Round, TreeSum
+from mlconform.oracles.boosting.votes import AdaBoost
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference import boosting as reference
 from right.boosting import GuardedAdaBoost, LabelsOnly, ResidualTrees

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from mlconform.chapters import load
-from mlconform.chapters.forests.expectation import Rules, expected_shares
-from mlconform.chapters.forests.stacks import lines
 from mlconform.document.exact import formula
 from mlconform.numerics import statistics
 from mlconform.numerics.budgets import PRECISIONS
+from mlconform.oracles.forests.expectation import Rules, expected_shares
+from mlconform.oracles.stacking import lines
 from right.forests import LabelsOnly
 from support import broken, cases, examination, rejects
 

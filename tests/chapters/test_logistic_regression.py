@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from mlconform.chapters.generalised_linear.problem import problem_of
-from mlconform.chapters.generalised_linear.symptoms import NOT_CONVERGED, STRAY_PENALTY, WRONG_STRENGTH
 from mlconform.document.exact import formula
-from mlconform.numerics.newton import CERTAIN, LOGISTIC, POISSON
+from mlconform.oracles.generalised_linear.causes import NOT_CONVERGED, STRAY_PENALTY, WRONG_STRENGTH
+from mlconform.oracles.generalised_linear.newton import CERTAIN, LOGISTIC, POISSON
+from mlconform.oracles.generalised_linear.problem import problem_of
 from mlconform.targets.worker.classes import Estimator
 from mlconform.targets.worker.estimators import logistic_regression as binding
 from mlconform_reference.logistic_regression import logistic_regression

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from mlconform.chapters.common import weights_of
 from mlconform.chapters.metrics.counts import Sweep, Tally
 from mlconform.document.exact import formula
+from mlconform.vocabulary.inputs import weights_of
 from mlconform_reference import metrics
 from support import broken, cases, examination
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import mlconform
-from mlconform.chapters.neighbours.ballot import Ballot, separations
 from mlconform.chapters.neighbours.checks import probabilities
 from mlconform.document.exact import formula
 from mlconform.engine.conventions import default_conventions
+from mlconform.oracles.neighbours import NeighboursCertificate, separations
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.operation import Trial
 from mlconform_reference.neighbours import knn
@@ -41,7 +41,7 @@ def test_exactly_the_outcomes_of_some_valid_set_pass(level_rows):
         inputs = {"X": x[:, None] * 1.0, "y": y, "k": k, "queries": np.zeros((1, 1))}
         sets = valid_sets(np.abs(x), [k] if level_rows == "exactly_k" else range(k, 8), k)
         valid = {tuple(formula.vote_share(y, np.array(rows), c) for c in range(3)) for rows in sets}
-        winners = Ballot(Trial(inputs, None, conventions, "core")).winners()[0]
+        winners = NeighboursCertificate(Trial(inputs, None, conventions, "core")).winners()[0]
         assert winners.tolist() == [any(shares[c] == max(shares) for shares in valid) for c in range(3)]
         for voters in itertools.combinations_with_replacement(range(3), k):
             shares = np.bincount(voters, minlength=3) / k
@@ -52,7 +52,10 @@ def test_exactly_the_outcomes_of_some_valid_set_pass(level_rows):
 @pytest.mark.parametrize(("gap", "valid"), [(1e-16, [True, True]), (1e-12, [False, True])])
 def test_only_rounding_makes_a_tie(gap, valid):
     inputs = {"X": np.array([[-1.0], [1]]), "y": np.array([0, 1]), "k": 1, "queries": np.array([[gap]])}
-    assert Ballot(Trial(inputs, None, default_conventions("knn"), "core")).winners()[0].tolist() == valid
+    assert (
+        NeighboursCertificate(Trial(inputs, None, default_conventions("knn"), "core")).winners()[0].tolist()
+        == valid
+    )
 
 
 def test_the_reference_refuses_more_neighbours_than_rows():

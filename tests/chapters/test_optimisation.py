@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from mlconform.chapters.optimisation.descent import true_iterates
 from mlconform.document.exact import formula
+from mlconform.oracles.descent import true_iterates
 from mlconform_reference.optimisation import gradient_descent
 from support import cases, examination
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, LinearSVC
 
-from mlconform.chapters.svm.problem import Kernel, optimum_of
 from mlconform.document.exact import formula
 from mlconform.engine.conventions import default_conventions
+from mlconform.oracles.svm.kernels import Kernel
+from mlconform.oracles.svm.problem import optimum_of
 from mlconform_reference import svm
 from right.svm import RbfLabelsOnly, Subgradient, bare_vector
 from support import broken, cases, examination, rejects

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from mlconform.chapters import load_pitfalls
-from mlconform.chapters.trees.multiway import always_answerable, attribute_gains
-from mlconform.chapters.trees.search import ValidTrees
-from mlconform.chapters.trees.splits import best_gains, classification, cut_gains, regression
-from mlconform.chapters.trees.structure import read_tree
 from mlconform.document.exact import formula
 from mlconform.numerics.budgets import PRECISIONS
+from mlconform.oracles.trees.branchings import always_answerable, attribute_gains
+from mlconform.oracles.trees.growth import best_gains, classification, cut_gains, regression
+from mlconform.oracles.trees.search import ValidTrees
+from mlconform.oracles.trees.structure import read_tree
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.findings import Malformed
 from mlconform_reference.trees import decision_tree, prune_tree, tree_leaves

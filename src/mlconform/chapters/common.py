@@ -2,14 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs
-
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.int64]
 
 CORE_MARGIN = 10
 CORE_PROBABILITY = 1e-6
@@ -39,10 +34,6 @@ def row_weights(draw: Draws, rows: int) -> Floats:
     return weights
 
 
-def weights_of(inputs: Inputs, rows: int) -> Floats:
-    return inputs["sample_weight"] if "sample_weight" in inputs else np.ones(rows)
-
-
 def valid_weights(inputs: Inputs) -> bool:
     return "sample_weight" not in inputs or (
         inputs["sample_weight"].min() >= 0 and inputs["sample_weight"].any()
@@ -55,14 +46,6 @@ def is_weighted(inputs: Inputs) -> bool:
 
 def is_unweighted(inputs: Inputs) -> bool:
     return "sample_weight" not in inputs
-
-
-def condition_number(matrix: Floats) -> float:
-    """Return infinity if the columns are dependent."""
-    if not matrix.size or len(matrix) < matrix.shape[1]:
-        return np.inf
-    values = np.linalg.svd(matrix, compute_uv=False)
-    return float(values[0] / values[-1]) if values[-1] > 0 else np.inf
 
 
 def linear_record(output: Any, columns: int, has_intercept: bool = True) -> Any:

@@ -11,6 +11,7 @@ from mlconform.document.examples import example_call
 from mlconform.document.spec import spec
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Conventions, Family, Inputs, Operation
 from mlconform.vocabulary.shapes import read_inputs
 
@@ -69,11 +70,12 @@ def deliver(
     for name, slot in signature.settings.items():
         if name in case.inputs and name not in takes and not np.array_equal(case.inputs[name], slot.default):
             return None
-    inputs = {
+    kept = {
         name: value for name, value in case.inputs.items() if name in takes or name not in signature.hints
     }
+    inputs = remembering(kept, same_problem=case.inputs)
     if conventions["dtype"] == "float32":
-        inputs = {name: _in_float32(value) for name, value in inputs.items()}
+        inputs = remembering({name: _in_float32(value) for name, value in inputs.items()})
         finite = all(np.isfinite(v).all() for v in inputs.values() if isinstance(v, float | np.ndarray))
         if not finite or not admits(operation, inputs, case.level):
             return None

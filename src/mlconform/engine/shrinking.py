@@ -7,6 +7,7 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Inputs, Operation
 from mlconform.vocabulary.shapes import sizes_of
 
@@ -20,7 +21,7 @@ def shrink(first: Call, still_fails: Callable[[Case], Call | None], calls: int) 
     improved = True
     while improved and calls > 0:
         improved = False
-        for inputs in _simpler(operation, best.case.inputs):
+        for inputs in map(remembering, _simpler(operation, best.case.inputs)):
             identity = _identity(inputs)
             if identity in tried or not admits(operation, inputs, best.case.level):
                 continue

@@ -8,9 +8,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+from mlconform.numerics.arrays import Floats
 
 # The chance that one test accuses a right implementation, and the most tests in a whole run.
 FALSE_ALARM = 1e-9

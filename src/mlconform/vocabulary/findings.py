@@ -1,6 +1,7 @@
 """What a check says about one answer."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -101,3 +102,21 @@ def holds(condition: Any, expected: Any, got: Any, what: str = "") -> Finding:
 def worst(*findings: Finding | None) -> Finding | None:
     """Return the finding with the largest ratio, or None if nothing was judged."""
     return max((finding for finding in findings if finding), key=lambda finding: finding.ratio, default=None)
+
+
+def first_failure(findings: Iterable[Finding | None]) -> Finding | None:
+    """Return the first finding that fails, since later ones follow from it, and look no further.
+
+    If all pass, return the first one's values, which a test vector exports, with the largest ratio.
+    """
+    passed = []
+    for finding in filter(None, findings):
+        if not finding.passed:
+            return finding
+        passed.append(finding)
+    if not passed:
+        return None
+    first, ratio = passed[0], max(finding.ratio for finding in passed)
+    return (
+        first if ratio == first.ratio else Finding(ratio, first.expected, first.got, first.what, first.budget)
+    )

@@ -10,6 +10,7 @@ from mlconform.document.signatures import Signature, Slot
 from mlconform.spelling import suggestion
 from mlconform.text import printable, show
 from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Inputs
 
 Sizes = dict[str, int]
@@ -31,7 +32,7 @@ def read_inputs(signature: Signature, given: Mapping[str, Any]) -> Inputs:
         elif name in signature.arguments:
             raise ValueError(f"{signature} needs the input {name}")
     sizes_of(signature, inputs)
-    return inputs
+    return remembering(inputs, same_problem=given)
 
 
 def _typed(name: str, slot: Slot, value: Any) -> Any:

@@ -4,8 +4,8 @@ import numpy as np
 
 from mlconform.chapters.boosting import sum_checks, vote_checks
 from mlconform.chapters.boosting.operations import cascade
-from mlconform.chapters.common import Floats
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.findings import Finding, equal
 from mlconform.vocabulary.operation import Trial
 

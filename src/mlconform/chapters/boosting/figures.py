@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.boosting import adaboost, gradient_boosting
 from mlconform_reference.trees import tree_values

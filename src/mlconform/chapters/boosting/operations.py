@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.boosting.sums import TreeSum
-from mlconform.chapters.boosting.votes import AdaBoost
-from mlconform.chapters.common import SCALES, Floats, Ints, features, large_size, weights_of
+from mlconform.chapters.common import SCALES, features, large_size
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.boosting.sums import TreeSum
+from mlconform.oracles.boosting.votes import AdaBoost
 from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 adaboost, gradient_boosting, newton_boosting, cascade = map(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mlconform.chapters.boosting.operations import adaboost, cascade, gradient_boosting, newton_boosting
-from mlconform.chapters.common import Floats, Ints
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import boosting as right
 from mlconform_reference._boosting import Boosting
 from mlconform_reference._inputs import Record

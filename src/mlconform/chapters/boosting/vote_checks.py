@@ -4,79 +4,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlconform.chapters.boosting.ensembles import (
-    Search,
-    answers,
-    first_failure,
-    in_round,
-    queries_of,
-    shown_trees,
-    values_at,
-    where_known,
-)
 from mlconform.chapters.boosting.operations import adaboost, is_separable
-from mlconform.chapters.boosting.votes import AdaBoost, Vote
-from mlconform.chapters.common import Floats, is_unweighted, is_weighted
-from mlconform.chapters.trees.structure import Tree
-from mlconform.vocabulary.findings import PASSED, Finding, at_most, holds, within
+from mlconform.chapters.common import is_unweighted, is_weighted
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.boosting.ensembles import answers, shown_trees, where_known
+from mlconform.oracles.boosting.search import Search
+from mlconform.oracles.boosting.vote_certificate import VoteCertificate, adaboost_of, as_signs, votes_of
+from mlconform.oracles.boosting.votes import AdaBoost, Vote
+from mlconform.vocabulary.findings import PASSED, Finding, at_most, first_failure, holds, within
+from mlconform.vocabulary.inputs import queries_of
 from mlconform.vocabulary.operation import Inputs, Trial
 from mlconform.vocabulary.shapes import has_nan
 
 
-def _problem(trial: Trial) -> AdaBoost:
-    return AdaBoost(trial.inputs, trial.conventions["stump"], trial.precision)
-
-
-def _signs(trial: Trial, labels: Floats) -> Floats:
-    return 2.0 * labels - 1 if trial.conventions["labels"] == "zero_one" else 1.0 * labels
-
-
-def _votes(trial: Trial, tree: Tree) -> tuple[Floats, Floats]:
-    side = trial.conventions["at_threshold"]
-    asked = values_at(tree, queries_of(trial.inputs), side)
-    return _signs(trial, tree.values(trial["X"], side)), _signs(trial, asked)
-
-
-class Replay:
-    """The shown stumps, each with the row weights that reach it."""
-
-    def __init__(self, trial: Trial) -> None:
-        self._problem = problem = trial.once(_problem)
-        self._impurity = trial.conventions["stump"] in ("gini", "entropy")
-        self.trees, self.vote = shown_trees(trial), problem.start
-        self.stumps: list[Finding] = []
-        self.asked: list[Floats] = []
-        for number, tree in enumerate(self.trees, 1):
-            votes, asked = _votes(trial, tree)
-            self.stumps.append(in_round(number, self._judge(tree, votes)))
-            if not self.stumps[-1].passed:
-                break
-            self.vote = problem.after(self.vote, votes, asked)
-            self.asked.append(asked)
-        self.valid = len(self.asked) == len(self.trees)
-
-    def _judge(self, tree: Tree, votes: Floats) -> Finding:
-        if tree.depth.max() > 1:
-            return holds(False, "at most 1", int(tree.depth.max()), "the depth of the member")
-        valid = [rows for rows, _ in self._problem.valid_stumps(self.vote)]
-        if any(np.array_equal(votes, rows) for rows in valid):
-            return PASSED
-        if self._impurity or not (np.abs(votes) == 1).all():
-            return holds(False, valid[0], votes, "the stump's votes on the rows")
-        errors = [self._problem.error(self.vote, rows) for rows in (valid[0], votes)]
-        return holds(False, errors[0], errors[1], "the stump's weighted error")
-
-    @property
-    def may_end(self) -> bool:
-        problem, vote = self._problem, self.vote
-        return any(problem.is_chance(vote, rows) for rows, _ in problem.valid_stumps(vote))
-
-
 def _some_ensemble(trial: Trial, judge: Callable[[Trial, Vote], Finding | None]) -> Finding | None:
     if "trees" in trial.output:
-        replay = trial.once(Replay)
-        return judge(trial, replay.vote) if replay.valid else None
-    problem, search = trial.once(_problem), Search(trial["rounds"])
+        certificate = trial.once(VoteCertificate)
+        return judge(trial, certificate.vote) if certificate.valid else None
+    problem, search = trial.once(adaboost_of), Search(trial["rounds"])
     return search.best_match(
         judge(trial, vote) for vote in search.ensembles(problem.start, problem.successors)
     )
@@ -98,7 +43,7 @@ def _members_match(trial: Trial, vote: Vote) -> Finding | None:
 
 def _idle_budget(trial: Trial, vote: Vote) -> float:
     # An error within the budget b of 1/2 gives a weight within 2 b of 0.
-    return 2 * trial.once(_problem).budget(vote)
+    return 2 * trial.once(adaboost_of).budget(vote)
 
 
 def _answers_match(trial: Trial, vote: Vote) -> Finding | None:
@@ -130,7 +75,7 @@ def _is_plain(inputs: Inputs) -> bool:
 
 @adaboost.check("stumps", when=_is_plain)
 def stumps(trial: Trial) -> Finding | None:
-    return first_failure(trial.once(Replay).stumps) if "trees" in trial.output else None
+    return first_failure(trial.once(VoteCertificate).stumps) if "trees" in trial.output else None
 
 
 @adaboost.check("member_weights", when=_is_plain)
@@ -143,9 +88,9 @@ def member_weights(trial: Trial) -> Finding | None:
 def rounds(trial: Trial) -> Finding | None:
     if "trees" not in trial.output:
         return None
-    replay, wanted = trial.once(Replay), trial["rounds"]
-    count = len(replay.trees)
-    fits = count == wanted or (count < wanted and (not replay.valid or replay.may_end))
+    certificate, wanted = trial.once(VoteCertificate), trial["rounds"]
+    count = len(certificate.trees)
+    fits = count == wanted or (count < wanted and (not certificate.valid or certificate.may_end))
     return holds(fits, wanted, count, "the number of members")
 
 
@@ -168,10 +113,10 @@ def _asks_the_rows_first(inputs: Inputs) -> bool:
 def error_bound(trial: Trial) -> Finding | None:
     if "member_errors" not in trial.output or "predictions" not in trial.output:
         return None
-    problem, errors = trial.once(_problem), trial.output["member_errors"]
+    problem, errors = trial.once(adaboost_of), trial.output["member_errors"]
     odds = ((1 - errors) / errors) ** (trial["learning_rate"] / 2)
     bound = float(np.prod((1 - errors) / odds + errors * odds))
-    mistaken = problem.error(problem.start, _signs(trial, answers(trial, "predictions")[: len(problem.X)]))
+    mistaken = problem.error(problem.start, as_signs(trial, answers(trial, "predictions")[: len(problem.X)]))
     return at_most(mistaken, bound, len(errors) * problem.budget(problem.start), "the training error")
 
 
@@ -185,7 +130,7 @@ def perfect_stump(trial: Trial) -> Finding | None:
     )
     findings = []
     if "trees" in trial.output:
-        first = [_votes(trial, tree)[0] for tree in shown_trees(trial)[:1]]
+        first = [votes_of(trial, tree)[0] for tree in shown_trees(trial)[:1]]
         findings.append(
             holds(np.array_equal(first, [problem.signs]), [problem.signs], first, "the first stump's votes")
         )
@@ -195,6 +140,6 @@ def perfect_stump(trial: Trial) -> Finding | None:
     for field in ("predictions", "scores"):
         if field in trial.output:
             got = answers(trial, field)
-            signs = np.sign(got) if field == "scores" else _signs(trial, got)
+            signs = np.sign(got) if field == "scores" else as_signs(trial, got)
             findings.append(where_known(signs, asked, 0.5, f"the {field}, as -1 or +1"))
     return first_failure(findings)

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference._inputs import Record
 from mlconform_reference.boosting import gradient_boosting

@@ -6,15 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from mlconform.chapters.entropy.operations import MOST_LABELS, entropy, gini
-from mlconform.chapters.entropy.units import units_in_a_bit
+from mlconform.chapters.information import entropy_scale, units_in_a_bit
 from mlconform.document.exact import formula
 from mlconform.vocabulary.findings import Finding, at_least, at_most, within, worst
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
-
-
-def entropy_scale(rows: int) -> float:
-    """Admit log2(n) - sum(c log2(c)) / n, whose two terms cancel."""
-    return 1 + math.log2(rows)
 
 
 def _has_absent_class(inputs: Inputs) -> bool:

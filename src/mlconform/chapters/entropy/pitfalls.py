@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.entropy.operations import entropy, gini
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import entropy as reference
 
 

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlconform.chapters.common import Ints
-from mlconform.chapters.forests import bookkeeping, inference, samples
-from mlconform.chapters.forests.answer import Ensemble
+from mlconform.chapters.forests import bookkeeping, inference
 from mlconform.chapters.forests.designs import ENSEMBLES, random_forest, subset_probe
 from mlconform.chapters.forests.operations import average_predictions, bootstrap, majority_vote, stacking
-from mlconform.chapters.forests.stacks import partition, stack_findings
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Ints
+from mlconform.oracles.forests import members, samples
+from mlconform.oracles.forests.certificate import ForestCertificate
+from mlconform.oracles.forests.votes import recomputed_out_of_bag
+from mlconform.oracles.stacking import partition, stack_findings
 from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Judge, Trial
 
@@ -84,13 +86,16 @@ def repeatable(trial: Trial) -> Finding | None:
             name for name in ("in_bag", "probabilities", "predictions") if name in first and name in second
         ]
         return worst(
-            *(within(second[name], first[name], trial.once(Ensemble).budget, name) for name in shared)
+            *(
+                within(second[name], first[name], trial.once(ForestCertificate).budget, name)
+                for name in shared
+            )
         )
     return equal(second, first, "the second answer")
 
 
 def replacement(trial: Trial) -> Finding | None:
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     counts = ensemble.in_bag
     if counts is None and ensemble.is_regression and bookkeeping.has_pure_leaves(trial):
         return _because(inference.expected_votes, f"{samples.WRONG_SHARE} Or {samples.SAME_STREAM}")(trial)
@@ -100,7 +105,7 @@ def replacement(trial: Trial) -> Finding | None:
 
 
 def independent(trial: Trial) -> Finding | None:
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     if ensemble.in_bag is not None:
         return samples.independent(ensemble.in_bag)
     if ensemble.classes != len(ensemble.y) or ensemble.size == 1:
@@ -115,7 +120,7 @@ def vote(trial: Trial) -> Finding | None:
 
 def _out_of_bag(whole: bool) -> Judge:
     return lambda trial: worst(
-        inference.designed_out_of_bag(trial, whole), bookkeeping.recomputed_out_of_bag(trial, whole)
+        inference.designed_out_of_bag(trial, whole), recomputed_out_of_bag(trial, whole)
     )
 
 
@@ -138,8 +143,8 @@ for _ensemble in ENSEMBLES:
     _ensemble.check("replacement")(replacement)
     _ensemble.check("independent")(independent)
     _ensemble.check("refits", families=["single_tree"], also=inference.refits)(inference.across_calls)
-    _ensemble.check("splits", when=bookkeeping.is_small)(bookkeeping.splits)
-    _ensemble.check("leaves", when=bookkeeping.is_small)(bookkeeping.leaves)
+    _ensemble.check("splits", when=bookkeeping.is_small)(members.splits)
+    _ensemble.check("leaves", when=bookkeeping.is_small)(members.leaves)
     _ensemble.check("vote")(vote)
     _ensemble.check("out_of_bag", when=_asks_out_of_bag)(_out_of_bag(whole=False))
     _ensemble.check("never_left_out", when=_asks_out_of_bag)(_out_of_bag(whole=True))

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, features
+from mlconform.chapters.common import features
 from mlconform.chapters.forests.operations import any_seed
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 

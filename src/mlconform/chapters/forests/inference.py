@@ -1,18 +1,20 @@
 """Checks of an ensemble of trees that need nothing but its predictions on designed data."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
-from mlconform.chapters.forests import samples
-from mlconform.chapters.forests.answer import Ensemble
 from mlconform.chapters.forests.bookkeeping import has_pure_leaves
 from mlconform.chapters.forests.designs import COLUMNS
-from mlconform.chapters.forests.expectation import Rules, expected_shares
-from mlconform.numerics.statistics import FALSE_ALARM, share_evidence
+from mlconform.numerics.arrays import Floats
+from mlconform.numerics.statistics import FALSE_ALARM, distinct_chances, share_evidence
+from mlconform.oracles.forests import samples
+from mlconform.oracles.forests.certificate import ForestCertificate
+from mlconform.oracles.forests.expectation import Rules, expected_shares
 from mlconform.text import show
 from mlconform.vocabulary.findings import Finding, within
+from mlconform.vocabulary.inputs import solve_once
 from mlconform.vocabulary.operation import Inputs, Trial
 
 # Labels show one sample in a call, and a size that is a tenth off takes this many to show surely.
@@ -23,7 +25,7 @@ FRESH_ENOUGH = 0.87
 
 def _test_votes(trial: Trial, low: Floats, high: Floats) -> Finding:
     """Test the mean vote, or else that no class was expected to beat the predicted one."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     shares, trees = ensemble.shares(), ensemble.size
     if shares is not None:
         closest = np.clip(np.clip(shares, low, high), shares - ensemble.budget, shares + ensemble.budget)
@@ -60,7 +62,7 @@ def _subset_sizes(trial: Trial) -> list[int]:
 
 def expected_votes(trial: Trial) -> Finding | None:
     """Compare the answer with the expectation over all samples and subsets. Labels may follow either vote."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     if not ensemble.has_shares:
         return None
     findings = []
@@ -68,7 +70,8 @@ def expected_votes(trial: Trial) -> Finding | None:
         for hard in (True, False) if ensemble.shares() is None else (ensemble.hard,):
             draws_more = trial.conventions.get("no_split") == "draw_more"
             rules = Rules(ensemble.criterion, subset, ensemble.max_depth, draws_more, hard)
-            bounds = expected_shares(ensemble.X, ensemble.y, ensemble.queries, rules)
+            expect = partial(expected_shares, ensemble.X, ensemble.y, ensemble.queries, rules)
+            bounds = solve_once(trial.inputs, (rules, "queries" in trial), expect)
             if bounds is None:
                 return None
             findings.append(_test_votes(trial, *bounds))
@@ -77,7 +80,7 @@ def expected_votes(trial: Trial) -> Finding | None:
 
 def fits_its_rows(trial: Trial) -> Finding | None:
     """A row's own class gets at least the vote of every tree that drew the row, or a copy of it."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     if ensemble.line is None or not has_pure_leaves(trial):
         return None
     labels, copies = ensemble.line
@@ -88,7 +91,7 @@ def fits_its_rows(trial: Trial) -> Finding | None:
 
 def shown_rows(trial: Trial) -> Floats | None:
     """If each row is a class of its own, return the share of the trees that predict it."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     rows = len(ensemble.y)
     if ensemble.line is None or ensemble.classes != rows or sorted(ensemble.line[0]) != list(range(rows)):
         return None
@@ -99,7 +102,7 @@ def shown_rows(trial: Trial) -> Floats | None:
 
 
 def rows_drawn(trial: Trial) -> Finding | None:
-    shown, ensemble = shown_rows(trial), trial.once(Ensemble)
+    shown, ensemble = shown_rows(trial), trial.once(ForestCertificate)
     if shown is None:
         return None
     rows, total = len(shown), float(shown.sum())
@@ -111,7 +114,7 @@ def rows_drawn(trial: Trial) -> Finding | None:
 
 def one_leaf_vote(trial: Trial) -> Finding | None:
     """With no split, a soft vote is the share of a class among all the draws of all the samples."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     shares = ensemble.shares()
     if np.ptp(ensemble.X, axis=0).any():
         return None
@@ -146,7 +149,7 @@ def across_calls(trial: Trial) -> Finding | None:
 
 def designed_out_of_bag(trial: Trial, whole: bool) -> Finding | None:
     """Out of bag, the only row of a class is always wrong, and a row with many copies is always right."""
-    ensemble = trial.once(Ensemble)
+    ensemble = trial.once(ForestCertificate)
     y, rows = ensemble.y, len(ensemble.y)
     if not has_pure_leaves(trial) or len(np.unique(ensemble.X[:, 0])) != y.max() + 1:
         return None
@@ -158,7 +161,7 @@ def designed_out_of_bag(trial: Trial, whole: bool) -> Finding | None:
     doubt = np.sum((1 - (np.sqrt(helps) - np.sqrt(unseen)) ** 2) ** ensemble.size)
     if whole and not alone.any():
         # Then it is enough that every tree draws from every group, and that some row is left out.
-        doubt = ensemble.size * unseen.max() * (y.max() + 1) + samples.chances_of_distinct(rows)[-1]
+        doubt = ensemble.size * unseen.max() * (y.max() + 1) + distinct_chances(rows)[-1]
     if doubt > FALSE_ALARM:
         return None
     cause = "trees vote on rows that they drew, or rows are scored that have no out-of-bag vote."

@@ -7,14 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import (
-    SCALES,
-    Floats,
-    condition_number,
-    features,
-    large_size,
-    row_weights,
-)
+from mlconform.chapters.common import SCALES, features, large_size, row_weights
+from mlconform.numerics.arrays import Floats, condition_number
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, operation
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.forests import tree_pitfalls  # noqa: F401
 from mlconform.chapters.forests.operations import average_predictions, bootstrap, majority_vote, stacking
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import forests as right
 from mlconform_reference.regression import least_squares
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.forests.designs import bagging, random_forest
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import forests as right
 from mlconform_reference._criteria import class_shares, gini_of
 from mlconform_reference._growing import Gain, as_record, grow

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.generalisation.chance import surprise
 from mlconform.chapters.generalisation.operations import (
     LARGEST_SEED,
@@ -19,6 +18,7 @@ from mlconform.chapters.generalisation.operations import (
     standardize,
 )
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.findings import Finding, equal, holds, within, worst

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlconform.chapters.common import OFFSETS, SCALES, Floats, features, large_size
+from mlconform.chapters.common import OFFSETS, SCALES, features, large_size
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.generalisation.operations import (
     generalization_gap,
     select_hyperparameter,
     split,
     standardize,
 )
+from mlconform.numerics.arrays import Floats, Ints
 
 
 def _spread(X: Floats) -> Floats:

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlconform.chapters.common import Ints
-from mlconform.chapters.entropy.checks import entropy_scale
-from mlconform.chapters.entropy.units import units_in_a_bit
+from mlconform.chapters.information import entropy_scale, units_in_a_bit
 from mlconform.chapters.information_gain.operations import information_gain, rank_attributes, table_of
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Ints
 from mlconform.vocabulary.findings import Finding, at_least, at_most, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import Ints, large_size
+from mlconform.chapters.common import large_size
+from mlconform.numerics.arrays import Ints
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
 

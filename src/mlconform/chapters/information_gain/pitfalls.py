@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlconform.chapters.common import Ints
 from mlconform.chapters.information_gain.operations import information_gain, rank_attributes, table_of
+from mlconform.numerics.arrays import Ints
 from mlconform_reference import information_gain as reference
 from mlconform_reference.entropy import entropy, gini
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.kernels.operations import (
     all_rows,
     linear_kernel,
@@ -12,6 +11,7 @@ from mlconform.chapters.kernels.operations import (
     sigmoid_kernel,
 )
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.vocabulary.findings import Finding, at_least, within
 from mlconform.vocabulary.operation import Inputs, Operation, Trial

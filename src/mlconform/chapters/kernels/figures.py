@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.linear_classifiers.figures import plot_classes
 from mlconform.chapters.palette import INK, ORANGE
+from mlconform.chapters.plots import plot_classes
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.svm import kernel_svm
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, Floats, features, large_size
+from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, features, large_size
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.kernels.operations import linear_kernel, polynomial_kernel, rbf_kernel, sigmoid_kernel
+from mlconform.numerics.arrays import Floats
 from mlconform_reference import kernels as right
 
 

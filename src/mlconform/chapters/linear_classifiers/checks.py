@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.linear_classifiers.operations import (
     boundary_distance,
     linear_predict,
@@ -12,6 +11,7 @@ from mlconform.chapters.linear_classifiers.operations import (
     term_sizes,
 )
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.findings import Finding, equal, within
 from mlconform.vocabulary.operation import Trial
 

@@ -5,18 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from mlconform.chapters.plots import XOR_LABELS, XOR_ROWS, plot_classes
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.linear_classifiers import boundary_distance, linear_predict
 from mlconform_reference.regression import least_squares
-
-XOR_ROWS, XOR_LABELS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
-
-
-def plot_classes(axes: Axes, X: Floats, y: Ints, size: float = 7) -> None:
-    for label, marker, colour in ((0, "s", BLUE), (1, "o", ORANGE)):
-        axes.plot(*X[y == label].T, marker, color=colour, markersize=size, label=f"class {label}")
 
 
 def boundary(axes: Axes) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, OFFSETS, SCALES, Floats, features, large_size
+from mlconform.chapters.common import CORE_MARGIN, OFFSETS, SCALES, features, large_size
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 

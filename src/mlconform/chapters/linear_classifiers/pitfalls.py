@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.linear_classifiers.operations import (
     boundary_distance,
     linear_predict,
     linear_score,
     sentiment_score,
 )
+from mlconform.numerics.arrays import Floats, Ints
 
 
 @linear_score.pitfall("value", "weight_scales", "feature_offset")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
-from mlconform.chapters.generalised_linear.judging import FitChecks
-from mlconform.chapters.generalised_linear.problem import problem_of
-from mlconform.chapters.generalised_linear.yardstick import Yardstick
+from mlconform.chapters.glm_checks import FitChecks
 from mlconform.chapters.logistic_regression.operations import logistic_regression
-from mlconform.numerics.newton import LOGISTIC
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.generalised_linear.certificate import GlmCertificate
+from mlconform.oracles.generalised_linear.newton import LOGISTIC
+from mlconform.oracles.generalised_linear.problem import problem_of
 from mlconform.vocabulary.findings import Finding, equal, holds, worst
 from mlconform.vocabulary.operation import Trial
 from mlconform.vocabulary.shapes import has_nan
@@ -21,12 +21,12 @@ _checks = FitChecks(LOGISTIC, "probabilities")
 _checks.bind(logistic_regression)
 
 
-def _own_scores(trial: Trial, yardstick: Yardstick) -> tuple[Floats, Floats] | None:
+def _own_scores(trial: Trial, certificate: GlmCertificate) -> tuple[Floats, Floats] | None:
     """Return numbers with the signs of the answer's own scores, and the rounding that may hide a sign."""
     fit = trial.output
-    if yardstick.coefficients is not None:
-        return yardstick.rows.dot(yardstick.coefficients), yardstick.rounding(
-            yardstick.coefficients, yardstick.rows
+    if certificate.coefficients is not None:
+        return certificate.rows.dot(certificate.coefficients), certificate.rounding(
+            certificate.coefficients, certificate.rows
         )
     if "scores" in fit or "probabilities" in fit:
         return fit["scores"] if "scores" in fit else fit["probabilities"] - 0.5, trial.precision.rounding(1.0)
@@ -35,12 +35,12 @@ def _own_scores(trial: Trial, yardstick: Yardstick) -> tuple[Floats, Floats] | N
 
 @logistic_regression.check("labels")
 def labels(trial: Trial) -> Finding | None:
-    if "labels" not in trial.output or not (yardstick := _checks.yardstick(trial)):
+    if "labels" not in trial.output or not (certificate := _checks.certificate(trial)):
         return None
-    own, got = _own_scores(trial, yardstick), trial.output["labels"]
+    own, got = _own_scores(trial, certificate), trial.output["labels"]
     scores, doubt = own or (
-        yardstick.rows.dot(yardstick.optimum.coefficients),
-        yardstick.budget(yardstick.rows),
+        certificate.rows.dot(certificate.optimum.coefficients),
+        certificate.budget(certificate.rows),
     )
     expected = np.where(np.abs(scores) > doubt, scores > 0, got == 1).astype(np.int64)
     finding = equal(got, expected, "labels, from its own scores" if own else "labels")

@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import MARGINS, Floats, Ints
-from mlconform.chapters.generalised_linear.families import (
+from mlconform.chapters.common import MARGINS
+from mlconform.chapters.glm_domain import counted_responses, describe, valid_settings
+from mlconform.chapters.glm_families import (
     CAREFUL,
     Sampler,
     add_core_families,
     add_robust_families,
-    counted_responses,
-    describe,
     mild_features,
-    valid_settings,
 )
-from mlconform.chapters.generalised_linear.problem import problem_of
-from mlconform.numerics.newton import LOGISTIC
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.generalised_linear.newton import LOGISTIC
+from mlconform.oracles.generalised_linear.problem import problem_of
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.findings import Malformed
+from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Inputs, operation
 from mlconform.vocabulary.shapes import read_numbers
 
@@ -81,27 +81,30 @@ def two_groups() -> Iterator[Inputs]:
         yield _one_column([cell for cell, count in zip(cells, counts) for _ in range(count)])
 
 
-def _queries_at(draw: Draws, inputs: Inputs, scores: Floats) -> Inputs:
+def _queries_at(draw: Draws, given: Inputs, scores: Floats) -> Inputs:
     """Slide rows along the optimal weights until they have about these scores."""
+    inputs = remembering(given)
     optimum = problem_of(LOGISTIC, inputs).optimum
     rows = draw.bell((len(scores), inputs["X"].shape[1]))
     # Rounding makes the oracle's answer the same on every machine.
     coefficients = np.round(optimum.coefficients, 3) if optimum else np.zeros(rows.shape[1] + 1)
     weights = coefficients[1:]
     slide = (scores - coefficients[0] - combine(rows, weights)) / max(sum(weights * weights), 0.01)
-    return {**inputs, "queries": np.round(rows + slide[:, None] * weights, 4)}
+    return remembering(
+        {**inputs, "queries": np.round(rows + slide[:, None] * weights, 4)}, same_problem=inputs
+    )
 
 
 @logistic_regression.family(100)
 def near_boundary(draw: Draws) -> Inputs:
     """Labels alone show a small error only here."""
     scores = np.outer([0.02, 0.04, 0.08, 0.2], [-1, 1]).ravel()
-    return {**_queries_at(draw, _sample.either(draw), scores), **CAREFUL}
+    return _queries_at(draw, {**_sample.either(draw), **CAREFUL}, scores)
 
 
 @logistic_regression.family(16)
 def confident(draw: Draws) -> Inputs:
-    return {**_queries_at(draw, _sample.either(draw), np.array([-9.5, -6, -3, 3, 6, 9.5])), **CAREFUL}
+    return _queries_at(draw, {**_sample.either(draw), **CAREFUL}, np.array([-9.5, -6, -3, 3, 6, 9.5]))
 
 
 def _apart(draw: Draws) -> Inputs:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
-from mlconform.chapters.generalised_linear.solvers import descend, plain_newton
+from mlconform.chapters.glm_solvers import descend, plain_newton
 from mlconform.chapters.logistic_regression.operations import logistic_regression
-from mlconform.numerics.newton import LOGISTIC
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.generalised_linear.newton import LOGISTIC
 from mlconform_reference.logistic_regression import logistic_regression as right
 
 Record = dict[str, Any]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints, is_unweighted, is_weighted, weights_of
-from mlconform.chapters.entropy.units import units_in_a_nat
+from mlconform.chapters.common import is_unweighted, is_weighted
+from mlconform.chapters.information import units_in_a_nat
 from mlconform.chapters.losses.operations import (
     has_certain_mistake,
     has_certain_success,
@@ -19,9 +19,11 @@ from mlconform.chapters.losses.operations import (
     mean_squared_error,
     zero_one_loss,
 )
-from mlconform.chapters.odds.checks import clipped, log_sigmoid_scale, relative_in_tail
+from mlconform.chapters.probabilities import clipped, log_sigmoid_scale, relative_in_tail
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.findings import Finding, within
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
 _COST_OF_ZERO = {"mistake": 1.0, "right": 0.0, "half": 0.5}

@@ -11,17 +11,16 @@ from mlconform.chapters.common import (
     CORE_PROBABILITY,
     OFFSETS,
     SCALES,
-    Floats,
-    Ints,
     features,
     large_size,
     row_weights,
     valid_weights,
-    weights_of,
 )
 from mlconform.chapters.elementwise import add_score_families
-from mlconform.chapters.odds.operations import DISTANCES, ordinary_probabilities
+from mlconform.chapters.probabilities import DISTANCES, ordinary_probabilities
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 zero_one_loss, hinge_loss, hinge_subgradient, logistic_loss, logistic_gradient = map(

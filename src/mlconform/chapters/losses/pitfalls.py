@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.losses.operations import (
     hinge_loss,
     hinge_subgradient,
@@ -13,6 +12,7 @@ from mlconform.chapters.losses.operations import (
     mean_squared_error,
     zero_one_loss,
 )
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import losses as reference
 
 

@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from mlconform.chapters.common import is_unweighted, is_weighted, weights_of
+from mlconform.chapters.common import is_unweighted, is_weighted
 from mlconform.chapters.metrics import operations as ops
 from mlconform.chapters.metrics.counts import Sweep, Tally, ratio_budget
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, Curve, Point
 from mlconform.document.exact import formula
 from mlconform.vocabulary.findings import PASSED, Finding, holds, within
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Judge, Operation, Predicate, Trial
 
 # "raise" is settled before any check runs.

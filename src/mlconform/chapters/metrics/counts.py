@@ -6,7 +6,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, is_weighted
+from mlconform.chapters.common import is_weighted
+from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.vocabulary.operation import Inputs, Trial
 

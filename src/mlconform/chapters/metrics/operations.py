@@ -12,8 +12,6 @@ from mlconform.chapters.common import (
     CORE_MARGIN,
     MARGINS,
     OFFSETS,
-    Floats,
-    Ints,
     is_weighted,
     large_size,
     row_weights,
@@ -21,6 +19,7 @@ from mlconform.chapters.common import (
 )
 from mlconform.chapters.metrics.counts import weighty
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, read_curve
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, Predicate, operation
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.metrics import operations as ops
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.operation import Operation
 from mlconform_reference import metrics as right
 

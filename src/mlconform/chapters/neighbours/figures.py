@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from mlconform.chapters.linear_classifiers.figures import plot_classes
 from mlconform.chapters.palette import GREEN, GREY, INK
+from mlconform.chapters.plots import plot_classes
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.neighbours import knn
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, Floats, features
+from mlconform.chapters.common import OFFSETS, SCALES, features
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
-from mlconform.chapters.neighbours.ballot import separations
 from mlconform.chapters.neighbours.operations import knn
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.neighbours import separations
 from mlconform_reference import neighbours as right
 
 Record = dict[str, Any]

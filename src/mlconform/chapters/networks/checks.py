@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.networks.layers import Layers
 from mlconform.chapters.networks.operations import mlp_forward, mlp_gradient
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.findings import Finding, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.linear_classifiers.figures import XOR_LABELS, XOR_ROWS, plot_classes
 from mlconform.chapters.palette import INK, ORANGE
+from mlconform.chapters.plots import XOR_LABELS, XOR_ROWS, plot_classes
 from mlconform_reference.networks import mlp_forward
 
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.document.exact import ExactFormula, formula
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.operation import Trial
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, Floats, features
+from mlconform.chapters.common import CORE_MARGIN, MARGINS, features
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.networks.operations import mlp_forward, mlp_gradient
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import networks as right
 from mlconform_reference.odds import sigmoid
 

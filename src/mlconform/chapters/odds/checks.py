@@ -2,19 +2,12 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.odds.operations import at_endpoint, log_sigmoid, logit, odds, sigmoid, softmax
+from mlconform.chapters.probabilities import clipped, log_sigmoid_scale, relative_in_tail
 from mlconform.document.exact import formula
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.findings import Finding, holds, within
 from mlconform.vocabulary.operation import Inputs, Trial
-
-
-def clipped(p: Floats, trial: Trial) -> Floats:
-    """Apply the declared clip as floating-point code does, with 1 - c rounded."""
-    if trial.conventions["clip"] == "none":
-        return p
-    floor = np.dtype(trial.conventions["dtype"]).type(trial.conventions["clip"])
-    return np.clip(p, float(floor), float(1 - floor))
 
 
 def _inside(inputs: Inputs) -> bool:
@@ -69,19 +62,9 @@ def sigmoid_symmetry(trial: Trial) -> Finding:
     return within(total, np.ones(len(total)), trial.precision.rounding(2.0), "sigmoid(z) + sigmoid(-z)")
 
 
-def relative_in_tail(got: Floats, expected: Floats, scores: Floats, trial: Trial) -> Finding:
-    """Ask for relative accuracy. One rounding of an exponent z changes its exponential by |z| roundings."""
-    return within(got, expected, trial.precision.rounding(np.abs(expected) * (1 + np.abs(scores))))
-
-
 @sigmoid.check("tails", exports="output")
 def sigmoid_tails(trial: Trial) -> Finding:
     return relative_in_tail(trial.output, trial.once(_exact_sigmoid), trial["z"], trial)
-
-
-def log_sigmoid_scale(z: Floats, trial: Trial) -> Floats:
-    """At the core level, admit the logarithm of a sigmoid that was itself rounded relative to 1."""
-    return 1 + np.abs(z) + (np.exp(-z) if trial.level == "core" else 0)
 
 
 def _exact_log_sigmoid(trial: Trial) -> Floats:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, CORE_PROBABILITY, MARGINS, OFFSETS, Floats, large_size
+from mlconform.chapters.common import CORE_MARGIN, CORE_PROBABILITY, MARGINS, OFFSETS, large_size
 from mlconform.chapters.elementwise import add_score_families
+from mlconform.chapters.probabilities import DISTANCES, ordinary_probabilities
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
@@ -13,15 +14,9 @@ odds, logit, sigmoid, log_sigmoid, softmax = map(
     operation, ["odds", "logit", "sigmoid", "log_sigmoid", "softmax"]
 )
 
-DISTANCES = (1e-7, 1e-9, 1e-12, 1e-15, 1e-30, 1e-300)
-
 
 def at_endpoint(inputs: Inputs) -> bool:
     return bool(((inputs["p"] == 0) | (inputs["p"] == 1)).any())
-
-
-def ordinary_probabilities(p: Floats) -> bool:
-    return bool(((p == 0) | (p == 1) | ((p >= CORE_PROBABILITY) & (p <= 1 - CORE_PROBABILITY))).all())
 
 
 def _add_probability_families(target: Operation) -> None:

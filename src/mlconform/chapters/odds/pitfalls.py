@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.odds.operations import log_sigmoid, logit, odds, sigmoid, softmax
+from mlconform.numerics.arrays import Floats
 
 
 @odds.pitfall("value", "endpoints")

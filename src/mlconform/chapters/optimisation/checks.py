@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlconform.chapters.optimisation.descent import Descent, amplification
 from mlconform.chapters.optimisation.operations import gradient_descent
+from mlconform.oracles.descent import DescentCertificate, amplification
 from mlconform.text import counted
 from mlconform.vocabulary.findings import Finding, Malformed, holds, within
 from mlconform.vocabulary.operation import Inputs, Trial
@@ -27,7 +27,7 @@ def _kind(inputs: Inputs) -> str:
 @gradient_descent.check("tolerance", when=lambda inputs: _kind(inputs) == "tolerance")
 @gradient_descent.check("scales", exports=LAST)
 def last_iterate(trial: Trial) -> Finding | None:
-    descent = trial.once(Descent)
+    descent = trial.once(DescentCertificate)
     if descent.vacuous:
         return None
     if "weights" not in trial.output and not len(trial.output["path"]):
@@ -45,7 +45,7 @@ def last_iterate(trial: Trial) -> Finding | None:
 
 @gradient_descent.check("path")
 def path(trial: Trial) -> Finding | None:
-    descent = trial.once(Descent)
+    descent = trial.once(DescentCertificate)
     if "path" not in trial.output or descent.vacuous:
         return None
     got = trial.output["path"]
@@ -55,7 +55,7 @@ def path(trial: Trial) -> Finding | None:
 
 @gradient_descent.check("converged")
 def converged(trial: Trial) -> Finding | None:
-    descent = trial.once(Descent)
+    descent = trial.once(DescentCertificate)
     if "converged" not in trial.output or descent.vacuous:
         return None
     if trial.output["converged"]:

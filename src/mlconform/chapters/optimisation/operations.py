@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import SCALES, Floats
-from mlconform.chapters.optimisation.descent import amplification
+from mlconform.chapters.common import SCALES
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.descent import amplification
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.optimisation.operations import gradient_descent
+from mlconform.numerics.arrays import Floats
 from mlconform_reference import optimisation as right
 
 Record = dict[str, Any]

@@ -1,8 +1,8 @@
 """The shared checks of a certified fit."""
 
-from mlconform.chapters.generalised_linear.judging import COEFFICIENTS, FitChecks
+from mlconform.chapters.glm_checks import COEFFICIENTS, FitChecks
 from mlconform.chapters.poisson_regression.operations import poisson_regression
-from mlconform.numerics.newton import POISSON
+from mlconform.oracles.generalised_linear.newton import POISSON
 
 _checks = FitChecks(POISSON, "predictions")
 _checks.bind(poisson_regression)

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
-from mlconform.chapters.generalised_linear.families import (
+from mlconform.chapters.glm_domain import counted_responses, describe, valid_settings
+from mlconform.chapters.glm_families import (
     CAREFUL,
     Sampler,
     add_core_families,
     add_robust_families,
-    counted_responses,
-    describe,
-    valid_settings,
     with_queries,
 )
-from mlconform.numerics.newton import POISSON
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.generalised_linear.newton import POISSON
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
-from mlconform.chapters.generalised_linear.solvers import descend, plain_newton
+from mlconform.chapters.glm_solvers import descend, plain_newton
 from mlconform.chapters.poisson_regression.operations import poisson_regression
-from mlconform.numerics.newton import POISSON
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.generalised_linear.newton import POISSON
 from mlconform_reference.poisson_regression import poisson_regression as right
 from mlconform_reference.regression import least_squares
 

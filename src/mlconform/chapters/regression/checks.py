@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, is_weighted
+from mlconform.chapters.common import is_weighted
 from mlconform.chapters.regression.operations import (
     has_zero_column,
     least_squares,
@@ -10,9 +10,10 @@ from mlconform.chapters.regression.operations import (
     polynomial_regression,
     ridge,
 )
-from mlconform.chapters.regression.problem import Yardstick
 from mlconform.document.exact import formula
-from mlconform.vocabulary.findings import PASSED, Finding, within, worst
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.least_squares.certificate import LeastSquaresCertificate
+from mlconform.vocabulary.findings import PASSED, Finding, first_failure, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 from mlconform.vocabulary.shapes import has_nan
 
@@ -34,56 +35,59 @@ def powers(trial: Trial) -> Finding:
 
 
 def _coefficients(trial: Trial) -> Floats:
-    intercept = [trial.output.get("intercept", 0.0)] if trial.once(Yardstick).problem.has_intercept else []
+    intercept = (
+        [trial.output.get("intercept", 0.0)]
+        if trial.once(LeastSquaresCertificate).problem.has_intercept
+        else []
+    )
     return np.concatenate([intercept, trial.output["weights"]])
 
 
 def fitted_values(trial: Trial) -> Finding | None:
     """Judge the fitted values as they are reported, and as the weights imply them."""
-    yardstick = trial.once(Yardstick)
-    problem, fit = yardstick.problem, trial.output
-    if yardstick.vacuous:
+    certificate = trial.once(LeastSquaresCertificate)
+    problem, fit = certificate.problem, trial.output
+    if certificate.vacuous:
         return None
     routes = [fit["fitted"]] if "fitted" in fit else []
     if "weights" in fit:
         routes.append(
             problem.design @ _coefficients(trial) + fit.get("intercept", 0) * (not problem.has_intercept)
         )
-    budget = yardstick.budget(problem.design)
+    budget = certificate.budget(problem.design)
     finding = worst(*(within(values, problem.fitted, budget, "fitted values") for values in routes))
-    if finding and not finding.passed and trial.level == "core" and yardstick.lags_where_flat(finding.got):
+    if finding and not finding.passed and trial.level == "core" and certificate.lags_where_flat(finding.got):
         return finding.because(NOT_CONVERGED)
     return finding
 
 
 def coefficients(trial: Trial) -> Finding | None:
-    yardstick = trial.once(Yardstick)
-    exact = yardstick.problem.exact
-    if "weights" not in trial.output or yardstick.vacuous or not exact.unique:
+    certificate = trial.once(LeastSquaresCertificate)
+    exact = certificate.problem.exact
+    if "weights" not in trial.output or certificate.vacuous or not exact.unique:
         return None
-    what = "intercept and weights" if yardstick.problem.has_intercept else "weights"
+    what = "intercept and weights" if certificate.problem.has_intercept else "weights"
     return within(
-        _coefficients(trial), exact.coefficients, yardstick.budget(np.eye(exact.solution.nrows())), what
+        _coefficients(trial), exact.coefficients, certificate.budget(np.eye(exact.solution.nrows())), what
     )
 
 
 def predictions(trial: Trial) -> Finding | None:
-    yardstick = trial.once(Yardstick)
-    problem = yardstick.problem
-    if "predictions" not in trial.output or yardstick.vacuous or not problem.determines(trial["queries"]):
+    certificate = trial.once(LeastSquaresCertificate)
+    problem = certificate.problem
+    if "predictions" not in trial.output or certificate.vacuous or not problem.determines(trial["queries"]):
         return None
     expected = problem.exact.predict(problem.exact_design_of(trial["queries"]))
-    budget = yardstick.budget(problem.design_of(trial["queries"]))
+    budget = certificate.budget(problem.design_of(trial["queries"]))
     return within(trial.output["predictions"], expected, budget, "predictions")
 
 
 def whole_fit(trial: Trial) -> Finding | None:
     refused = trial.conventions.get("rank_deficient") == "raise" and has_nan(trial.output)
-    if refused and not trial.once(Yardstick).problem.exact.unique:
+    if refused and not trial.once(LeastSquaresCertificate).problem.exact.unique:
         return PASSED
-    findings = [fitted_values(trial), coefficients(trial), predictions(trial)]
     # The fitted values tell a reader most, so they speak first.
-    return next((f for f in findings if f and not f.passed), findings[0] or worst(*findings))
+    return first_failure(field(trial) for field in (fitted_values, coefficients, predictions))
 
 
 def _is_plain(inputs: Inputs) -> bool:

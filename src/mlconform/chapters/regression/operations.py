@@ -10,14 +10,14 @@ from mlconform.chapters.common import (
     CORE_CONDITION,
     OFFSETS,
     SCALES,
-    Floats,
     features,
     large_size,
     linear_record,
     row_weights,
     valid_weights,
 )
-from mlconform.chapters.regression.problem import LinearProblem
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.least_squares.problem import LinearProblem
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 

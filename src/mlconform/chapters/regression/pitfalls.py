@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats
 from mlconform.chapters.regression.operations import (
     least_squares,
     polynomial_features,
     polynomial_regression,
     ridge,
 )
+from mlconform.numerics.arrays import Floats
 from mlconform_reference import regression as right
 
 Record = dict[str, Any]

@@ -6,16 +6,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, is_unweighted, is_weighted
-from mlconform.chapters.svm.answer import Answer
-from mlconform.chapters.svm.causes import WRONG_INTERCEPT, likely_cause
+from mlconform.chapters.common import is_unweighted, is_weighted
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
-from mlconform.vocabulary.findings import Finding, at_most, equal, holds, within, worst
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.svm.causes import WRONG_INTERCEPT, likely_cause
+from mlconform.oracles.svm.certificate import SvmCertificate
+from mlconform.vocabulary.findings import Finding, at_most, equal, first_failure, holds, within
 from mlconform.vocabulary.operation import Judge, Trial
 
 SPREAD = "the scores minus their mean"
 
-Rule = Callable[[Answer], Finding | None]
+Rule = Callable[[SvmCertificate], Finding | None]
 
 
 def against_optimum(rule: Rule) -> Judge:
@@ -23,8 +24,8 @@ def against_optimum(rule: Rule) -> Judge:
 
     @functools.wraps(rule)
     def judge(trial: Trial) -> Finding | None:
-        answer = trial.once(Answer)
-        finding = rule(answer) if answer.judged else None
+        certificate = trial.once(SvmCertificate)
+        finding = None if certificate.vacuous else rule(certificate)
         if finding and not finding.passed and not finding.cause and trial.level == "core":
             return finding.because(trial.once(likely_cause))
         return finding
@@ -32,135 +33,144 @@ def against_optimum(rule: Rule) -> Judge:
     return judge
 
 
-def first_failure(*findings: Finding | None) -> Finding | None:
-    return next((finding for finding in findings if finding and not finding.passed), worst(*findings))
-
-
-def weights(answer: Answer) -> Finding | None:
-    if "weights" not in answer.fit:
+def weights(certificate: SvmCertificate) -> Finding | None:
+    if "weights" not in certificate.fit:
         return None
-    optimum = answer.optimum
-    budget = answer.budget / max(optimum.radius, 1e-100) + math.sqrt(answer.tolerance) * optimum.length
-    return within(answer.fit["weights"], optimum.weights, budget, "weights")
+    optimum = certificate.optimum
+    budget = (
+        certificate.budget / max(optimum.radius, 1e-100) + math.sqrt(certificate.tolerance) * optimum.length
+    )
+    return within(certificate.fit["weights"], optimum.weights, budget, "weights")
 
 
-def scores(answer: Answer) -> Finding | None:
-    if answer.scores is None:
+def scores(certificate: SvmCertificate) -> Finding | None:
+    if certificate.scores is None:
         return None
-    got, best = answer.scores, answer.best_scores
-    return within(got - got.mean(), best - best.mean(), answer.query_budgets.max(), SPREAD)
+    got, best = certificate.scores, certificate.best_scores
+    return within(got - got.mean(), best - best.mean(), certificate.query_budgets.max(), SPREAD)
 
 
-def intercept(answer: Answer) -> Finding | None:
-    spread = scores(answer)
-    if answer.scores is None or not (spread and spread.passed):
+def intercept(certificate: SvmCertificate) -> Finding | None:
+    spread = scores(certificate)
+    if certificate.scores is None or not (spread and spread.passed):
         return None
-    mean = float(answer.scores.mean())
-    nearest = float(np.clip(mean, *(answer.best_scores.mean() + answer.optimum.intercepts)))
+    mean = float(certificate.scores.mean())
+    nearest = float(np.clip(mean, *(certificate.best_scores.mean() + certificate.optimum.intercepts)))
     finding = within(
-        mean, nearest, answer.query_budgets.max(), "the mean score, at the nearest optimal intercept"
+        mean, nearest, certificate.query_budgets.max(), "the mean score, at the nearest optimal intercept"
     )
     # With a spread that only just passes, the intercept is not the whole story.
     return finding.because(WRONG_INTERCEPT) if finding.ratio > 20 * spread.ratio else finding
 
 
-def labels(answer: Answer) -> Finding | None:
+def labels(certificate: SvmCertificate) -> Finding | None:
     """Ask for one optimal intercept that explains every label."""
-    if "labels" not in answer.fit:
+    if "labels" not in certificate.fit:
         return None
-    got, best, budgets = answer.fit["labels"], answer.best_scores, answer.query_budgets
-    low, high = answer.optimum.intercepts
+    got, best, budgets = certificate.fit["labels"], certificate.best_scores, certificate.query_budgets
+    low, high = certificate.optimum.intercepts
     shift = np.clip((-best - budgets)[got == 1].max(initial=low), low, high)
     clear = np.abs(best + shift) > budgets * (1 + 1e-9)
     expected = np.where(clear | ~np.isin(got, (0, 1)), best + shift > 0, got)
     return equal(got, expected, "labels")
 
 
-def objective(answer: Answer) -> Finding | None:
-    fit, optimum = answer.fit, answer.optimum
+def objective(certificate: SvmCertificate) -> Finding | None:
+    fit, optimum = certificate.fit, certificate.optimum
     if "weights" in fit:
         squared_length, training_scores = (
             fit["weights"] @ fit["weights"],
-            answer.by_weights(answer.trial["X"]),
+            certificate.by_weights(certificate.trial["X"]),
         )
     elif "duals" in fit and "intercept" in fit:
-        squared_length = (fit["duals"] * answer.signs) @ answer.training_scores_by_duals
-        training_scores = answer.training_scores_by_duals + fit["intercept"]
+        squared_length = (fit["duals"] * certificate.signs) @ certificate.training_scores_by_duals
+        training_scores = certificate.training_scores_by_duals + fit["intercept"]
     else:
         return None
     squared_length += np.square(fit.get("intercept", 0.0)) * (not optimum.dual.free_intercept)
-    losses = np.maximum(1 - answer.signs * training_scores, 0) ** (1 + optimum.dual.squared)
+    losses = np.maximum(1 - certificate.signs * training_scores, 0) ** (1 + optimum.dual.squared)
     # To first order the objective is flat, except for the rows that may cross their margin.
     ends = np.subtract(optimum.intercepts, np.clip(0, *optimum.intercepts))
-    crossing = (np.abs(optimum.margins + np.outer(ends, optimum.dual.signs) - 1) <= 2 * answer.budget).any(
-        axis=0
-    )
+    crossing = (
+        np.abs(optimum.margins + np.outer(ends, optimum.dual.signs) - 1) <= 2 * certificate.budget
+    ).any(axis=0)
     budget = (
-        math.sqrt(answer.tolerance) * optimum.objective + answer.budget * optimum.dual.costs[crossing].sum()
+        math.sqrt(certificate.tolerance) * optimum.objective
+        + certificate.budget * optimum.dual.costs[crossing].sum()
     )
-    value = float(squared_length / 2 + answer.costs @ losses)
+    value = float(squared_length / 2 + certificate.costs @ losses)
     return at_most(value, optimum.objective, budget, "the objective")
 
 
-def _dual_unit(answer: Answer) -> float:
+def _dual_unit(certificate: SvmCertificate) -> float:
     """Return the change of one dual that moves a score by about 1, or the largest cost if that is less."""
-    return min(1 / max(answer.optimum.radius**2, 1e-100), float(answer.costs.max()))
+    return min(1 / max(certificate.optimum.radius**2, 1e-100), float(certificate.costs.max()))
 
 
-def _dual_bounds(answer: Answer) -> Floats:
-    return np.where(answer.optimum.dual.squared & (answer.costs > 0), np.inf, answer.costs)
+def _dual_bounds(certificate: SvmCertificate) -> Floats:
+    return np.where(certificate.optimum.dual.squared & (certificate.costs > 0), np.inf, certificate.costs)
 
 
 def feasible_duals(trial: Trial) -> Finding | None:
-    answer = trial.once(Answer)
-    if "duals" not in answer.fit or not answer.judged:
+    certificate = trial.once(SvmCertificate)
+    if "duals" not in certificate.fit or certificate.vacuous:
         return None
-    duals, budget = answer.fit["duals"], answer.budget * _dual_unit(answer)
-    inside = within(duals, np.clip(duals, 0, _dual_bounds(answer)), budget, "duals, within their bounds")
-    if not answer.optimum.dual.free_intercept:
+    duals, budget = certificate.fit["duals"], certificate.budget * _dual_unit(certificate)
+    inside = within(duals, np.clip(duals, 0, _dual_bounds(certificate)), budget, "duals, within their bounds")
+    if not certificate.optimum.dual.free_intercept:
         return inside
-    return first_failure(inside, within(float(duals @ answer.signs), 0.0, budget, "the sum of dual * sign"))
+    return first_failure(
+        [inside, within(float(duals @ certificate.signs), 0.0, budget, "the sum of dual * sign")]
+    )
 
 
-def kkt(answer: Answer) -> Finding | None:
+def kkt(certificate: SvmCertificate) -> Finding | None:
     """A dual that can still fall needs a margin of at most 1, and one that can rise at least 1."""
-    if "duals" not in answer.fit:
+    if "duals" not in certificate.fit:
         return None
-    duals, slack = answer.fit["duals"], answer.budget * _dual_unit(answer)
-    can_fall, can_rise = duals > slack, duals < _dual_bounds(answer) - slack
-    edge = 1 - answer.optimum.dual.squared * duals / (2 * np.where(answer.costs > 0, answer.costs, 1))
+    duals, slack = certificate.fit["duals"], certificate.budget * _dual_unit(certificate)
+    can_fall, can_rise = duals > slack, duals < _dual_bounds(certificate) - slack
+    edge = 1 - certificate.optimum.dual.squared * duals / (
+        2 * np.where(certificate.costs > 0, certificate.costs, 1)
+    )
     low, high = np.where(can_rise, edge, -np.inf), np.where(can_fall, edge, np.inf)
-    partial = answer.signs * answer.training_scores_by_duals
+    partial = certificate.signs * certificate.training_scores_by_duals
     # With no intercept shown, take the least one that the conditions allow.
-    least = (np.where(answer.signs > 0, low - partial, partial - high)).max()
-    margins = partial + answer.signs * answer.fit.get("intercept", least if np.isfinite(least) else 0)
-    return within(margins, np.clip(margins, low, high), 2 * answer.budget, "the margins that the duals allow")
+    least = (np.where(certificate.signs > 0, low - partial, partial - high)).max()
+    margins = partial + certificate.signs * certificate.fit.get(
+        "intercept", least if np.isfinite(least) else 0
+    )
+    return within(
+        margins, np.clip(margins, low, high), 2 * certificate.budget, "the margins that the duals allow"
+    )
 
 
 def consistent(trial: Trial) -> Finding | None:
-    answer = trial.once(Answer)
-    if answer.scores is None or not answer.judged:
+    certificate = trial.once(SvmCertificate)
+    if certificate.scores is None or certificate.vacuous:
         return None
-    (first, shown), *others = answer.routes.items()
+    (first, shown), *others = certificate.routes.items()
     # Solvers drop tiny duals after computing the weights, so that route is only as good as the fit.
-    budgets = {"duals": answer.query_budgets + answer.query_rounding}
-    rounding = answer.query_rounding + trial.precision.rounding(np.abs(shown))
+    budgets = {"duals": certificate.query_budgets + certificate.query_rounding}
+    rounding = certificate.query_rounding + trial.precision.rounding(np.abs(shown))
     findings = [
         within(shown, implied, budgets.get(name, rounding), f"scores, from the field {first} and from {name}")
         for name, implied in others
     ]
-    if "labels" in answer.fit:
+    if "labels" in certificate.fit:
         clear = np.abs(shown) > budgets.get(first, rounding)
-        expected = np.where(clear, shown > 0, answer.fit["labels"])
-        findings.append(equal(answer.fit["labels"], expected, f"labels, beside the signs of the {first}"))
-    return first_failure(*findings)
+        expected = np.where(clear, shown > 0, certificate.fit["labels"])
+        findings.append(
+            equal(certificate.fit["labels"], expected, f"labels, beside the signs of the {first}")
+        )
+    return first_failure(findings)
 
 
 def zero_score(trial: Trial) -> Finding | None:
     fit = trial.output
     if not {"scores", "labels"} <= fit.keys():
         return None
-    at_zero = np.all([route == 0 for route in trial.once(Answer).routes.values()], axis=0)
+    at_zero = np.all([route == 0 for route in trial.once(SvmCertificate).routes.values()], axis=0)
     wanted, got = int(trial.conventions["class_at_zero"]), fit["labels"][at_zero]
     if trial.conventions["class_order"] == "first_seen":
         wanted ^= int(trial["y"][0] == 1)
@@ -171,12 +181,14 @@ def zero_score(trial: Trial) -> Finding | None:
     )
 
 
-def whole_fit(answer: Answer) -> Finding | None:
-    return first_failure(weights(answer), scores(answer), intercept(answer), labels(answer))
+def whole_fit(certificate: SvmCertificate) -> Finding | None:
+    return first_failure(
+        [weights(certificate), scores(certificate), intercept(certificate), labels(certificate)]
+    )
 
 
-def removed_rows(answer: Answer) -> Finding | None:
-    return first_failure(whole_fit(answer), feasible_duals(answer.trial))
+def removed_rows(certificate: SvmCertificate) -> Finding | None:
+    return first_failure([whole_fit(certificate), feasible_duals(certificate.trial)])
 
 
 linear_svm.check("weights", when=is_unweighted, exports="weights")(against_optimum(weights))

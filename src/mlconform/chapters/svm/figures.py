@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.common import Floats
-from mlconform.chapters.linear_classifiers.figures import plot_classes
 from mlconform.chapters.palette import GREEN, GREY, INK
+from mlconform.chapters.plots import plot_classes
 from mlconform.document.examples import data_sets
+from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference._inputs import Record
 from mlconform_reference.logistic_regression import logistic_regression

@@ -6,18 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import (
-    OFFSETS,
-    SCALES,
-    Floats,
-    Ints,
-    features,
-    linear_record,
-    valid_weights,
-    weights_of,
-)
-from mlconform.chapters.svm.problem import Kernel
+from mlconform.chapters.common import OFFSETS, SCALES, features, linear_record, valid_weights
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.svm.kernels import Kernel
 from mlconform.vocabulary.draws import Draws, combine
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 linear_svm, kernel_svm = map(operation, ["linear_svm", "kernel_svm"])

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import svm as right
 
 Record = dict[str, Any]

@@ -1,7 +1,6 @@
 """A tree that is shown is judged node by node. Predictions alone must be those of some valid tree."""
 
 from mlconform.chapters.common import is_weighted
-from mlconform.chapters.trees.answers import Answer, Id3Answer, PrunedAnswer
 from mlconform.chapters.trees.operations import (
     decision_tree,
     id3_tree,
@@ -12,20 +11,21 @@ from mlconform.chapters.trees.operations import (
     prune_tree,
     regression_tree,
 )
+from mlconform.oracles.trees.certificate import Id3Certificate, PrunedCertificate, TreeCertificate
 from mlconform.vocabulary.operation import Judge
 
 
-def _judge(kind: type[Answer], aspect: str, needs_tree: bool = False) -> Judge:
+def _judge(kind: type[TreeCertificate], aspect: str, needs_tree: bool = False) -> Judge:
     return lambda trial: (
         None if needs_tree and "tree" not in trial.output else getattr(trial.once(kind), aspect)
     )
 
 
 for _fit, _kind in (
-    (id3_tree, Id3Answer),
-    (decision_tree, Answer),
-    (regression_tree, Answer),
-    (prune_tree, PrunedAnswer),
+    (id3_tree, Id3Certificate),
+    (decision_tree, TreeCertificate),
+    (regression_tree, TreeCertificate),
+    (prune_tree, PrunedCertificate),
 ):
     _complete = "least_cost" if _fit is prune_tree else "no_split_left"
     _fit.check("best_split", when=is_plain)(_judge(_kind, "best_splits", needs_tree=True))
@@ -36,7 +36,7 @@ for _fit, _kind in (
         _fit.check("max_depth", when=limits_depth)(_judge(_kind, "everything"))
         _fit.check("min_gain", when=limits_gain)(_judge(_kind, "everything"))
 
-_everything = _judge(Answer, "everything")
+_everything = _judge(TreeCertificate, "everything")
 for _fit in (decision_tree, regression_tree):
     _fit.check("min_samples", when=limits_size)(_everything)
     _fit.check("row_weights", when=is_weighted)(_everything)

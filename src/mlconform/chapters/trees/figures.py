@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE, PAPER
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference.regression import least_squares
 from mlconform_reference.trees import decision_tree, regression_tree

@@ -10,19 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import (
-    OFFSETS,
-    SCALES,
-    Floats,
-    is_weighted,
-    row_weights,
-    valid_weights,
-    weights_of,
-)
+from mlconform.chapters.common import OFFSETS, SCALES, is_weighted, row_weights, valid_weights
 from mlconform.chapters.trees import samples
-from mlconform.chapters.trees.multiway import always_answerable
 from mlconform.chapters.trees.samples import HAIR, ONE_BIT, TWO_BITS
+from mlconform.numerics.arrays import Floats
+from mlconform.oracles.trees.branchings import always_answerable
 from mlconform.vocabulary.draws import Draws
+from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 id3_tree = operation("id3_tree")

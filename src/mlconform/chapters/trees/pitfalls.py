@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
 from mlconform.chapters.trees.operations import decision_tree, id3_tree, prune_tree, regression_tree
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import trees as right
 from mlconform_reference._criteria import (
     class_shares,

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import Floats, Ints
-from mlconform.chapters.trees.multiway import always_answerable
-from mlconform.chapters.trees.splits import CLASS_SCORES
+from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.trees.branchings import always_answerable
+from mlconform.oracles.trees.growth import CLASS_SCORES
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs
 

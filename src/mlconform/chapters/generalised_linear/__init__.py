@@ -1,1 +1,0 @@
-"""What logistic and Poisson regression share: the problem, its input families and its checks."""

@@ -1,0 +1,1 @@
+"""Boosted ensembles, round by round."""

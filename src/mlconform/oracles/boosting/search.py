@@ -1,0 +1,46 @@
+"""Follows the ties of each round, to find the valid ensemble that an answer came from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from mlconform.numerics.budgets import CLEAR_MATCH
+from mlconform.vocabulary.findings import Finding
+
+State = TypeVar("State")
+# How many rounds the search for a matching ensemble may work out beyond one straight run.
+MOST_DETOURS = 60
+
+
+class Search:
+    """Follows the ties of each round. It is `incomplete` once it has had to leave some out."""
+
+    def __init__(self, rounds: int) -> None:
+        self.rounds = rounds
+        self.incomplete = False
+        self._steps_left = rounds + MOST_DETOURS
+
+    def ensembles(
+        self, state: State, successors: Callable[[State], Sequence[State]], done: int = 0
+    ) -> Iterator[State]:
+        if done == self.rounds:
+            yield state
+        elif not self._steps_left:
+            self.incomplete = True
+        else:
+            self._steps_left -= 1
+            for following in successors(state):
+                yield from self.ensembles(following, successors, done + 1)
+
+    def best_match(self, findings: Iterable[Finding | None]) -> Finding | None:
+        """Return the first clear match. Without one, the nearest counts only if none was left out."""
+        seen = []
+        for finding in findings:
+            if finding is None or finding.ratio <= CLEAR_MATCH:
+                return finding
+            seen.append(finding)
+        if self.incomplete:
+            return None
+        nearest = min(seen, key=lambda finding: finding.ratio)
+        among = "the one valid ensemble" if len(seen) == 1 else "the nearest valid ensemble"
+        return replace(nearest, what=f"{nearest.what}, against {among}")

@@ -1,0 +1,1 @@
+"""Bagged trees: each on its sample, and the samples by their statistics."""

@@ -1,0 +1,1 @@
+"""Logistic and Poisson regression, against a certified minimiser."""

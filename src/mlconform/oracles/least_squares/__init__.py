@@ -1,0 +1,1 @@
+"""Least squares, ridge and polynomial fits, against the exact minimiser."""

@@ -1,0 +1,45 @@
+"""One answer beside the exact minimiser, with how far rounding may move it."""
+
+import numpy as np
+
+from mlconform.numerics.arrays import Floats
+from mlconform.numerics.budgets import VACUOUS
+from mlconform.oracles.least_squares.problem import LinearProblem
+from mlconform.vocabulary.operation import Trial
+
+
+class LeastSquaresCertificate:
+    def __init__(self, trial: Trial) -> None:
+        conventions = trial.conventions
+        variants = conventions.get("loss_scale", "sum"), conventions.get("penalized_intercept") == "yes"
+        self.problem = problem = LinearProblem(trial.inputs, *variants)
+        self._independent = problem.exact.independent_columns
+        columns = problem.stacked[:, self._independent]
+        self._lengths = (
+            np.linalg.norm(columns, axis=0) if trial.level == "robust" else np.ones(columns.shape[1])
+        )
+        _, self.singular_values, self._directions = np.linalg.svd(
+            columns / self._lengths, full_matrices=False
+        )
+        condition = self.singular_values[0] / self.singular_values[-1] if self._independent else np.inf
+        amplification = condition**2 if trial.level == "core" else condition
+        self._relative = trial.precision.linear_solve(1.0, amplification, len(problem.y))
+        self._size = float(np.linalg.norm(problem.y * np.sqrt(problem.row_weights))) or 1.0
+
+    @property
+    def vacuous(self) -> bool:
+        return not self._relative < VACUOUS
+
+    def budget(self, design: Floats) -> Floats:
+        """Bound the error of design @ coefficients, given that the fitted values are within their budget."""
+        reach = (design[:, self._independent] / self._lengths) @ self._directions.T / self.singular_values
+        return self._relative * self._size * np.maximum(np.linalg.norm(reach, axis=1), 1)
+
+    def lags_where_flat(self, fitted: Floats) -> bool:
+        """Say whether the error lies along the flattest direction, where gradient descent is slowest."""
+        error = (fitted - self.problem.fitted) * np.sqrt(self.problem.row_weights)
+        if not np.linalg.norm(error) < self._size or self.singular_values[0] < 1.5 * self.singular_values[-1]:
+            return False
+        columns = self.problem.stacked[: len(error), self._independent] / self._lengths
+        parts = self._directions @ np.linalg.lstsq(columns, error)[0] * self.singular_values
+        return bool(abs(parts[-1]) > 0.95 * np.linalg.norm(parts))

@@ -1,0 +1,1 @@
+"""Support vector machines, against an optimum with a known duality gap."""

@@ -1,0 +1,1 @@
+"""Greedy trees, node by node."""
