@@ -1,1 +1,1 @@
-"""A minimal NumPy implementation of every operation of the spec, one module for each chapter."""
+"""Every operation of the spec in plain NumPy, with one module for each chapter."""

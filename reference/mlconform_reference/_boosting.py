@@ -1,4 +1,4 @@
-"""The rounds of gradient and Newton boosting: the derivatives of the loss, and the tree fitted to them."""
+"""The rounds of gradient and Newton boosting."""
 
 from collections.abc import Callable
 
@@ -33,9 +33,11 @@ class Boosting:
         queries: ArrayLike | None = None,
     ) -> None:
         self.X = matrix("X", X)
-        self.y, self.s = vector("y", y, len(self.X)), row_weights(sample_weight, len(self.X))
+        self.y = vector("y", y, len(self.X))
+        self.s = row_weights(sample_weight, len(self.X))
         self.queries = query_rows(queries, self.X)
-        self.rate, self.logistic = positive("learning_rate", learning_rate), loss == "logistic"
+        self.rate = positive("learning_rate", learning_rate)
+        self.logistic = loss == "logistic"
         if loss not in ("squared", "logistic"):
             raise ValueError(f"loss must be squared or logistic, and is {loss!r}")
         if self.logistic and set(self.y.tolist()) != {0, 1}:
@@ -65,32 +67,51 @@ class Boosting:
         min_child_weight: float = 0.0,
         split_weights: Floats | None = None,
     ) -> Record:
-        """Grow one round's tree. `split_weights` replace the curvatures in the gain, not in the leaves."""
+        """Grow one round's tree. Any `split_weights` replace h in the gain only."""
 
         def gain(u: Floats, v: Floats) -> Floats:
             (G_L, H_L, W_L), (G_R, H_R, W_R) = u, v
             heavy_enough = np.minimum(H_L, H_R) >= min_child_weight
-            return np.where(heavy_enough, newton_gain(G_L, W_L, G_R, W_R, penalty), -np.inf)
+            return np.where(
+                heavy_enough, newton_gain(G_L, W_L, G_R, W_R, penalty), -np.inf
+            )
 
         def value(sums: Floats) -> Floats:
             G, H, _ = sums
             return self.rate * leaf_weight(G, H, penalty)
 
         statistics = np.stack([g, h, h if split_weights is None else split_weights])
-        limits = Limits(whole("max_depth", max_depth), pays=lambda gain, rows: gain > split_cost)
+        limits = Limits(
+            whole("max_depth", max_depth), pays=lambda gain, rows: gain > split_cost
+        )
         return as_record(grow(self.X, statistics, gain, value, limits=limits))
 
-    def run(self, rounds: int, fit: Callable[[Floats, Floats], Record], start: float | None = None) -> Record:
+    def run(
+        self,
+        rounds: int,
+        fit: Callable[[Floats, Floats], Record],
+        start: float | None = None,
+    ) -> Record:
         """Add the tree `fit(g, h)` to the scores in each round."""
         start = self.best_constant() if start is None else start
         z, trees = np.full(len(self.X), start), []
         for _ in range(whole("rounds", rounds)):
             trees.append(fit(*self.derivatives(z)))
             z += tree_values(trees[-1], self.X)
-        scores = start + np.sum([tree_values(tree, self.queries) for tree in trees], axis=0)
-        record = {"initial_score": start, "trees": trees, "scores": scores, "predictions": scores}
+        scores = start + np.sum(
+            [tree_values(tree, self.queries) for tree in trees], axis=0
+        )
+        record = {
+            "initial_score": start,
+            "trees": trees,
+            "scores": scores,
+            "predictions": scores,
+        }
         if self.logistic:
-            record |= {"probabilities": sigmoid(scores), "predictions": (scores > 0).astype(float)}
+            record |= {
+                "probabilities": sigmoid(scores),
+                "predictions": (scores > 0).astype(float),
+            }
         return record
 
 
@@ -99,8 +120,10 @@ def leaf_weight(G: Floats, H: Floats, penalty: float) -> Floats:
     return -G / np.where(H + penalty > 0, H + penalty, np.inf)
 
 
-def newton_gain(G_L: Floats, H_L: Floats, G_R: Floats, H_R: Floats, penalty: float) -> Floats:
-    """Return what a split takes off the objective. At its best value v, a leaf adds G v / 2 to it."""
+def newton_gain(
+    G_L: Floats, H_L: Floats, G_R: Floats, H_R: Floats, penalty: float
+) -> Floats:
+    """Return what a split takes off the objective, with leaves at their best values."""
 
     def objective(G: Floats, H: Floats) -> Floats:
         return G * leaf_weight(G, H, penalty) / 2

@@ -1,4 +1,4 @@
-"""The gains of cuts and the values of leaves. Sums lie along the first axis, and cuts along the rest."""
+"""Gains of cuts and values of leaves. Sums lie along axis 0, cuts along the rest."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ def entropy_of(counts: Floats) -> Floats:
 
 
 def impurity_gain(impurity: Callable[[Floats], Floats], u: Floats, v: Floats) -> Floats:
-    """Return the impurity before a cut, less that after it. u and v count the classes on its sides."""
+    """Return the impurity before a cut less that after it, from each side's counts."""
     U, V = u.sum(axis=0), v.sum(axis=0)
     return impurity(u + v) - (U * impurity(u) + V * impurity(v)) / (U + V)
 
@@ -37,7 +37,7 @@ def entropy_gain(u: Floats, v: Floats) -> Floats:
 
 
 def variance_gain(u: Floats, v: Floats) -> Floats:
-    """Return the fall in the sum of squares, over the node's weight, from the sums of s and s y."""
+    """Return the fall in the variance, from each side's sums of s and of s y."""
     return (sweep_score(u) + sweep_score(v) - sweep_score(u + v)) / (u[0] + v[0])
 
 

@@ -1,4 +1,4 @@
-"""CART: grows a threshold tree from the top down, for any gain that follows from sums over rows."""
+"""CART: grows a tree from the top down, for any gain that follows from sums."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ Gain = Callable[[Floats, Floats], Floats]
 
 @dataclass
 class Node:
-    """A leaf, or a question x[feature] <= threshold with two children, for yes and for no."""
+    """A leaf, or the question x[feature] <= threshold with children for yes and no."""
 
     value: Any
     feature: int = -1
@@ -26,7 +26,7 @@ class Node:
 
 
 class Limits(NamedTuple):
-    """When a tree stops early. `pays(gain, rows)` says whether a node's best cut gains enough."""
+    """When to stop early. `pays(gain, rows)` says if a node's best cut gains enough."""
 
     max_depth: int | None = None
     min_samples_leaf: int = 1
@@ -53,8 +53,8 @@ def grow(
 ) -> Node:
     """Take the cut with the largest gain, and do the same on each side of it.
 
-    Column i of `statistics` is what row i adds to the sums, from which a cut gets its `gain`
-    and a node its `value`. A node whose `targets` are all equal is pure.
+    Column i of `statistics` is what row i adds to the sums. A cut gets its `gain` from
+    them, and a node its `value`. A node whose `targets` are all equal is pure.
     """
 
     def subtree(rows: Ints, depth: int) -> Node:
@@ -63,13 +63,15 @@ def grow(
         if pure or depth == limits.max_depth or len(rows) < limits.min_samples_split:
             return leaf
         features = candidates(X[rows])
-        cut = best_cut(X[rows][:, features], statistics[:, rows], gain, limits.min_samples_leaf)
+        columns, least = X[rows][:, features], limits.min_samples_leaf
+        cut = best_cut(columns, statistics[:, rows], gain, least)
         if cut is None or not limits.pays(cut.gain, rows):
             return leaf
         feature = features[cut.column]
         goes_left = X[rows, feature] <= cut.threshold
-        children = subtree(rows[goes_left], depth + 1), subtree(rows[~goes_left], depth + 1)
-        return Node(leaf.value, feature, cut.threshold, children)
+        left = subtree(rows[goes_left], depth + 1)
+        right = subtree(rows[~goes_left], depth + 1)
+        return Node(leaf.value, feature, cut.threshold, (left, right))
 
     with room_to_recurse(len(X)):
         return subtree(np.arange(len(X)), 0)
@@ -81,14 +83,17 @@ class Cut(NamedTuple):
     threshold: float
 
 
-def best_cut(X: Floats, statistics: Floats, gain: Gain, min_samples_leaf: int) -> Cut | None:
-    """Sort and sweep every column. Entry [i, j] below is the cut after i + 1 rows of column j."""
+def best_cut(
+    X: Floats, statistics: Floats, gain: Gain, min_samples_leaf: int
+) -> Cut | None:
+    """Sort and sweep every column. Entry [i, j] is the cut after row i of column j."""
     order, x = np.argsort(X, axis=0), np.sort(X, axis=0)
     u = np.cumsum(statistics[:, order[:-1]], axis=1)
-    # Sweeping back from the other end keeps the digits that "total less u" would cancel.
+    # Sweeping back from the other end keeps digits that "total less u" would cancel.
     v = np.cumsum(statistics[:, order[:0:-1]], axis=1)[:, ::-1]
     on_left = np.arange(1, len(X))[:, None]
-    allowed = (x[:-1] < x[1:]) & (np.minimum(on_left, len(X) - on_left) >= min_samples_leaf)
+    smaller_side = np.minimum(on_left, len(X) - on_left)
+    allowed = (x[:-1] < x[1:]) & (smaller_side >= min_samples_leaf)
     if not allowed.any():
         return None
     gains = np.where(allowed, gain(u, v), -np.inf)
@@ -105,7 +110,7 @@ def midpoint(low: float, high: float) -> float:
 
 @contextmanager
 def room_to_recurse(levels: int) -> Iterator[None]:
-    """Lift Python's limit of 1,000 nested calls, since a chain has a level for each row."""
+    """Lift Python's limit of 1,000 nested calls: a chain has a level for each row."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + levels)
     try:

@@ -1,4 +1,4 @@
-"""Converts inputs to arrays, and refuses bad ones with a message that names the cause."""
+"""Converts inputs to arrays, and refuses bad ones with a message that says why."""
 
 from typing import Any
 
@@ -15,7 +15,9 @@ def numbers(name: str, values: ArrayLike, dimensions: int | None = None) -> Floa
     try:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold numbers, in rows of equal length") from error
+        raise ValueError(
+            f"{name} must hold numbers, in rows of equal length"
+        ) from error
     _require_shape(name, array, dimensions)
     if not np.isfinite(array).all():
         raise ValueError(f"{name} holds NaN or an infinity")
@@ -37,7 +39,8 @@ def vector(name: str, values: ArrayLike, length: int | None = None) -> Floats:
 def _of_length(name: str, array: NDArray[Any], length: int | None) -> NDArray[Any]:
     if length is not None and len(array) != length:
         raise ValueError(
-            f"{name} must have length {length} to match the other inputs, and has length {len(array)}"
+            f"{name} must have length {length} to match the other inputs, "
+            f"and has length {len(array)}"
         )
     return array
 
@@ -46,13 +49,14 @@ def matrix(name: str, values: ArrayLike, columns: int | None = None) -> Floats:
     array = numbers(name, values, 2)
     if columns is not None and array.shape[1] != columns:
         raise ValueError(
-            f"{name} must have {columns} columns to match the other inputs, and has {array.shape[1]}"
+            f"{name} must have {columns} columns to match the other inputs, "
+            f"and has {array.shape[1]}"
         )
     return array
 
 
 def query_rows(queries: ArrayLike | None, X: Floats) -> Floats:
-    """Return the rows to predict, which are the training rows if no others are given."""
+    """Return the rows to predict: the training rows, if no others are given."""
     return X if queries is None else matrix("queries", queries, X.shape[1])
 
 
@@ -63,7 +67,9 @@ def probabilities(name: str, values: ArrayLike) -> Floats:
     return array
 
 
-def class_labels(name: str, values: ArrayLike, length: int | None = None, classes: int | None = None) -> Ints:
+def class_labels(
+    name: str, values: ArrayLike, length: int | None = None, classes: int | None = None
+) -> Ints:
     """Return labels from 0 up, and below `classes` if that is given."""
     array = np.asarray(values)
     if array.dtype.kind not in "biu":
@@ -73,7 +79,10 @@ def class_labels(name: str, values: ArrayLike, length: int | None = None, classe
     _require_shape(name, array, 1)
     if array.min() < 0 or (classes is not None and array.max() >= classes):
         allowed = "0 or more" if classes is None else f"from 0 to {classes - 1}"
-        raise ValueError(f"{name} must hold labels {allowed}, and holds {array.min()} to {array.max()}")
+        raise ValueError(
+            f"{name} must hold labels {allowed}, "
+            f"and holds {array.min()} to {array.max()}"
+        )
     return _of_length(name, array.astype(np.int64, copy=False), length)
 
 
@@ -86,16 +95,25 @@ def shares(name: str, values: ArrayLike, length: int | None = None) -> Floats:
 
 
 def row_weights(sample_weight: ArrayLike | None, length: int) -> Floats:
-    return np.ones(length) if sample_weight is None else shares("sample_weight", sample_weight, length)
+    return (
+        np.ones(length)
+        if sample_weight is None
+        else shares("sample_weight", sample_weight, length)
+    )
 
 
 def positive(name: str, value: float, *, or_zero: bool = False) -> float:
     if not (np.isfinite(value) and (value > 0 or (or_zero and value == 0))):
-        raise ValueError(f"{name} must be finite and {'at least' if or_zero else 'above'} 0, and is {value}")
+        raise ValueError(
+            f"{name} must be finite and {'at least' if or_zero else 'above'} 0, "
+            f"and is {value}"
+        )
     return float(value)
 
 
 def whole(name: str, value: int, least: int = 1) -> int:
     if not (np.isfinite(value) and value == int(value) and value >= least):
-        raise ValueError(f"{name} must be a whole number of at least {least}, and is {value}")
+        raise ValueError(
+            f"{name} must be a whole number of at least {least}, and is {value}"
+        )
     return int(value)

@@ -1,4 +1,4 @@
-"""Newton's method for a penalised linear model whose loss is smooth and convex in the score."""
+"""Newton's method for a penalised linear model with a smooth, convex loss."""
 
 import warnings
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import numpy as np
 
 from mlconform_reference._inputs import Floats, Record, positive, whole
 
-# A direction whose curvature is this much weaker than the strongest is lost in rounding.
+# A direction with this much less curvature than the strongest is lost in rounding.
 _RANK_CUTOFF = 1e-14
 
 
@@ -35,17 +35,30 @@ def newton_fit(
     A = np.column_stack([np.full(len(X), 1.0 if fit_intercept else 0.0), X - centre])
     Lambda = np.diag([0.0] + [positive("penalty", penalty, or_zero=True)] * X.shape[1])
     tolerance = max(positive("tolerance", tolerance), float(np.finfo(float).eps))
-    theta, converged = _newton(loss, A, s, Lambda, tolerance, whole("max_iterations", max_iterations))
+    max_iterations = whole("max_iterations", max_iterations)
+    theta, converged = _newton(loss, A, s, Lambda, tolerance, max_iterations)
     if not converged:
-        message = "the fit did not converge: raise max_iterations, or add a penalty if the data are separable"
+        message = (
+            "the fit did not converge: raise max_iterations, "
+            "or add a penalty if the data are separable"
+        )
         warnings.warn(message, RuntimeWarning, stacklevel=3)
-    return {"weights": theta[1:], "intercept": theta[0] - centre @ theta[1:], "converged": converged}
+    return {
+        "weights": theta[1:],
+        "intercept": theta[0] - centre @ theta[1:],
+        "converged": converged,
+    }
 
 
 def _newton(
-    loss: RowLoss, A: Floats, s: Floats, Lambda: Floats, tolerance: float, max_iterations: int
+    loss: RowLoss,
+    A: Floats,
+    s: Floats,
+    Lambda: Floats,
+    tolerance: float,
+    max_iterations: int,
 ) -> tuple[Floats, bool]:
-    """Start at zero and repeat theta -= H^-1 g. Return theta, and whether it converged."""
+    """From zero, repeat theta -= H^-1 g. Return theta, and whether it converged."""
 
     @np.errstate(over="ignore", invalid="ignore")
     def objective(theta: Floats) -> float:
@@ -59,12 +72,13 @@ def _newton(
         step, rank = _solve(H, g)
         ranks.append(rank)
         if rank < ranks[0]:
-            break  # The curvature has vanished: the weights are on their way to infinity.
+            break  # The curvature has vanished: the weights are bound for infinity.
         move = np.abs(A @ step).max()
-        # Near the minimum, the error that a step leaves is about the square of its length.
+        # Near the minimum, a step leaves an error of about the square of its length.
         if move <= np.sqrt(tolerance):
             return theta - step, True
-        # A step that moves no score by more than 1 always descends. Halve a longer one until it does.
+        # A step that moves no score by more than 1 always descends.
+        # Halve a longer one until it does.
         while move > 1 and not objective(theta - step) <= objective(theta):
             step, move = step / 2, move / 2
         theta = theta - step
@@ -72,7 +86,9 @@ def _newton(
 
 
 def _solve(H: Floats, g: Floats) -> tuple[Floats, int]:
-    """Return H^-1 g and the rank of H. With a unit diagonal, neither depends on the columns' units."""
+    """Return H^-1 g and the rank of H."""
+    # With a unit diagonal, neither depends on the units of the columns.
     units = np.sqrt(np.where(H.diagonal() > 0, H.diagonal(), 1))
-    step, _, rank, _ = np.linalg.lstsq(H / np.outer(units, units), g / units, rcond=_RANK_CUTOFF)
+    scaled = H / np.outer(units, units)
+    step, _, rank, _ = np.linalg.lstsq(scaled, g / units, rcond=_RANK_CUTOFF)
     return step / units, int(rank)

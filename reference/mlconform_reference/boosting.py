@@ -30,7 +30,7 @@ def adaboost(
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
 ) -> Record:
-    """Return a weighted vote of stumps. The members end early at an error of 0 or 1/2."""
+    """Return a weighted vote of stumps. An error of 0 or 1/2 ends the rounds early."""
     X, rate = matrix("X", X), positive("learning_rate", learning_rate)
     y, s = class_labels("y", y, len(X), classes=2), row_weights(sample_weight, len(X))
     if len(set(y)) < 2:
@@ -50,19 +50,28 @@ def adaboost(
         if error in (0, 0.5):
             break
         s = s * np.exp(-alpha * margins)
-    scores = np.sum([alpha * stump_votes(stump, queries) for alpha, stump in zip(alphas, stumps)], axis=0)
-    members = {"trees": stumps, "member_weights": np.array(alphas), "member_errors": np.array(errors)}
+    scores = np.sum(
+        [alpha * stump_votes(stump, queries) for alpha, stump in zip(alphas, stumps)],
+        axis=0,
+    )
+    members = {
+        "trees": stumps,
+        "member_weights": np.array(alphas),
+        "member_errors": np.array(errors),
+    }
     return {**members, "scores": scores, "predictions": (scores > 0).astype(np.int64)}
 
 
 def least_error_stump(X: Floats, y: Floats | Ints, s: Floats) -> Record:
-    """Return the stump that gets the most weight right. Each leaf holds its heavier class."""
+    """Return the stump that gets the most weight right. A leaf holds its class."""
 
     def weight_right(u: Floats, v: Floats) -> Floats:
         return u.max(axis=0) + v.max(axis=0)
 
     counts = np.stack([s * (1 - y), s * y])
-    return as_record(grow(X, counts, weight_right, np.argmax, limits=Limits(max_depth=1)))
+    return as_record(
+        grow(X, counts, weight_right, np.argmax, limits=Limits(max_depth=1))
+    )
 
 
 def stump_votes(stump: Record, X: Floats) -> Floats:
@@ -71,7 +80,7 @@ def stump_votes(stump: Record, X: Floats) -> Floats:
 
 
 def member_weight(error: float) -> float:
-    # A stump without mistakes would weigh infinitely much. Alone, any weight does the same.
+    # A stump without mistakes would weigh infinitely much. Alone, any weight will do.
     return np.log((1 - error) / error) / 2 if error else 1.0
 
 
@@ -86,9 +95,11 @@ def gradient_boosting(
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
 ) -> Record:
-    """Add up least-squares trees on the residuals, with one Newton step in each leaf."""
+    """Add up least-squares trees on the residuals, with a Newton step in each leaf."""
     task = Boosting(X, y, loss, learning_rate, sample_weight, queries)
-    return task.run(rounds, lambda g, h: task.tree(g, h, max_depth, split_weights=task.s))
+    return task.run(
+        rounds, lambda g, h: task.tree(g, h, max_depth, split_weights=task.s)
+    )
 
 
 def newton_boosting(
@@ -111,14 +122,25 @@ def newton_boosting(
     positive("penalty", penalty, or_zero=True)
     positive("split_cost", split_cost, or_zero=True)
     positive("min_child_weight", min_child_weight, or_zero=True)
-    start = None if initial_score is None else float(numbers("initial_score", initial_score, 0))
+    start = (
+        None
+        if initial_score is None
+        else float(numbers("initial_score", initial_score, 0))
+    )
     return task.run(
-        rounds, lambda g, h: task.tree(g, h, max_depth, penalty, split_cost, min_child_weight), start
+        rounds,
+        lambda g, h: task.tree(g, h, max_depth, penalty, split_cost, min_child_weight),
+        start,
     )
 
 
 def cascade(scores: ArrayLike, thresholds: ArrayLike) -> Record:
     """Accept the rows that pass every stage. A score equal to its threshold passes."""
     scores = matrix("scores", scores)
-    alive = np.logical_and.accumulate(scores >= vector("thresholds", thresholds, scores.shape[1]), axis=1)
-    return {"accepted": alive[:, -1].astype(np.int64), "stages": 1 + alive[:, :-1].sum(axis=1)}
+    alive = np.logical_and.accumulate(
+        scores >= vector("thresholds", thresholds, scores.shape[1]), axis=1
+    )
+    return {
+        "accepted": alive[:, -1].astype(np.int64),
+        "stages": 1 + alive[:, :-1].sum(axis=1),
+    }

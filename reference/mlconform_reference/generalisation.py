@@ -3,11 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Record, class_labels, matrix, positive, vector, whole
+from mlconform_reference._inputs import (
+    Record,
+    class_labels,
+    matrix,
+    positive,
+    vector,
+    whole,
+)
 
 
 def standardize(X: ArrayLike, *, queries: ArrayLike | None = None) -> Record:
-    """Give each column of X mean 0 and variance 1, and put the queries through the same map."""
+    """Give each column of X mean 0 and variance 1, and map the queries likewise."""
     X = matrix("X", X)
     # Averaging the differences from one row gives a constant column its exact value.
     mean = X[0] + (X - X[0]).mean(axis=0)
@@ -20,7 +27,13 @@ def standardize(X: ArrayLike, *, queries: ArrayLike | None = None) -> Record:
     return result
 
 
-def split(rows: ArrayLike, validation_share: float, test_share: float, *, seed: int | None = None) -> Record:
+def split(
+    rows: ArrayLike,
+    validation_share: float,
+    test_share: float,
+    *,
+    seed: int | None = None,
+) -> Record:
     """Deal the row numbers at random into a training, a validation and a test set."""
     rows = class_labels("rows", rows)
     if not np.diff(np.sort(rows)).all():
@@ -28,14 +41,26 @@ def split(rows: ArrayLike, validation_share: float, test_share: float, *, seed: 
     test = round(len(rows) * positive("test_share", test_share))
     held_out = test + round(len(rows) * positive("validation_share", validation_share))
     if not 0 < test < held_out < len(rows):
-        raise ValueError(f"validation_share and test_share leave a part of the {len(rows)} rows empty")
-    dealt = np.random.default_rng(None if seed is None else whole("seed", seed, 0)).permutation(rows)
-    return {"train": dealt[held_out:], "validation": dealt[test:held_out], "test": dealt[:test]}
+        raise ValueError(
+            "validation_share and test_share "
+            f"leave a part of the {len(rows)} rows empty"
+        )
+    dealt = np.random.default_rng(
+        None if seed is None else whole("seed", seed, 0)
+    ).permutation(rows)
+    return {
+        "train": dealt[held_out:],
+        "validation": dealt[test:held_out],
+        "test": dealt[:test],
+    }
 
 
 def generalization_gap(train_losses: ArrayLike, test_losses: ArrayLike) -> float:
-    """Return the mean loss on the test rows minus the mean loss on the training rows."""
-    return float(vector("test_losses", test_losses).mean() - vector("train_losses", train_losses).mean())
+    """Return the mean loss on the test rows less that on the training rows."""
+    return float(
+        vector("test_losses", test_losses).mean()
+        - vector("train_losses", train_losses).mean()
+    )
 
 
 def select_hyperparameter(
@@ -44,10 +69,12 @@ def select_hyperparameter(
     train_errors: ArrayLike | None = None,
     test_errors: ArrayLike | None = None,
 ) -> Record:
-    """Choose the candidate with the least validation error. The other errors are only reported."""
+    """Choose the least validation error. The other errors are only reported."""
     validation_errors = vector("validation_errors", validation_errors)
     choice: Record = {"index": int(validation_errors.argmin())}
     for field, errors in (("train_error", train_errors), ("test_error", test_errors)):
         if errors is not None:
-            choice[field] = vector(f"{field}s", errors, len(validation_errors))[choice["index"]]
+            choice[field] = vector(f"{field}s", errors, len(validation_errors))[
+                choice["index"]
+            ]
     return choice

@@ -12,7 +12,9 @@ def linear_kernel(X: ArrayLike, Z: ArrayLike) -> Floats:
     return X @ matrix("Z", Z, X.shape[1]).T
 
 
-def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int, gamma: float, coef0: float) -> Floats:
+def polynomial_kernel(
+    X: ArrayLike, Z: ArrayLike, degree: int, gamma: float, coef0: float
+) -> Floats:
     """Return (gamma x . z + coef0)^degree for each pair of rows."""
     base = positive("gamma", gamma) * linear_kernel(X, Z) + numbers("coef0", coef0, 0)
     return base ** whole("degree", degree)
@@ -21,7 +23,9 @@ def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int, gamma: float, coe
 def rbf_kernel(X: ArrayLike, Z: ArrayLike, gamma: float) -> Floats:
     """Return exp(-gamma |x - z|^2) for each pair of rows."""
     X = matrix("X", X)
-    return np.exp(-positive("gamma", gamma) * squared_distances(X, matrix("Z", Z, X.shape[1])))
+    return np.exp(
+        -positive("gamma", gamma) * squared_distances(X, matrix("Z", Z, X.shape[1]))
+    )
 
 
 def squared_distances(X: Floats, Z: Floats) -> Floats:
@@ -32,4 +36,6 @@ def squared_distances(X: Floats, Z: Floats) -> Floats:
 
 def sigmoid_kernel(X: ArrayLike, Z: ArrayLike, gamma: float, coef0: float) -> Floats:
     """Return tanh(gamma x . z + coef0) for each pair of rows."""
-    return np.tanh(positive("gamma", gamma) * linear_kernel(X, Z) + numbers("coef0", coef0, 0))
+    return np.tanh(
+        positive("gamma", gamma) * linear_kernel(X, Z) + numbers("coef0", coef0, 0)
+    )

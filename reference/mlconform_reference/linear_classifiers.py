@@ -27,7 +27,7 @@ def boundary_distance(X: ArrayLike, w: ArrayLike, b: float) -> Floats:
 
 
 def sentiment_score(words: ArrayLike, w: ArrayLike) -> float:
-    """Add up the weights of the words. The number -1 stands for a word outside the vocabulary."""
+    """Add up the weights of the words. A word outside the vocabulary is -1."""
     words, w = vector("words", words), vector("w", w)
     if (words % 1).any() or words.min() < -1 or words.max() >= len(w):
         raise ValueError(f"words must hold whole numbers from -1 to {len(w) - 1}")

@@ -3,7 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Record, class_labels, matrix, query_rows, row_weights
+from mlconform_reference._inputs import (
+    Record,
+    class_labels,
+    matrix,
+    query_rows,
+    row_weights,
+)
 from mlconform_reference._newton import RowLoss, newton_fit
 from mlconform_reference.losses import logistic_loss
 from mlconform_reference.odds import sigmoid

@@ -3,7 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, class_labels, numbers, probabilities, row_weights, vector
+from mlconform_reference._inputs import (
+    Floats,
+    class_labels,
+    numbers,
+    probabilities,
+    row_weights,
+    vector,
+)
 from mlconform_reference.odds import sigmoid
 
 
@@ -33,8 +40,10 @@ def logistic_gradient(margins: ArrayLike) -> Floats:
     return -sigmoid(-numbers("margins", margins))
 
 
-def _held(name: str, values: ArrayLike, storage: str | None, length: int | None = None) -> Floats:
-    """Return a vector in float64, whatever type holds it, so that no difference wraps around."""
+def _held(
+    name: str, values: ArrayLike, storage: str | None, length: int | None = None
+) -> Floats:
+    """Return a vector of any type in float64, so that no difference wraps around."""
     wide = vector(name, values, length)
     if storage is None:
         return wide
@@ -42,7 +51,9 @@ def _held(name: str, values: ArrayLike, storage: str | None, length: int | None 
         raise ValueError(f"storage must name a NumPy type, and is {storage!r}")
     with np.errstate(all="ignore"):
         if (wide.astype(storage) != wide).any():
-            raise ValueError(f"{name} holds values that are not exact in the storage {storage}")
+            raise ValueError(
+                f"{name} holds values that are not exact in the storage {storage}"
+            )
     return wide
 
 
@@ -53,7 +64,11 @@ def _average(losses: Floats, sample_weight: ArrayLike | None) -> float:
 
 
 def log_loss(
-    y_true: ArrayLike, p: ArrayLike, *, sample_weight: ArrayLike | None = None, storage: str | None = None
+    y_true: ArrayLike,
+    p: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    storage: str | None = None,
 ) -> float:
     """Return the mean of -ln(the probability given to the true class)."""
     y_true = class_labels("y_true", y_true, classes=2)

@@ -8,9 +8,11 @@ from mlconform_reference.kernels import squared_distances
 
 
 def knn(X: ArrayLike, y: ArrayLike, k: int, queries: ArrayLike) -> Record:
-    """Let the k nearest rows vote. Ties go to the earlier row, and to the smaller class."""
+    """Let the k nearest rows vote. Ties go to the earlier row and the smaller class."""
     X = matrix("X", X)
-    y, k, queries = class_labels("y", y, len(X)), whole("k", k), matrix("queries", queries, X.shape[1])
+    y = class_labels("y", y, len(X))
+    k = whole("k", k)
+    queries = matrix("queries", queries, X.shape[1])
     if k > len(X):
         raise ValueError(f"k must be at most the number of rows, {len(X)}, and is {k}")
     squared = squared_distances(queries, X)

@@ -1,15 +1,24 @@
-"""A network with one hidden layer: its probabilities, and the gradient of its log loss."""
+"""A network with one hidden layer: its probabilities, and its log loss's gradient."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._inputs import Floats, Record, class_labels, matrix, numbers, vector
+from mlconform_reference._inputs import (
+    Floats,
+    Record,
+    class_labels,
+    matrix,
+    numbers,
+    vector,
+)
 from mlconform_reference.odds import sigmoid
 
 # Each activation, with its slope as a function of its output.
-_ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = {
+_ACTIVATIONS: dict[
+    str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]
+] = {
     "tanh": (np.tanh, lambda t: 1 - t**2),
     "sigmoid": (sigmoid, lambda t: t * (1 - t)),
     "relu": (lambda a: np.maximum(a, 0), np.sign),
@@ -17,7 +26,13 @@ _ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Flo
 
 
 def mlp_forward(
-    X: ArrayLike, W: ArrayLike, b: ArrayLike, v: ArrayLike, c: float, *, activation: str = "tanh"
+    X: ArrayLike,
+    W: ArrayLike,
+    b: ArrayLike,
+    v: ArrayLike,
+    c: float,
+    *,
+    activation: str = "tanh",
 ) -> Floats:
     """Return each row's probability of class 1."""
     H = _hidden_outputs(matrix("X", X), W, b, activation)
@@ -53,9 +68,14 @@ def mlp_gradient(
 
 def _hidden_outputs(X: Floats, W: ArrayLike, b: ArrayLike, activation: str) -> Floats:
     if activation not in _ACTIVATIONS:
-        raise ValueError(f"activation must be one of {', '.join(_ACTIVATIONS)}, and is {activation!r}")
+        raise ValueError(
+            f"activation must be one of {', '.join(_ACTIVATIONS)}, "
+            f"and is {activation!r}"
+        )
     W = matrix("W", W)
     if len(W) != X.shape[1]:
-        raise ValueError(f"W must have {X.shape[1]} rows, one for each column of X, and has {len(W)}")
+        raise ValueError(
+            f"W must have {X.shape[1]} rows, one for each column of X, and has {len(W)}"
+        )
     activate, _ = _ACTIVATIONS[activation]
     return activate(X @ W + vector("b", b, W.shape[1]))

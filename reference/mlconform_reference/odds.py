@@ -22,7 +22,7 @@ def logit(p: ArrayLike) -> Floats:
 def sigmoid(z: ArrayLike) -> Floats:
     """Return 1 / (1 + exp(-z)) for each score."""
     z = numbers("z", z)
-    # For negative z, top and bottom are multiplied by exp(z), so no exponent is positive.
+    # For negative z, multiply top and bottom by exp(z), so no exponent is positive.
     small = np.exp(-np.abs(z))
     return np.where(z < 0, small, 1.0) / (1 + small)
 

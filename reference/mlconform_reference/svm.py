@@ -1,4 +1,4 @@
-"""Soft-margin support vector machines, by sequential minimal optimisation of the dual."""
+"""Soft-margin support vector machines, by sequential minimal optimisation."""
 
 import warnings
 from collections.abc import Callable
@@ -63,7 +63,9 @@ def kernel_svm(
         "poly": partial(polynomial_kernel, degree=degree, gamma=gamma, coef0=coef0),
     }
     if kernel not in kernels:
-        raise ValueError(f"kernel must be one of {', '.join(kernels)}, and is {kernel!r}")
+        raise ValueError(
+            f"kernel must be one of {', '.join(kernels)}, and is {kernel!r}"
+        )
     X, k = matrix("X", X), kernels[kernel]
     t, prices = _signs_and_prices(y, C, sample_weight, len(X))
     queries = query_rows(queries, X)
@@ -74,7 +76,7 @@ def kernel_svm(
 def _signs_and_prices(
     y: ArrayLike, C: float, sample_weight: ArrayLike | None, n: int
 ) -> tuple[Floats, Floats]:
-    """Return the labels as signs t, and each row's price C s, which its dual may not exceed."""
+    """Return the labels as signs t, and each row's price C s, which caps its dual."""
     t = 2.0 * class_labels("y", y, n, classes=2) - 1
     prices = positive("C", C) * row_weights(sample_weight, n)
     if len(set(t[prices > 0])) < 2:
@@ -85,15 +87,20 @@ def _signs_and_prices(
 def _smo(
     G: Floats, t: Floats, prices: Floats, tolerance: float, max_iterations: int
 ) -> tuple[Floats, float, bool]:
-    """Move two duals at a time until the KKT conditions hold. Return alpha, b and whether they do."""
-    tolerance, steps_left = positive("tolerance", tolerance), whole("max_iterations", max_iterations)
+    """Move two duals at a time. Return alpha, b and whether the KKT conditions hold."""
+    tolerance = positive("tolerance", tolerance)
+    steps_left = whole("max_iterations", max_iterations)
     # With beta = alpha t, feasible duals lie between `low` and `high`, and sum to zero.
-    beta, low, high = np.zeros(len(t)), np.minimum(t * prices, 0), np.maximum(t * prices, 0)
-    # The slope of Q in beta[i] is t[i] - w . X[i], which is also the b that puts row i on its edge.
+    beta = np.zeros(len(t))
+    low = np.minimum(t * prices, 0)
+    high = np.maximum(t * prices, 0)
+    # The slope of Q in beta[i] is t[i] - w . X[i]: the b that puts row i on its edge.
     slopes = t.copy()
     while True:
-        # The KKT conditions: that is a floor for b if beta[i] can rise, and a ceiling if it can fall.
-        floors, ceilings = np.where(beta < high, slopes, -np.inf), np.where(beta > low, slopes, np.inf)
+        # The KKT conditions: that is a floor for b if beta[i] can rise,
+        # and a ceiling if it can fall.
+        floors = np.where(beta < high, slopes, -np.inf)
+        ceilings = np.where(beta > low, slopes, np.inf)
         floor, ceiling = floors.max(), ceilings.min()
         converged = bool(floor - ceiling <= tolerance)
         if converged or steps_left == 0:
@@ -106,22 +113,32 @@ def _smo(
 
 
 def _best_pair(G: Floats, floors: Floats, ceilings: Floats) -> tuple[int, int, float]:
-    """Return the row i with the highest floor, its best partner j, and how much to move from j to i.
+    """Return the row i of the highest floor, its best partner j, and their best step.
 
     Along a pair, Q is a parabola. Its top is violation / curvature away, and higher by
     violation^2 / (2 curvature).
     """
     i = int(floors.argmax())
     violations, diagonal = floors[i] - ceilings, G.diagonal()
-    # Between equal rows Q is a straight line. A tiny curvature sends the step on to a bound.
-    curvatures = np.maximum(G[i, i] + diagonal - 2 * G[i], 1e-12 * (diagonal.max() or 1))
+    # Between equal rows Q is a line. A tiny curvature sends the step on to a bound.
+    tiny = 1e-12 * (diagonal.max() or 1)
+    curvatures = np.maximum(G[i, i] + diagonal - 2 * G[i], tiny)
     j = int((violations / np.sqrt(curvatures)).argmax())
     return i, j, violations[j] / curvatures[j]
 
 
 def _machine(alpha: Floats, b: float, scores: Floats, converged: bool) -> Record:
     if not converged:
-        message = "the fit did not converge: raise max_iterations, lower C, or scale the columns"
+        message = (
+            "the fit did not converge: "
+            "raise max_iterations, lower C, or scale the columns"
+        )
         warnings.warn(message, RuntimeWarning, stacklevel=3)
     labels = (scores > 0).astype(np.int64)
-    return {"duals": alpha, "intercept": b, "scores": scores, "labels": labels, "converged": converged}
+    return {
+        "duals": alpha,
+        "intercept": b,
+        "scores": scores,
+        "labels": labels,
+        "converged": converged,
+    }

@@ -1,7 +1,7 @@
 """ID3, decision trees, regression trees and pruning.
 
-A threshold tree is a record of equally long arrays with one entry for each node, the root first:
-`feature` (-1 at a leaf), `threshold`, `left`, `right` and `value`.
+A threshold tree is a record of equally long arrays with an entry for each node, the
+root first: `feature` (-1 at a leaf), `threshold`, `left`, `right` and `value`.
 """
 
 from collections.abc import Callable
@@ -10,8 +10,21 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._criteria import class_shares, entropy_gain, gini_gain, node_mean, variance_gain
-from mlconform_reference._growing import Limits, Node, as_record, every_feature, grow, room_to_recurse
+from mlconform_reference._criteria import (
+    class_shares,
+    entropy_gain,
+    gini_gain,
+    node_mean,
+    variance_gain,
+)
+from mlconform_reference._growing import (
+    Limits,
+    Node,
+    as_record,
+    every_feature,
+    grow,
+    room_to_recurse,
+)
 from mlconform_reference._inputs import (
     Floats,
     Ints,
@@ -35,7 +48,7 @@ def id3_tree(
     min_gain: float = 0.0,
     queries: ArrayLike | None = None,
 ) -> Record:
-    """Give each node one branch for each value of the attribute with the most information gain."""
+    """Branch on every value of the attribute with the most information gain."""
     X = matrix("X", X)
     y, queries = class_labels("y", y, len(X)), query_rows(queries, X)
     max_depth = None if max_depth is None else whole("max_depth", max_depth, 0)
@@ -55,12 +68,15 @@ def id3_tree(
 
     with room_to_recurse(X.shape[1]):
         root = subtree(X, y, 0)
-    return {"tree": _multiway_record(root), "predictions": np.array([_follow(root, x) for x in queries])}
+    return {
+        "tree": _multiway_record(root),
+        "predictions": np.array([_follow(root, x) for x in queries]),
+    }
 
 
 @dataclass
 class _Fork:
-    """A node with a most common label of its rows, and a branch for each category of its feature."""
+    """A node with a most common label, and a branch for each value of its feature."""
 
     label: int
     feature: int = -1
@@ -68,14 +84,16 @@ class _Fork:
 
 
 def _best_attribute(X: Floats, y: Ints) -> tuple[int, float]:
-    """Return the attribute that gains most, of those on which the rows differ, and its gain."""
+    """Return the best attribute of those on which the rows differ, and its gain."""
     codes = [np.unique(column, return_inverse=True)[1] for column in X.T]
-    gains = [information_gain(values, y) if values.any() else -np.inf for values in codes]
+    gains = [
+        information_gain(values, y) if values.any() else -np.inf for values in codes
+    ]
     return int(np.argmax(gains)), max(gains)
 
 
 def _follow(node: _Fork, x: Floats) -> int:
-    """Return the label of the leaf that x reaches, or of the node that has no branch for it."""
+    """Return the label of x's leaf, or of the node that has no branch for it."""
     while node.branches and x[node.feature] in node.branches:
         node = node.branches[x[node.feature]]
     return node.label
@@ -109,7 +127,7 @@ def decision_tree(
     queries: ArrayLike | None = None,
     candidates: Callable[[Floats], Ints] = every_feature,
 ) -> Record:
-    """Grow a classification tree greedily. A forest narrows each node's features with `candidates`."""
+    """Grow a classification tree. A forest gives each node its `candidates`."""
     X = matrix("X", X)
     y, s = class_labels("y", y, len(X)), row_weights(sample_weight, len(X))
     gains = {"gini": gini_gain, "entropy": entropy_gain}
@@ -119,19 +137,31 @@ def decision_tree(
     X, y, s = X[s > 0], y[s > 0], s[s > 0]
     limits = _limits(max_depth, min_samples_leaf, min_samples_split, min_gain, s)
     counts = s * (y == classes[:, None])
-    root = grow(X, counts, gains[criterion], class_shares, targets=y, limits=limits, candidates=candidates)
+    root = grow(
+        X,
+        counts,
+        gains[criterion],
+        class_shares,
+        targets=y,
+        limits=limits,
+        candidates=candidates,
+    )
     return _classify(as_record(root), queries)
 
 
 def _limits(
-    max_depth: int | None, min_samples_leaf: int, min_samples_split: int, min_gain: float, s: Floats
+    max_depth: int | None,
+    min_samples_leaf: int,
+    min_samples_split: int,
+    min_gain: float,
+    s: Floats,
 ) -> Limits:
     least = positive("min_gain", min_gain, or_zero=True) * s.sum()
     return Limits(
         None if max_depth is None else whole("max_depth", max_depth, 0),
         whole("min_samples_leaf", min_samples_leaf),
         whole("min_samples_split", min_samples_split, 2),
-        # A gain of zero may round to a negative number, and without a limit that cut is taken too.
+        # A gain of 0 may round to below 0, and with no limit that cut is taken too.
         pays=lambda gain, rows: least == 0 or gain * s[rows].sum() >= least,
     )
 
@@ -168,29 +198,49 @@ def regression_tree(
     queries: ArrayLike | None = None,
     candidates: Callable[[Floats], Ints] = every_feature,
 ) -> Record:
-    """Grow a tree greedily under squared error. A forest narrows each node's features with `candidates`."""
+    """Grow a tree under squared error. A forest gives each node its `candidates`."""
     X = matrix("X", X)
-    y, s, queries = vector("y", y, len(X)), row_weights(sample_weight, len(X)), query_rows(queries, X)
+    y = vector("y", y, len(X))
+    s = row_weights(sample_weight, len(X))
+    queries = query_rows(queries, X)
     X, y, s = X[s > 0], y[s > 0], s[s > 0]
     limits = _limits(max_depth, min_samples_leaf, min_samples_split, min_gain, s)
     # A gain is a difference of squares, which an offset in y would swamp.
     centre = s @ y / s.sum()
     sums = np.stack([s, s * (y - centre)])
-    tree = as_record(grow(X, sums, variance_gain, node_mean, targets=y, limits=limits, candidates=candidates))
+    tree = as_record(
+        grow(
+            X,
+            sums,
+            variance_gain,
+            node_mean,
+            targets=y,
+            limits=limits,
+            candidates=candidates,
+        )
+    )
     tree["value"] += centre
     return {"tree": tree, "predictions": tree_values(tree, queries)}
 
 
 def prune_tree(
-    X: ArrayLike, y: ArrayLike, penalty: float, *, criterion: str = "gini", queries: ArrayLike | None = None
+    X: ArrayLike,
+    y: ArrayLike,
+    penalty: float,
+    *,
+    criterion: str = "gini",
+    queries: ArrayLike | None = None,
 ) -> Record:
-    """Grow the full tree, then keep the subtree with the least training error + penalty * leaves."""
+    """Grow the full tree, and keep the subtree of least error + penalty * leaves."""
     X, alpha = matrix("X", X), positive("penalty", penalty, or_zero=True)
-    y, full = class_labels("y", y, len(X)), decision_tree(X, y, criterion=criterion)["tree"]
+    y = class_labels("y", y, len(X))
+    full = decision_tree(X, y, criterion=criterion)["tree"]
 
     def cheapest(node: int, rows: Ints) -> tuple[Node, float]:
         """Return the cheapest subtree below a node of the full tree, and its cost."""
-        leaf, feature, threshold = Node(full["value"][node]), full["feature"][node], full["threshold"][node]
+        leaf = Node(full["value"][node])
+        feature = full["feature"][node]
+        threshold = full["threshold"][node]
         leaf_cost = np.sum(y[rows] != leaf.value.argmax()) / len(y) + alpha
         if feature < 0:
             return leaf, leaf_cost
@@ -199,7 +249,9 @@ def prune_tree(
         right, right_cost = cheapest(full["right"][node], rows[~goes_left])
         if leaf_cost <= left_cost + right_cost:
             return leaf, leaf_cost
-        return Node(leaf.value, feature, threshold, (left, right)), left_cost + right_cost
+        return Node(
+            leaf.value, feature, threshold, (left, right)
+        ), left_cost + right_cost
 
     with room_to_recurse(len(X)):
         root, _ = cheapest(0, np.arange(len(X)))
