@@ -113,6 +113,7 @@ nav:
       - reference/operations.md
       - reference/requirements.md
       - reference/pitfalls.md
+      - reference/input_checks.md
       - reference/notation.md
       - reference/glossary.md
       - reference/untested.md
