@@ -4,3 +4,6 @@ import mlpack
 
 NAME = "mlpack"
 VERSION = mlpack.__version__
+
+if not hasattr(mlpack, "decision_tree_train"):
+    raise ImportError(f"The adapter needs the bindings of mlpack 4.8 or later, and this is {VERSION}.")

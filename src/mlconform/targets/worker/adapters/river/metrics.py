@@ -6,15 +6,16 @@ from river import metrics
 
 from ._streaming import fed, streamed
 
-DECLARATIONS = {"average_precision.pr_area": "interpolated_trapezoids"}
-
 accuracy = streamed(metrics.Accuracy)
 precision = streamed(metrics.Precision)
 recall = streamed(metrics.Recall)
 f1 = streamed(metrics.F1)
 macro_f1 = streamed(metrics.MacroF1)
 weighted_f1 = streamed(metrics.WeightedF1)
-roc_auc = streamed(metrics.ROCAUC)
+
+# Before 0.28 it is an estimate on a grid of thresholds, and says so. It does not claim to be the area.
+if not getattr(metrics.ROCAUC(), "n_thresholds", None):
+    roc_auc = streamed(metrics.ROCAUC)
 
 
 def confusion_matrix(y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
@@ -23,5 +24,8 @@ def confusion_matrix(y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any
     return [[matrix[true][predicted] for predicted in classes] for true in classes]
 
 
-def average_precision(y_true: Any, scores: Any) -> Any:
-    return fed(metrics.RollingPRAUC(window_size=len(scores)), y_true, scores).get()
+if hasattr(metrics, "RollingPRAUC"):
+    DECLARATIONS = {"average_precision.pr_area": "interpolated_trapezoids"}
+
+    def average_precision(y_true: Any, scores: Any) -> Any:
+        return fed(metrics.RollingPRAUC(window_size=len(scores)), y_true, scores).get()
