@@ -11,7 +11,6 @@ import click
 import msgspec
 
 import mlconform
-from mlconform.engine.baseline import BASELINE_VERSION, Baseline, KnownFailure
 from mlconform.engine.report import verdict_of
 from mlconform.site.libraries import (
     DEFAULT_RUN,
@@ -64,17 +63,12 @@ def summarise(report):
     )
 
 
-def baseline_of(library, report):
-    def reason(requirement):
-        titles = [f.title for f in library.findings.values() if f.explains(DEFAULT_RUN, requirement)]
-        return "; ".join(titles)
-
-    failing = {
-        r.requirement: KnownFailure(reason(r.requirement), r.failing_cases)
-        for r in report.results
-        if r.failing_cases
-    }
-    return Baseline(BASELINE_VERSION, sorted(report.operations_checked), dict(sorted(failing.items())))
+def give_reasons(path, library):
+    baseline = msgspec.json.decode(path.read_bytes())
+    for requirement, known in baseline["failures"].items():
+        if findings := library.explaining(DEFAULT_RUN, requirement):
+            known["reason"] = "; ".join(finding.title for finding in findings.values())
+    write(path, baseline)
 
 
 def reproduce(path, python):
@@ -100,11 +94,13 @@ def regenerate(name, labels, python):
         interpreters[label] = interpreter_for(name, label, run, python)
         where = {"python": interpreters[label]} if library.language == "Python" else {}
         options = {"target": name, **where, **run.options}
+        if label == DEFAULT_RUN:
+            options |= {"baseline": str(folder / "baseline.json"), "update_baseline": True}
         report = mlconform.check(options.pop("target"), **options)
         results.runs[label] = summarise(report)
         click.echo(f"{name}, {label}: {report.summary}")
         if label == DEFAULT_RUN:
-            write(folder / "baseline.json", baseline_of(library, report))
+            give_reasons(folder / "baseline.json", library)
     for key, finding in library.findings.items():
         shown_in = [label for label in library.runs if finding.explains(label, finding.requirements[0])]
         if finding.reproducer and shown_in[0] in interpreters:

@@ -4,7 +4,7 @@ import tomllib
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +14,10 @@ from mlconform.engine.report import Verdict
 FOLDER = Path(__file__).parents[3] / "tests" / "libraries" / "stored"
 RESULTS_VERSION = 1
 DEFAULT_RUN = "default"
+
+# In the order of a library's page. docs/libraries/index.md defines them.
+Kind = Literal["defect", "limit", "by design", "negligible", "fixed"]
+KINDS = get_args(Kind)
 
 
 class Run(Struct, forbid_unknown_fields=True):
@@ -26,15 +30,20 @@ class Run(Struct, forbid_unknown_fields=True):
 
 
 class Finding(Struct, forbid_unknown_fields=True):
-    """The traced cause of some failures. A defect has a reproducer, and a limit has a source."""
+    """The traced cause of some failures. `raises` says that they include an exception."""
 
     title: str
-    kind: Literal["defect", "documented limit"]
+    kind: Kind
     requirements: list[str]
     text: str
     runs: list[str] = msgspec.field(default_factory=lambda: ["*"])
     reproducer: str = ""
     source: str = ""
+    raises: bool = False
+
+    @property
+    def can_hurt(self) -> bool:
+        return self.kind in ("defect", "limit")
 
     def explains(self, run: str, requirement: str) -> bool:
         in_run = any(fnmatchcase(run, pattern) for pattern in self.runs)
@@ -46,6 +55,9 @@ class Library(Struct, forbid_unknown_fields=True):
     language: str
     runs: dict[str, Run]
     findings: dict[str, Finding] = {}
+
+    def explaining(self, run: str, requirement: str) -> dict[str, Finding]:
+        return {key: finding for key, finding in self.findings.items() if finding.explains(run, requirement)}
 
 
 class RunResults(Struct):

@@ -5,7 +5,16 @@ from collections import Counter, defaultdict
 
 from mlconform.document.spec import spec
 from mlconform.options import read_options
-from mlconform.site.libraries import DEFAULT_RUN, FOLDER, Finding, Run, RunResults, libraries, results_of
+from mlconform.site.libraries import (
+    DEFAULT_RUN,
+    FOLDER,
+    KINDS,
+    Finding,
+    Run,
+    RunResults,
+    libraries,
+    results_of,
+)
 from mlconform.site.links import requirement_link
 from mlconform.site.markup import boxed, table
 
@@ -18,9 +27,7 @@ def _run_row(name: str, label: str, run: Run, results: RunResults) -> list[str]:
         [*options.command_line(), *(word for rule in options.only for word in ("--only", rule))]
     )
     tally = Counter(results.verdicts.values())
-    outcome = ", ".join(
-        f"{tally[verdict]} {verdict}" for verdict in ("conforms", "fragile", "fails") if tally[verdict]
-    )
+    outcome = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
     return [f"{run.about or label}<br>`{command}`", results.version, f"{results.cases:,}", outcome]
 
 
@@ -48,9 +55,10 @@ def _finding(name: str, key: str, finding: Finding) -> str:
                 broken.setdefault(
                     rule, f"{link} ({spec().requirements[rule].level}{f', from {point}' if point else ''})"
                 )
-    parts = [f"### {finding.title} {{ #{key} }}", f"**{finding.kind.capitalize()}.** {finding.text.strip()}"]
+    kind = f"**[{finding.kind.capitalize()}](index.md#one-standard).**"
+    parts = [f"### {finding.title} {{ #{key} }}", f"{kind} {finding.text.strip()}"]
     if finding.source:
-        parts.append(f"Documented in {finding.source}")
+        parts.append(f"*Source.* {finding.source}")
     if finding.reproducer:
         path = FOLDER / name / finding.reproducer
         source = f"```{_LANGUAGES.get(path.suffix, 'javascript')}\n{path.read_text('utf-8').strip()}\n```"
@@ -66,14 +74,26 @@ def _finding(name: str, key: str, finding: Finding) -> str:
     return "\n\n".join([*parts, f"Found by {', '.join(broken.values())}."])
 
 
+def _gravest_first(name: str) -> list[tuple[str, Finding]]:
+    """What a user meets with the default solvers comes before what needs another."""
+    library, failing = libraries()[name], results_of(name).runs[DEFAULT_RUN].breaking_points
+    by_default = {key for rule in failing for key in library.explaining(DEFAULT_RUN, rule)}
+    return sorted(
+        library.findings.items(), key=lambda item: (item[0] not in by_default, KINDS.index(item[1].kind))
+    )
+
+
 def render(name: str) -> str:
     library, results = libraries()[name], results_of(name)
     runs = [_run_row(name, label, run, results.runs[label]) for label, run in library.runs.items()]
-    findings = [_finding(name, key, finding) for key, finding in library.findings.items()]
+    findings = _gravest_first(name)
+    harmful = [_finding(name, key, finding) for key, finding in findings if finding.can_hurt]
+    harmless = [_finding(name, key, finding) for key, finding in findings if not finding.can_hurt]
     return "\n\n".join(
         [
-            "## Findings",
-            *(findings or ["It conforms on every operation that it offers."]),
+            "## What can hurt you",
+            *(harmful or ["Nothing that the suite has found."]),
+            *(["## Harmless differences", *harmless] if harmless else []),
             "## Runs",
             table(["Run", "Version", "Cases", "Operations"], runs),
             "## Conventions",

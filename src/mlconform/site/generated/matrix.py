@@ -1,34 +1,41 @@
 """The matrix of libraries by operations: all of it, or one chapter's rows."""
 
 from mlconform.document.spec import spec
-from mlconform.site.libraries import DEFAULT_RUN, libraries, results_of
+from mlconform.site.libraries import DEFAULT_RUN, KINDS, libraries, results_of
 from mlconform.site.links import operation_link
 from mlconform.site.markup import table
 
 
-def verdict_cell(library: str, run: str, operation: str) -> str:
-    """Link a failure to the finding that explains it, a core one first."""
-    results = results_of(library).runs[run]
+def verdict_cell(library: str, operation: str) -> str:
+    """Show the gravest finding: its verdict if it can hurt a user, and otherwise its kind."""
+    results = results_of(library).runs[DEFAULT_RUN]
     verdict = results.verdicts.get(operation)
     if verdict is None:
         return ""
-    rules = sorted(spec().requirements_of[operation], key=lambda rule: rule.level)
-    keys = (
-        key
-        for rule in rules
+    found = [
+        (rule.level, key, finding)
+        for rule in spec().requirements_of[operation]
         if rule.id in results.breaking_points
-        for key, finding in libraries()[library].findings.items()
-        if finding.explains(run, rule.id)
+        for key, finding in libraries()[library].explaining(DEFAULT_RUN, rule.id).items()
+    ]
+    if not found or verdict not in ("fails", "fragile"):
+        return _link(verdict, verdict, library)
+    level, key, finding = min(
+        found, key=lambda each: (not each[2].can_hurt, each[0] != "core", KINDS.index(each[2].kind))
     )
-    place = next((f"#{key}" for key in keys), "")
-    return f"[{verdict}](../libraries/{library}.md{place}){{ .verdict .{verdict} }}"
+    if not finding.can_hurt:
+        return _link(finding.kind, "harmless", library, f"#{key}")
+    verdict = "fails" if level == "core" else "fragile"
+    return _link(verdict, verdict, library, f"#{key}")
+
+
+def _link(text: str, style: str, library: str, place: str = "") -> str:
+    return f"[{text}](../libraries/{library}.md{place}){{ .verdict .{style} }}"
 
 
 def render(chapter: str = "") -> str:
     signatures = [each for each in spec().signatures.values() if chapter in ("", each.chapter)]
-    columns = {
-        name: [verdict_cell(name, DEFAULT_RUN, each.name) for each in signatures] for name in libraries()
-    }
+    columns = {name: [verdict_cell(name, each.name) for each in signatures] for name in libraries()}
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     names = [operation_link(each.name) for each in signatures]
     header = ["Operation", *(f"[{libraries()[name].title}](../libraries/{name}.md)" for name in columns)]

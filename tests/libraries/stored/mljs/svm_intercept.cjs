@@ -1,7 +1,10 @@
 const SVM = require("ml-svm");
 
-// With equal rows w = 0, and the loss 2 max(0, 1 - b) + max(0, 1 + b) is least at b = 1.
-const model = new SVM({ C: 1, whitening: false });
-model.train([[1], [1], [1]], [1, -1, 1]);
-console.log("got   b =", model.b, "and the class", model.predict([1]));
-console.log("right b = 1 and the class 1");
+let state = 1;
+const random = () => (state = (state * 16807) % 2147483647) / 2147483647;
+const model = new SVM({ random });
+model.train([[0.5], [1], [0]], [1, 1, -1]);
+
+// At w = 0.5, the loss max(0, 0.75 - b) + max(0, 0.5 - b) + max(0, 1 + b) is least from b = 0.5 to 0.75.
+console.log("got   w =", model.W[0], "and b =", model.b);
+console.log("right w = 0.5 and b from 0.5 to 0.75");

@@ -4,5 +4,3 @@ import statsmodels.api as sm
 
 model = sm.Logit([1, 1], [[-800.0], [0.0]])
 print("log-likelihood:", model.loglike([1.0]), "right:", -800 - math.log(2))
-model = sm.Logit([1], [[40.0]])
-print("slope:", model.score_factor([1.0])[0], "right:", 1 / (1 + math.exp(40)))
