@@ -90,6 +90,7 @@ nav:
   - Run:
       - guide/tutorial.md
       - guide/ci.md
+      - guide/laws.md
       - reference/commands.md
       - reference/targets.md
       - reference/python.md
@@ -114,6 +115,7 @@ nav:
       - reference/requirements.md
       - reference/pitfalls.md
       - reference/input_checks.md
+      - reference/laws.md
       - reference/notation.md
       - reference/glossary.md
       - reference/untested.md

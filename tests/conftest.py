@@ -1,5 +1,8 @@
 import os
 
+import pytest
+from hypothesis import HealthCheck, settings
+
 # The suite's matrices are tiny, and test processes run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -7,12 +10,20 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--target", default="reference", help="What tests/conformance checks, as for mlconform check."
+        "--target", help="What tests/laws and tests/conformance check. The reference by default."
+    )
+    parser.addoption("--command", help="A program that speaks the protocol, in the place of --target.")
+    parser.addoption(
+        "--declare",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="A variant that the target follows.",
     )
     parser.addoption(
         "--as", dest="operation", help="The operation that a single function or class implements."
     )
-    parser.addoption("--examples", type=int, default=10, help="Hypothesis examples for each requirement.")
+    parser.addoption("--examples", type=int, default=20, help="Hypothesis examples for each property.")
     parser.addoption("--chapter", action="append", help="Run only the tests of this chapter.")
     parser.addoption(
         "--update-pins", action="store_true", help="Accept the present cases as the pinned ones."
@@ -21,6 +32,40 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "chapter(name): the chapter of the spec that a test belongs to")
+    config.addinivalue_line("markers", "law(theorem, rejects, whatever): see tests/laws/__init__.py")
+    settings.register_profile(
+        "seeded",
+        max_examples=config.getoption("--examples"),
+        derandomize=True,
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        # A slow or choosy target is not a wrong one. A property with no example at all still fails.
+        suppress_health_check=[
+            HealthCheck.too_slow,
+            HealthCheck.filter_too_much,
+            HealthCheck.function_scoped_fixture,
+        ],
+    )
+    settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def session(request):
+    """Start the target that the command line names."""
+    from mlconform.engine.session import Session
+    from mlconform.options import read_options
+
+    option = request.config.getoption
+    given = {
+        "target": option("--target") or (None if option("--command") else "reference"),
+        "command": option("--command"),
+        "as": option("operation"),
+        "declare": dict(entry.partition("=")[::2] for entry in option("--declare")),
+        "jobs": 1,
+    }
+    with Session(read_options(given)) as started:
+        yield started
 
 
 def pytest_collection_modifyitems(config, items):

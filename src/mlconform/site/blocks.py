@@ -17,6 +17,7 @@ from mlconform.document.latex import Printer, symbols_of
 from mlconform.document.signatures import Signature, Slot
 from mlconform.document.spec import read_block, spec
 from mlconform.site.figures import figure_html
+from mlconform.site.laws import law_boxes
 from mlconform.site.links import requirement_link
 from mlconform.site.markup import (
     anchor,
@@ -96,7 +97,8 @@ class Renderer:
             f"The rest is not machine-checked: {theorem.lemma}" if theorem.lemma else "",
             folded=True,
         )
-        return boxed("theorem", "Theorem", anchor(theorem.id) + theorem.statement.strip(), proof)
+        laws = law_boxes(theorem.id)
+        return boxed("theorem", "Theorem", anchor(theorem.id) + theorem.statement.strip(), proof, *laws)
 
     def _example_block(self, body: str) -> str:
         example = read_block(body, blocks.ExampleBlock)

@@ -1,0 +1,48 @@
+"""The laws of averaging, voting and bagging."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from laws import law
+from mlconform.strategies import (
+    features,
+    labels,
+    sizes,
+    vectors,
+)
+
+n, B = sizes(3), sizes(1, 5)
+
+
+@law("average-beats-members", rejects="average_predictions.running_halves")
+@given(members=features(B, n), y=vectors(n))
+def test_the_average_beats_its_members_by_their_spread(ml, members, y):
+    average = ml.average_predictions(members)
+    assert (y - average) ** 2 + members.var(axis=0) == ((y - members) ** 2).mean(axis=0)
+
+
+@law("variance-of-an-average", rejects="average_predictions.guarded_division")
+@given(member=vectors(), copies=B)
+def test_identical_members_gain_nothing(ml, member, copies):
+    assert ml.average_predictions([member] * copies) == member
+
+
+@law("majority-helps", rejects="majority_vote.rounded_mean")
+@given(majority=labels(n, 4), others=st.lists(labels(n, 4), max_size=3))
+def test_more_than_half_of_the_votes_always_win(ml, majority, others):
+    assert all(ml.majority_vote(others + [majority] * (len(others) + 1)) == majority)
+
+
+@law("left-out-share", rejects="bootstrap.positions_returned")
+@given(values=vectors().map(np.unique), samples=B, seed=st.integers(0, 2**31 - 1))
+def test_a_bootstrap_sample_holds_only_the_given_values(ml, values, samples, seed):
+    assert np.isin(ml.bootstrap(values, samples, seed=seed).value, values).all()
+
+
+@law("average-beats-members", rejects="bagging.votes_summed", whatever=["vote"])
+@given(X=features(n, 3).map(np.round), y=labels(n, all_present=True), trees=B)
+def test_the_votes_of_the_trees_average_to_probabilities(ml, X, y, trees):
+    shares = ml.bagging(X, y, trees).probabilities
+    assert shares >= 0
+    assert shares.sum(axis=1) == 1

@@ -1,0 +1,41 @@
+"""The laws of support vector machines. The intercept need not be unique, so they speak of centred scores."""
+
+from hypothesis import given
+
+from laws import law
+from mlconform.strategies import features, labels, numbers, sizes, vectors
+
+n, d = sizes(2, 6), sizes(1, 2)
+rows, both_classes, costs = features(n, d, largest=2), labels(n, all_present=True), numbers(0.25, 2)
+
+
+@law("svm-duality-gap", rejects="linear_svm.c_inverted", whatever=["hinge"])
+@given(X=rows, y=both_classes, C=costs)
+def test_doubling_the_rows_is_the_same_as_a_fourfold_price(ml, X, y, C):
+    doubled, dearer = ml.linear_svm(2 * X, y, C).scores, ml.linear_svm(X, y, 4 * C).scores
+    assert doubled - doubled.mean() == dearer - dearer.mean()
+
+
+@law("svm-kkt", rejects="linear_svm.perceptron_loss")
+@given(x=numbers(0.5, 2), C=costs)
+def test_two_points_are_pushed_to_the_margin_as_far_as_the_price_allows(ml, x, C):
+    z = ml.linear_svm([[-x], [x]], [0, 1], C).scores
+    assert (z[1] - z[0]) / 2 == min(1, 2 * C * x**2)
+
+
+@law(
+    "svm-scores-from-duals",
+    rejects="linear_svm.through_the_origin",
+    whatever=["hinge", "loss_scale", "c_multiplies"],
+)
+@given(X=rows, y=both_classes, C=costs, shift=vectors(d, -2, 2))
+def test_moving_every_row_leaves_the_scores(ml, X, y, C, shift):
+    before, after = ml.linear_svm(X, y, C).scores, ml.linear_svm(X + shift, y, C).scores
+    assert after - after.mean() == before - before.mean()
+
+
+@law("svm-scores-from-duals", rejects="kernel_svm.c_inverted")
+@given(X=rows, y=both_classes, C=costs)
+def test_the_linear_kernel_gives_the_linear_machine(ml, X, y, C):
+    dual, primal = ml.kernel_svm(X, y, C, kernel="linear").scores, ml.linear_svm(X, y, C).scores
+    assert dual - dual.mean() == primal - primal.mean()
