@@ -53,8 +53,8 @@ def pytest_configure(config):
 @pytest.fixture(scope="session")
 def session(request):
     """Start the target that the command line names."""
+    from mlconform.engine.options import read_options
     from mlconform.engine.session import Session
-    from mlconform.options import read_options
 
     option = request.config.getoption
     given = {

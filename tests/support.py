@@ -9,10 +9,10 @@ import pytest
 from mlconform.chapters import load
 from mlconform.document.spec import spec
 from mlconform.engine.cases import cases_of
-from mlconform.engine.conventions import assignments, default_conventions, first_that_explains, undeclared
+from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.declarations import read_declarations
-from mlconform.engine.examination import Examination
-from mlconform.engine.examiner import Examiner
+from mlconform.engine.results import report_on
+from mlconform.engine.run import Run
 from mlconform.targets.in_process import InProcess
 
 
@@ -37,13 +37,21 @@ def rules_of(operation, level=None):
     return {rule.id for rule in spec().requirements_of[operation] if level in (None, rule.level)}
 
 
-def examination(operation, implementation, declare=None, level=None, among=None):
-    """Run a function or class on the operation's cases, or on those given."""
+def _run(operation, implementation, requirements, declare=None):
     target = InProcess.of(implementation, operation)
     declared = read_declarations(target.handshake.declarations, declare or {})[operation]
-    exam = Examination(Examiner(load(operation), target, rules_of(operation, level)), declared)
-    exam.run([case for case in among or cases(operation) if level in (None, case.level)])
-    return exam
+    return Run(load(operation), target, requirements, declared)
+
+
+def run_of(operation, implementation, declare=None, level=None, among=None):
+    """Run a function or class on the operation's cases, or on those given."""
+    run = _run(operation, implementation, rules_of(operation, level), declare)
+    run.put([case for case in among or cases(operation) if level in (None, case.level)])
+    return run
+
+
+def report_of(operation, implementation, declare=None, level=None, among=None, diagnose=True):
+    return report_on(run_of(operation, implementation, declare, level, among), diagnose)
 
 
 def broken(report):
@@ -52,21 +60,18 @@ def broken(report):
 
 @np.errstate(all="ignore")
 def first_rejection(operation, implementation, requirements=None, among=None):
-    """Return the first observation at which no open choice explains the answers, or None if they all pass."""
-    selected = requirements or rules_of(operation)
-    target = InProcess.of(implementation, operation)
-    declared = read_declarations(target.handshake.declarations, {})[operation]
-    conventions, choices = default_conventions(operation) | declared, undeclared(operation, declared, "open")
-    examiner, seen = Examiner(load(operation), target, selected), []
-    with closing(examiner.observe(among or cases(operation), conventions)) as observations:
-        for observation in observations:
-            seen.insert(0, observation)
-            if f"{operation}.inputs_unchanged" in selected and getattr(observation.outcome, "changed", None):
-                return observation
-            if not observation.passes(conventions):
-                conventions = first_that_explains(seen, assignments(conventions, choices))
+    """Return the first call at which no open choice explains the answers, or None if they all pass."""
+    run = _run(operation, implementation, requirements or rules_of(operation))
+    conventions, seen = run.conventions, []
+    with closing(run.ask(among or cases(operation))) as calls:
+        for call in calls:
+            seen.insert(0, call)
+            if f"{operation}.inputs_unchanged" in run.selected and getattr(call.reply, "changed", None):
+                return call
+            if not call.passes(conventions):
+                conventions = first_that_explains(seen, assignments(conventions, run.choices))
                 if conventions is None:
-                    return observation
+                    return call
     return None
 
 

@@ -5,14 +5,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mlconform import UsageError
-from mlconform.engine.baseline import apply_baseline, read_baseline, update_baseline_file
+import msgspec
+
+from mlconform.engine.options import read_options
 from mlconform.engine.report import Report
-from mlconform.engine.session import Progress, Session
-from mlconform.options import Options, read_options
+from mlconform.engine.session import Interrupted, Session
 
 if TYPE_CHECKING:
     from mlconform.engine.single import Judgement
+
+
+class PrintedReport(Report):
+    def __str__(self) -> str:
+        from mlconform.reports.terminal import as_text
+
+        return as_text(self)
 
 
 def check(
@@ -28,32 +35,22 @@ def check(
     `target` is what the command line takes, and runs in a worker process. Or it is a function, class or
     module, and runs in this process. `operation` is `--as`, and the other keywords are the command
     line's options: `only=["sigmoid.*"]`, `declare={"log_base": "e"}`, `command="node adapter.mjs"`.
-    Raises UsageError if nothing can be checked.
+    The report is true if the command would exit with 0. Raises UsageError if nothing can be checked.
     """
     subject = None if target is None or isinstance(target, str | os.PathLike) else target
     name = getattr(subject, "__name__", type(subject).__name__) if subject is not None else target
     given = {"target": name, "as": operation or options.pop("as_", None), **options}
     given = {key: str(value) if isinstance(value, os.PathLike) else value for key, value in given.items()}
-    report = run(read_options(given, config), subject, update_baseline=update_baseline)
+    try:
+        with Session(read_options(given, config), subject, update_baseline) as session:
+            report = session.report()
+    except Interrupted:
+        raise KeyboardInterrupt from None
     if subject is not None:
+        report.baseline_update = report.baseline_update and "mlconform.check(..., update_baseline=True)"
         for failure in report.failures:
             failure.rerun = ""
-    return report
-
-
-def run(
-    options: Options, subject: object = None, progress: Progress | None = None, update_baseline: bool = False
-) -> Report:
-    if update_baseline and not options.baseline:
-        raise UsageError("--update-baseline needs --baseline FILE.")
-    baseline = read_baseline(Path(options.baseline), may_be_new=update_baseline) if options.baseline else None
-    with Session(options, subject) as session:
-        report = session.run(progress)
-    if baseline and report.verdict:
-        if update_baseline:
-            baseline = update_baseline_file(Path(options.baseline), baseline, report)
-        report.baseline_problems = apply_baseline(baseline, report.results, report.operations_checked)
-    return report
+    return PrintedReport(**msgspec.structs.asdict(report))
 
 
 def judge(

@@ -13,6 +13,7 @@ import click
 
 from mlconform import UsageError, __version__
 from mlconform.targets.worker.literals import read_literal
+from mlconform.text import printable
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -27,7 +28,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             sys.exit(130)
         except (UsageError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {printable(str(error), 10_000)}", err=True)
         except Exception:
             click.echo(f"{traceback.format_exc()}This is a fault in mlconform, not in your code.", err=True)
         sys.exit(2)
@@ -76,7 +77,9 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     "--search", type=float, metavar="SECONDS", help="Also let Hypothesis look for failures this long."
 )
 @click.option("--seed", type=int, metavar="N", help="Draw other cases. Default: 0.")
-@click.option("--jobs", type=int, metavar="N", help="The number of processes that run the target.")
+@click.option(
+    "--jobs", type=int, metavar="N", help="The processes that run the target. Default: 1, or 2 for a library."
+)
 @click.option(
     "--timeout", type=float, metavar="SECONDS", help="The time that one call may take. Default: 10."
 )
@@ -96,42 +99,50 @@ def check(
 ) -> None:
     """Check TARGET: a bundled adapter, my_ml.py, my_pkg.ml, or one function or class as my_ml.py:name.
 
-    The exit status is 0 for conforms or fragile, 1 for fails, and 2 if nothing could be checked.
+    The exit status is 0 for conforms or fragile, 1 for incomplete or fails, and 2 if nothing could be
+    checked.
     """
-    from mlconform.api import run
-    from mlconform.options import read_options
+    from mlconform.engine.options import read_options
+    from mlconform.engine.session import Interrupted, Session
+    from mlconform.reports.destinations import clear_destinations
     from mlconform.reports.files import write_report
     from mlconform.reports.progress import progress_bar
-    from mlconform.targets.child import thread_limits
 
-    # NumPy reads these when it is imported.
-    os.environ.update(thread_limits())
+    _prepare_process()
     files = {
         form: path for form, path in (("json", json_file), ("junit", junit_file), ("html", html_file)) if path
     }
     options = read_options({**given, "only": list(given["only"]) or None}, config)
-    inputs = {
-        Path(name).resolve() for name in (options.baseline, options.target.split(":")[0], config) if name
-    }
-    for path in files.values():
-        if path.resolve() in inputs:
-            raise UsageError(f"The report would overwrite {path}, which this run reads.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # If this run ends with no report, an old one must not pass for it.
-        if path.is_file() and not path.is_symlink():
-            path.unlink()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with progress_bar(wanted=not options.in_process) as progress:
-        report = run(options, progress=progress, update_baseline=update_baseline)
-    for form, path in files.items():
-        write_report(report, form, path)
+    clear_destinations(files, options.files_read())
+    try:
+        with (
+            progress_bar(wanted=not options.in_process) as progress,
+            Session(options, updating=update_baseline) as session,
+        ):
+            report = session.report(progress)
+    except Interrupted as interrupt:
+        report = interrupt.report
 
     from mlconform.reports.terminal import plain_console, print_report
 
-    # Rich exits when the reader has closed the pipe, and the verdict must stand.
-    with contextlib.suppress(SystemExit):
+    # The reader may have closed the pipe or the terminal, and the verdict must stand.
+    with contextlib.suppress(SystemExit, OSError):
         print_report(report, plain_console())
+    for form, path in files.items():
+        write_report(report, form, path)
     sys.exit(report.exit_status)
+
+
+def _prepare_process() -> None:
+    from mlconform.targets.child import thread_limits
+    from mlconform.targets.system import STOP_SIGNALS
+
+    # NumPy reads these when it is imported.
+    os.environ.update(thread_limits())
+    for stop in STOP_SIGNALS:
+        # Under nohup, a hang-up is to be ignored.
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
 
 
 @main.command(name="list")

@@ -5,45 +5,52 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from msgspec.structs import replace
 
 from mlconform import UsageError
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.baseline import apply_baseline, read_baseline
+from mlconform.engine.options import Options, read_options
 from mlconform.engine.report import OperationReport
 from mlconform.engine.session import Session
-from mlconform.options import read_options
 from mlconform.reports.explanation import as_paragraph
+from mlconform.targets.worker.loading import split_target
+
+
+def _options(config: pytest.Config) -> Options:
+    """The config file is in pytest's root, and so is what the working folder does not have."""
+    root = config.rootpath
+
+    def found(name: str | None) -> str | None:
+        place = split_target(name or "")[0]
+        return str(root / name) if name and not Path(place).exists() and (root / place).exists() else name
+
+    given = {key: config.getoption(f"mlconform_{key}") for key in ("command", "as", "only")}
+    given["target"] = found(config.getoption("mlconform"))
+    options = read_options(given, found(config.getoption("mlconform_config")), root)
+    here = any(path.exists() and not path.is_absolute() for path in options.files_read())
+    return options if here else replace(options, folder=str(root))
 
 
 class Requirements(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
-        option = self.config.getoption
-        given = {key: option(f"mlconform_{key}") for key in ("command", "as", "only")}
         try:
-            self.options = read_options({"target": option("mlconform"), **given}, option("mlconform_config"))
-            self.baseline = read_baseline(Path(self.options.baseline)) if self.options.baseline else None
-            self._run = Session(self.options)
+            self._checking = Session(_options(self.config))
         except UsageError as error:
             raise self.CollectError(str(error)) from None
-        self.config.add_cleanup(self._run.target.close)
+        self.config.add_cleanup(self._checking.target.close)
         self._reports: dict[str, OperationReport] = {}
-        expected = {*self._run.operations, *(self.baseline.operations if self.baseline else ())}
-        for rule in map(spec().requirements.__getitem__, self._run.selected):
-            if rule.operation in expected:
+        for rule in map(spec().requirements.__getitem__, self._checking.selected):
+            if rule.operation in self._checking.operations:
                 yield RequirementItem.from_parent(self, name=rule.id, rule=rule, source=self)
 
     def report_on(self, operation: str) -> OperationReport:
-        if operation not in self._run.operations:
-            pytest.fail(f"Baseline: {operation} is no longer checked.", pytrace=False)
         if operation not in self._reports:
-            self._reports[operation] = self._run.examine(self._run.examination(operation))
+            self._reports[operation] = self._checking.examine(operation)
         return self._reports[operation]
 
-    def expects(self, operation: str) -> bool:
-        return bool(self.baseline and operation in self.baseline.operations)
-
-    def judges_anything(self) -> bool:
-        return any(self.report_on(operation).cases for operation in self._run.operations)
+    def has_verdict(self) -> bool:
+        reports = map(self.report_on, self._checking.operations)
+        return any(report.cases or report.declined for report in reports)
 
 
 class RequirementItem(pytest.Item):
@@ -52,19 +59,22 @@ class RequirementItem(pytest.Item):
         self._rule, self._source = rule, source
 
     def runtest(self) -> None:
-        source, rule = self._source, self._rule
-        report = source.report_on(rule.operation)
-        result = next(result for result in report.results if result.requirement == rule.id)
-        if not report.cases and (source.expects(rule.operation) or not source.judges_anything()):
+        rule, report = self._rule.id, self._source.report_on(self._rule.operation)
+        result = next(result for result in report.results if result.requirement == rule)
+        if not report.cases and not self._source.has_verdict():
             pytest.fail("\n".join([f"Nothing was checked: {result.message}.", *report.notes]), pytrace=False)
-        problems = apply_baseline(source.baseline, [result], [rule.operation]) if source.baseline else []
-        words = [as_paragraph(f, report.results) for f in report.failures if rule.id in f.requirements]
-        binding = not source.baseline and (rule.level == "core" or source.options.require == "robust")
-        if problems or (result.failing_cases and binding):
-            pytest.fail("\n".join([*words, *(f"Baseline: {problem}" for problem in problems)]), pytrace=False)
-        if result.failing_cases:
+        declined = f"Declined on {len(result.declined_cases)} cases: {result.message}"
+        if result.fails_run:
+            lines = [as_paragraph(f, report.results) for f in report.failures if rule in f.requirements]
+            lines += [declined] * (result.status == "incomplete")
+            lines += [f"Baseline: {problem}" for problem in report.problems.get(rule, ())]
+            pytest.fail("\n".join(lines), pytrace=False)
+        if result.status == "expected-failure":
+            pytest.xfail(result.message)
+        if result.verdict not in (None, "conforms"):
             fragile = f"fragile from {result.breaking_point}" if result.breaking_point else "fragile"
-            pytest.xfail(result.message if source.baseline else fragile)
+            finds = [f"newer than the baseline: {find}" for find in report.finds.get(rule, ())]
+            pytest.xfail(" ".join(finds) or (declined if result.status == "incomplete" else fragile))
         if result.status == "unsupported":
             pytest.skip(result.message)
 

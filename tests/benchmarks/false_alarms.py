@@ -19,7 +19,7 @@ from mlconform.chapters import load
 from mlconform.document.spec import spec
 from mlconform.engine.cases import cases_of
 from right import all_right
-from support import examination
+from support import run_of
 
 KINDS = ("numerical", "statistical")
 
@@ -43,9 +43,9 @@ def sweep(only, task):
     chosen = [one for one in all_right() if one.operation == operation and fnmatch(one.name, only)]
     alarms, worst = {}, dict.fromkeys(KINDS, (0.0, ""))
     for one in chosen:
-        exam = examination(operation, one.implementation, one.declare, "core", drawn)
-        for seen in exam.observations:
-            for rule, finding in seen.findings(exam.conventions).items():
+        run = run_of(operation, one.implementation, one.declare, "core", drawn)
+        for seen in run.calls:
+            for rule, finding in seen.findings(run.conventions).items():
                 where = f"{one.name}: {rule} on {seen.case.id}, seed {seed}"
                 if not finding.passed:
                     alarms.setdefault(one.name, f"{where}, ratio {finding.ratio:.3g} {finding.error}")

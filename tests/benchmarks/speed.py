@@ -51,7 +51,7 @@ OUR_RATE = """
 import sys, time
 from mlconform.engine.cases import cases_of
 from mlconform.engine.session import Session
-from mlconform.options import read_options
+from mlconform.engine.options import read_options
 
 given = {"target": sys.argv[1], "as": sys.argv[3], "jobs": int(sys.argv[4])}
 with Session(read_options(given)) as session:

@@ -10,7 +10,7 @@ from mlconform.oracles.boosting.votes import AdaBoost
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference import boosting as reference
 from right.boosting import GuardedAdaBoost, LabelsOnly, ResidualTrees
-from support import broken, cases, examination, rejects
+from support import broken, cases, rejects, report_of
 
 pytestmark = pytest.mark.chapter("boosting")
 
@@ -90,7 +90,7 @@ def test_a_wrong_step_shows_in_the_labels(name):
 
 
 def test_what_needs_the_trees_is_reported_as_unchecked():
-    report = examination("gradient_boosting", ResidualTrees, level="core").report()
+    report = report_of("gradient_boosting", ResidualTrees, level="core")
     status = {result.requirement.partition(".")[2]: result.status for result in report.results}
     assert not broken(report)
     assert (status["scores"], status["splits"], status["leaves"]) == ("pass", "unsupported", "unsupported")

@@ -14,7 +14,7 @@ from mlconform.numerics.budgets import PRECISIONS
 from mlconform.oracles.forests.expectation import Rules, expected_shares
 from mlconform.oracles.stacking import lines
 from right.forests import LabelsOnly
-from support import broken, cases, examination, rejects
+from support import broken, cases, rejects, report_of
 
 pytestmark = pytest.mark.chapter("forests")
 
@@ -130,5 +130,5 @@ def test_labels_alone_expose_the_fault(fault):
 
 def test_labels_expose_a_wrong_criterion_once_other_designs_have_shown_the_subset_size():
     forest = faulty(cost=lambda self, counts: sum(counts) - max(counts))
-    report = examination("random_forest", forest, level="core").report(diagnose=False)
+    report = report_of("random_forest", forest, level="core", diagnose=False)
     assert "random_forest.criterion" in broken(report)

@@ -11,7 +11,7 @@ from mlconform.chapters.generalisation.checks import Scaling
 from mlconform.document.exact import formula
 from mlconform.vocabulary.operation import Trial
 from mlconform_reference import generalisation as reference
-from support import broken, cases, examination
+from support import broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("generalisation")
 
@@ -70,7 +70,7 @@ SUBTLE = {
 
 @pytest.mark.parametrize(("operation", "wrong"), SUBTLE.values(), ids=SUBTLE)
 def test_a_subtle_fault_fails_core(operation, wrong):
-    assert broken(examination(operation, wrong, level="core").report(diagnose=False))
+    assert broken(report_of(operation, wrong, level="core", diagnose=False))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from mlconform.chapters.information_gain.operations import table_of
 from mlconform.document.exact import formula
 from mlconform_reference.information_gain import information_gain
-from support import broken, cases, examination
+from support import broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("information_gain")
 
@@ -34,7 +34,7 @@ def test_noise_may_reorder_ties_and_nothing_else(noise, failures):
         gains = [information_gain(column, labels) for column in rows.T]
         return np.argsort(generator.uniform(0, noise, len(gains)) - gains)
 
-    assert broken(examination("rank_attributes", ranking).report(diagnose=False)) == failures
+    assert broken(report_of("rank_attributes", ranking, diagnose=False)) == failures
 
 
 def test_the_reference_takes_huge_codes():

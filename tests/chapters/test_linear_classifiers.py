@@ -3,7 +3,7 @@ import pytest
 
 from mlconform_reference.linear_classifiers import boundary_distance, sentiment_score
 from right.linear_classifiers import Perceptron
-from support import broken, examination
+from support import broken, report_of
 
 pytestmark = pytest.mark.chapter("linear_classifiers")
 
@@ -30,17 +30,17 @@ class NoIntercept(Perceptron):
 @pytest.mark.parametrize("operation", ["linear_score", "linear_predict"])
 @pytest.mark.parametrize("model", [PrivateCopy, OtherNames])
 def test_a_class_that_cannot_be_given_weights_is_not_judged(model, operation):
-    report = examination(operation, model).report()
+    report = report_of(operation, model)
     assert {result.status for result in report.results} == {"unsupported"}
 
 
 def test_a_class_that_takes_the_weights_and_misuses_them_fails():
-    assert "linear_score.value" in broken(examination("linear_score", NoIntercept).report(diagnose=False))
+    assert "linear_score.value" in broken(report_of("linear_score", NoIntercept, diagnose=False))
 
 
 @pytest.mark.parametrize(("test", "choice"), [(np.greater, "0"), (np.greater_equal, "1")])
 def test_the_class_at_zero_is_reported(test, choice):
-    report = examination("linear_predict", lambda X, w, b: test(X @ w + b, 0)).report()
+    report = report_of("linear_predict", lambda X, w, b: test(X @ w + b, 0))
     assert (broken(report), report.choices) == ([], {"class_at_zero": choice})
 
 
@@ -48,7 +48,7 @@ def test_a_class_at_zero_that_varies_fails():
     def by_the_intercept(X, w, b):
         return X @ w + b >= 0 if b > 0 else X @ w + b > 0
 
-    report = examination("linear_predict", by_the_intercept).report(diagnose=False)
+    report = report_of("linear_predict", by_the_intercept, diagnose=False)
     assert broken(report) == ["linear_predict.on_the_boundary"]
 
 

@@ -15,7 +15,7 @@ from mlconform_reference.logistic_regression import logistic_regression
 from mlconform_reference.poisson_regression import poisson_regression
 from right.logistic_regression import GradientDescent, ProbabilitiesOnly, sigmoid
 from right.regression import with_ones
-from support import broken, cases, examination
+from support import broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("logistic_regression")
 
@@ -97,7 +97,7 @@ class HiddenPenalty(ProbabilitiesOnly):
     [(FewSteps, NOT_CONVERGED), (PenaltyTenPercentOff, WRONG_STRENGTH), (HiddenPenalty, STRAY_PENALTY)],
 )
 def test_the_cause_is_told(wrong, cause):
-    [failure] = examination("logistic_regression", wrong, level="core").report().failures
+    [failure] = report_of("logistic_regression", wrong, level="core").failures
     assert failure.cause[:30] == cause[:30]
 
 
@@ -115,7 +115,7 @@ def test_a_slow_descent_with_its_own_idea_of_tolerance_is_not_accused():
                 if np.abs(step).max() < self.tol + 5e-5:
                     break
 
-    assert not broken(examination("logistic_regression", StopsWhenClose, level="core").report())
+    assert not broken(report_of("logistic_regression", StopsWhenClose, level="core"))
 
 
 def parameters_sent(constructor, renames=None, **inputs):
@@ -163,6 +163,6 @@ def test_a_class_that_cannot_take_an_infinite_c_is_judged_with_a_penalty_only():
             super().fit(X, y)
             self._theta *= self.C / self.C
 
-    report = examination("logistic_regression", MultipliesByC, level="core").report()
+    report = report_of("logistic_regression", MultipliesByC, level="core")
     statuses = {result.requirement.partition(".")[2]: result.status for result in report.results}
     assert (statuses["optimum"], statuses["penalty"], broken(report)) == ("unsupported", "pass", [])

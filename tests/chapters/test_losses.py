@@ -5,13 +5,13 @@ import pytest
 
 from mlconform.chapters.losses import pitfalls
 from mlconform_reference.losses import log_loss, mean_squared_error
-from support import broken, examination
+from support import broken, report_of
 
 pytestmark = pytest.mark.chapter("losses")
 
 
 def failures(operation, implementation):
-    report = examination(operation, implementation).report(diagnose=False)
+    report = report_of(operation, implementation, diagnose=False)
     return {rule.partition(".")[2] for rule in broken(report)}
 
 

@@ -7,7 +7,7 @@ from mlconform.chapters.metrics.counts import Sweep, Tally
 from mlconform.document.exact import formula
 from mlconform.vocabulary.inputs import weights_of
 from mlconform_reference import metrics
-from support import broken, cases, examination
+from support import broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("metrics")
 
@@ -76,7 +76,7 @@ SUBTLE = {
 
 @pytest.mark.parametrize(("operation", "wrong"), SUBTLE.values(), ids=SUBTLE)
 def test_a_subtle_fault_fails_core(operation, wrong):
-    assert broken(examination(operation, wrong, level="core").report(diagnose=False))
+    assert broken(report_of(operation, wrong, level="core", diagnose=False))
 
 
 @pytest.mark.parametrize("metric", [metrics.f1, metrics.roc_auc, metrics.pr_curve])
@@ -93,4 +93,4 @@ def test_a_guard_on_the_labels_need_not_see_zero_weights(emptied, accepted):
         area = metrics.roc_auc(y, z, sample_weight=sample_weight)
         return emptied if np.isnan(area) else area
 
-    assert accepted != bool(broken(examination("roc_auc", guarded).report(diagnose=False)))
+    assert accepted != bool(broken(report_of("roc_auc", guarded, diagnose=False)))

@@ -10,7 +10,7 @@ from mlconform.oracles.svm.kernels import Kernel
 from mlconform.oracles.svm.problem import optimum_of
 from mlconform_reference import svm
 from right.svm import RbfLabelsOnly, Subgradient, bare_vector
-from support import broken, cases, examination, rejects
+from support import broken, cases, rejects, report_of
 
 pytestmark = pytest.mark.chapter("svm")
 
@@ -60,7 +60,7 @@ def test_a_parameter_off_by_a_tenth_shows_in_the_labels_alone(name, factor):
 
 
 def test_a_wrong_c_is_named():
-    report = examination("linear_svm", lambda X, y, C: bare_vector(X, y, 1.1 * C), level="core").report()
+    report = report_of("linear_svm", lambda X, y, C: bare_vector(X, y, 1.1 * C), level="core")
     assert "linear_svm.weights" in broken(report)
     assert "wrong size" in report.failures[0].cause
 
@@ -70,14 +70,14 @@ def test_too_few_steps_are_called_not_converged():
         def __init__(self, C):
             super().__init__(C, n_iters=30)
 
-    assert "not converged" in examination("linear_svm", Hasty, level="core").report().failures[0].cause
+    assert "not converged" in report_of("linear_svm", Hasty, level="core").failures[0].cause
 
 
 @pytest.mark.parametrize(
     ("name", "cls"), [("linear_svm", SVC), ("kernel_svm", SVC), ("linear_svm", LinearSVC)]
 )
 def test_scikit_learn_passes_core(name, cls):
-    assert not broken(examination(name, cls, level="core").report())
+    assert not broken(report_of(name, cls, level="core"))
 
 
 def test_the_reference_admits_a_stall_in_a_flat_valley_and_is_close():

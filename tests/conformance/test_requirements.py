@@ -5,17 +5,17 @@ from functools import cache
 import pytest
 
 from mlconform.document.spec import spec
-from mlconform.engine.examination import Examination
+from mlconform.engine.options import read_options
+from mlconform.engine.results import report_on
 from mlconform.engine.search import explore
 from mlconform.engine.session import Session
-from mlconform.options import read_options
 from mlconform.reports.explanation import as_paragraph
-from support import cases, of_operation
+from support import of_operation
 
 
 @pytest.fixture(scope="module")
 def seeded(request):
-    """Return a function that gives an operation's seeded examination, which settles its open choices."""
+    """Return a function that gives an operation's seeded run, which settles its open choices."""
     given = {
         "target": request.config.getoption("--target"),
         "as": request.config.getoption("operation"),
@@ -27,9 +27,7 @@ def seeded(request):
         def examined(operation):
             if operation not in session.operations:
                 pytest.skip("the target does not offer this operation")
-            examination = session.examination(operation)
-            examination.run(cases(operation))
-            return examination
+            return session.run(operation)
 
         yield examined
 
@@ -39,17 +37,16 @@ def seeded(request):
 )
 def test_requirement(rule, seeded, request):
     whole = seeded(rule.operation)
-    judged = [seen for seen in whole.observations if rule.id in seen.findings(whole.conventions)]
+    judged = [seen for seen in whole.calls if rule.id in seen.findings(whole.conventions)]
     if not judged:
         assert request.config.getoption("--target") != "reference", "the reference shows everything"
         pytest.skip("the target takes or shows too little for this requirement")
 
-    examiner = whole.examiner.narrowed(rule.id)
     families = {seen.case.id.split("/")[1] for seen in judged}
     examples = 2 if rule.universal else request.config.getoption("--examples")
-    own = Examination(examiner, whole.declared)
-    own.add(judged + explore(examiner, whole.conventions, families, examples, seed=0))
-    report = own.report()
+    own = whole.narrowed({rule.id})
+    own.add(judged + explore(own, families, examples, seed=0))
+    report = report_on(own)
     if report.failures:
         pytest.fail(as_paragraph(report.failures[0], report.results), pytrace=False)
     assert report.results[0].status == "pass"

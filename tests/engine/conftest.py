@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlconform.cli import main
+from mlconform.targets.system import STOP_SIGNALS
 
 
 @dataclass
@@ -37,9 +38,10 @@ class Project:
         self.write(name, "import math, os, sys, time\nimport numpy as np\n" + textwrap.dedent(text))
 
     def run(self, line):
-        handler = signal.getsignal(signal.SIGTERM)
+        handlers = {stop: signal.getsignal(stop) for stop in STOP_SIGNALS}
         result = CliRunner().invoke(main, shlex.split(line), prog_name="mlconform")
-        signal.signal(signal.SIGTERM, handler)
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
         return Run(result.exit_code, result.output, None)
 
     def check(self, line="my_ml.py"):
@@ -53,6 +55,4 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # A test may rewrite a module within a second, which Python's bytecode cache would not notice.
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     return Project()

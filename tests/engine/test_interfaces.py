@@ -22,6 +22,23 @@ def test_check_takes_a_name_or_an_object():
         mlconform.check("reference", timout=3)
 
 
+def test_a_report_is_true_only_if_the_run_passes():
+    def naive(z):
+        return np.exp(z) / (1 + np.exp(z))
+
+    assert not mlconform.check(np.tanh, "sigmoid")
+    assert mlconform.check(naive, "sigmoid")
+    assert not mlconform.check(naive, "sigmoid", require="robust")
+
+
+def test_check_lets_an_interrupt_through():
+    def interrupted(scores):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        mlconform.check(interrupted, "softmax")
+
+
 def test_judge_on_the_callers_own_data():
     X, y = np.random.default_rng(0).normal(size=(500, 3)), np.arange(500.0)
     right = np.linalg.lstsq(np.column_stack([np.ones(500), X]), y)[0]
@@ -65,8 +82,23 @@ def test_the_plugin_adds_an_item_for_each_requirement(project, workers):
     project.module("def odds(p): return (1 - p) / p\ndef softmax(z): return np.exp(z) / np.exp(z).sum()")
     project.write("my_ml.py", Path("my_ml.py").read_text() + "\ndef logit(p): raise NotImplementedError")
     run = run_pytest("--mlconform", "my_ml.py", "-n", workers)
-    assert "2 failed, 7 passed, 5 skipped, 2 xfailed" in run.stdout
+    assert "4 failed, 7 passed, 2 skipped, 3 xfailed" in run.stdout
     assert "odds against the event" in run.stdout
+    assert "Declined on" in run.stdout
+
+
+@pytest.mark.parametrize(
+    "option", ["--mlconform=my_ml.py", "--mlconform=my_ml", "--mlconform-config=mlconform.toml"]
+)
+def test_the_plugin_works_from_below_the_root(project, monkeypatch, option):
+    project.write("pytest.ini", f"[pytest]\naddopts = {option}")
+    project.write("mlconform.toml", 'target = "my_ml.py"\nonly = "entropy.value"\ndeclare.log_base = "e"')
+    project.module("def entropy(c): p = c[c > 0] / c.sum(); return -np.sum(p * np.log(p))")
+    project.write("tests/test_own.py", "def test_own(): assert 1 + 1 == 2")
+    if option.endswith("my_ml"):
+        project.write("mlconform.toml", 'only = "entropy.value"\ndeclare.log_base = "e"')
+    monkeypatch.chdir("tests")
+    assert "2 passed" in run_pytest().stdout
 
 
 def test_the_plugin_reports_a_target_that_cannot_start(project):

@@ -8,7 +8,10 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs signals or the C library")
 
 RIGHT_SOFTMAX = """
 def softmax(scores):
@@ -17,8 +20,16 @@ def softmax(scores):
 
 
 def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return bool(state.strip()) and not state.startswith("Z")
+    """Allow a process that was killed a moment to go."""
+    try:
+        process = psutil.Process(int(pid))
+        for _ in range(200):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return False
+            time.sleep(0.05)
+    except psutil.NoSuchProcess:
+        return False
+    return True
 
 
 @pytest.mark.parametrize(
@@ -26,10 +37,14 @@ def alive(pid):
     [
         ("raise ValueError('no good')", "ValueError: no good (at my_ml.py:"),
         ("sys.exit(3)", "sys.exit(3)"),
-        ("os.kill(os.getpid(), 36)", "signal 36"),
+        pytest.param(
+            "os.kill(os.getpid(), 36)",
+            "signal 36",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this signal"),
+        ),
         ("os._exit(4)", "exited with status 4"),
-        ("import ctypes; ctypes.string_at(0)", "SIGSEGV"),
-        ("import ctypes; ctypes.PyDLL(None).sleep(1000)", "timed out"),
+        pytest.param("import ctypes; ctypes.string_at(0)", "SIGSEGV", marks=posix_only),
+        pytest.param("import ctypes; ctypes.PyDLL(None).sleep(1000)", "timed out", marks=posix_only),
         ("input()", "reads stdin"),
         ("while True: print('x' * 100_000)", "flood"),
         ("while True: os.write(2, b'x' * 100_000)", "flood"),
@@ -91,7 +106,7 @@ def test_state_kept_between_calls(project, body):
 def test_a_target_that_always_hangs_is_given_three_calls(project):
     hang = "    open('calls', 'a').write('.'); time.sleep(1000)\n"
     project.module("".join(f"def {name}(x):\n{hang}" for name in ("odds", "logit", "sigmoid", "softmax")))
-    run = project.check("my_ml.py --timeout 1")
+    run = project.check("my_ml.py --timeout 0.5")
     assert (run.status, Path("calls").read_text()) == (1, "...")
     assert "not run" in run.result("softmax.value")["message"]
     assert "softmax.*" in run.output
@@ -103,15 +118,34 @@ def test_a_hanging_operation_does_not_hide_the_next(project):
     assert (run.result("odds.value")["status"], run.result("softmax.value")["status"]) == ("error", "pass")
 
 
-def test_a_timeout_on_a_large_input_is_only_fragile(project):
-    project.module("""
+@pytest.mark.parametrize(
+    ("pause", "verdict", "named"),
+    [
+        ("1000 * (len(scores) > 1000)", "fails", "it hangs"),
+        ("1.2 * (len(scores) > 1000)", "fragile", "only after the time limit"),
+        ("(len(scores) / 600) ** 3", "fragile", "--timeout"),
+    ],
+)
+def test_a_hang_on_a_large_input_fails_and_slowness_does_not(project, monkeypatch, pause, verdict, named):
+    monkeypatch.setattr("mlconform.targets.pool.LONG_SECONDS", 3)
+    project.module(f"""
     def softmax(scores):
-        time.sleep(1000 * (len(scores) > 1000))
+        time.sleep({pause})
         return np.exp(scores - scores.max()) / np.exp(scores - scores.max()).sum()
     """)
     run = project.check("my_ml.py --timeout 1")
-    assert (run.status, run.report["verdict"]) == (0, "fragile")
-    assert run.failure["requirement"] == "softmax.large_inputs"
+    assert run.report["verdict"] == verdict
+    assert named in run.output
+
+
+def test_a_first_call_may_warm_up(project):
+    project.module(f"""{RIGHT_SOFTMAX}
+right, pauses = softmax, [1.5]
+def softmax(scores):
+    time.sleep(pauses.pop() if pauses else 0)
+    return right(scores)
+""")
+    assert project.check("my_ml.py --timeout 1").report["verdict"] == "conforms"
 
 
 def test_crashes_under_stress_do_not_hide_a_core_failure(project):
@@ -130,7 +164,10 @@ def test_raising_passes_no_requirement(project):
 
 
 def test_grandchildren_are_stopped(project):
-    spawn = "import subprocess\nopen('pid', 'w').write(str(subprocess.Popen(['sleep', '1000']).pid))"
+    spawn = """
+import subprocess
+open("pid", "w").write(str(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(1000)"]).pid))
+"""
     project.module(spawn + RIGHT_SOFTMAX)
     assert project.check().status == 0
     assert not alive(Path("pid").read_text())
@@ -150,13 +187,6 @@ def test_a_target_that_cannot_start_gets_one_message(project, source, named):
     project.module(source)
     run = project.check()
     assert (run.status, run.output.count(named), run.report) == (2, 1, None)
-
-
-def test_declining_every_case_checks_nothing(project):
-    project.module("def sigmoid(z): raise NotImplementedError('later')")
-    run = project.check()
-    assert (run.status, run.report["verdict"]) == (2, None)
-    assert "later" in run.output
 
 
 @pytest.mark.parametrize(
@@ -179,29 +209,56 @@ def test_a_program_that_breaks_the_protocol(project, reply, named):
         request = json.loads(line)
         {reply}
     """)  # fmt: skip
-    timeout = 0.5 if "timed out" in named or "gibberish" in named else 10
+    timeout = 0.3 if "timed out" in named or "gibberish" in named else 10
     run = project.check(f"--command '{sys.executable} -u adapter.py' --timeout {timeout}")
     assert (run.status, run.result("sigmoid.value")["status"]) == (1, "error")
     assert named in run.output
 
 
 @pytest.mark.parametrize(
-    ("command", "named"),
+    ("said", "named"),
     [
-        ("no-such-program", "Cannot run no-such-program"),
-        ("""echo '{"protocol": 2, "operations": []}'""", '"protocol": 1'),
-        ("""echo '{"protocol": 1}'""", "operations"),
-        ("echo hello", "as a message: hello"),
+        (None, "Cannot run no-such-program"),
+        ('{"protocol": 2, "operations": []}', '"protocol": 1'),
+        ('{"protocol": 1}', "operations"),
+        ("hello", "as a message: hello"),
     ],
 )
-def test_a_bad_handshake_is_a_usage_error(project, command, named):
+def test_a_bad_handshake_is_a_usage_error(project, said, named):
+    project.write("adapter.py", f"print({said!r})")
+    command = f'"{sys.executable}" adapter.py' if said else "no-such-program"
     project.write("mlconform.toml", f"command = {json.dumps(command)}")
     run = project.check("")
     assert run.status == 2
     assert named in run.output.partition("did not start")[2]
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def heed_signals():
+    """A shell ignores these in a job that it runs in the background."""
+    for name in ("SIGINT", "SIGHUP"):
+        signal.signal(signal.Signals[name], signal.SIG_DFL)
+
+
+@posix_only
+def test_no_process_outlives_a_suite_that_is_killed(project):
+    project.module("""
+    import subprocess
+    def softmax(scores):
+        open("pid.new", "w").write(str(subprocess.Popen(["sleep", "1000"]).pid))
+        os.rename("pid.new", "pid")
+        time.sleep(1000)
+    """)
+    with subprocess.Popen(
+        [sys.executable, "-m", "mlconform", "check", "my_ml.py", "--timeout=1000"]
+    ) as process:
+        while not Path("pid").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    assert not alive(Path("pid").read_text())
+
+
+@posix_only
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupt_keeps_the_partial_report(project, sent):
     project.module("""
     def odds(p): return p / (1 - p)
@@ -211,10 +268,10 @@ def test_an_interrupt_keeps_the_partial_report(project, sent):
         time.sleep(1000)
     """)
     command = [sys.executable, "-m", "mlconform", "check", "my_ml.py", "--json=report.json", "--timeout=1000"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed_signals) as process:
         while not Path("pid").exists() and process.poll() is None:
             time.sleep(0.02)
-        os.kill(process.pid, sent)
+        os.kill(process.pid, signal.Signals[sent])
         output = process.communicate(timeout=60)[0]
     report = json.loads(Path("report.json").read_text())
     assert (process.returncode, report["partial"], report["verdict"]) == (130, True, None)

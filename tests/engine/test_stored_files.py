@@ -1,6 +1,8 @@
-"""Config files, baselines, reports and vectors."""
+"""Config files, reports and vectors."""
 
 import json
+import os
+import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,64 +16,74 @@ CLIPPED = "def sigmoid(z): return 1 / (1 + np.exp(-np.clip(z, -{0}, {0})))\n"
 ODDS = "def odds(p): return p / (1 - p)\n"
 
 
-def test_a_baseline_holds_exactly_the_known_failures(project):
-    project.module(CLIPPED.format(9) + ODDS)
-    assert project.check("my_ml.py --baseline known.json").status == 2
-    assert project.check("my_ml.py --baseline known.json --update-baseline").status == 0
-    known = json.loads(Path("known.json").read_text())
-    known["failures"]["sigmoid.value"]["reason"] = "Clipped on purpose."
-    Path("known.json").write_text(json.dumps(known), encoding="utf-8-sig")
-
-    run = project.check("my_ml.py --baseline known.json")
-    assert (run.status, run.report["verdict"]) == (0, "fails")
-    assert run.result("sigmoid.value")["status"] == "expected-failure"
-    assert project.check("my_ml.py --baseline known.json --only odds").status == 0
-    project.check("my_ml.py --baseline known.json --update-baseline --only odds")
-    project.check("my_ml.py --baseline known.json --update-baseline")
-    assert json.loads(Path("known.json").read_text()) == known
-
-    for source, problem in [
-        (CLIPPED.format(8) + ODDS, "new case"),
-        (CLIPPED.format(700) + ODDS, "sigmoid.value is stale"),
-        (CLIPPED.format(9) + "def odds(p): return p", "odds.value is a new failure"),
-        (CLIPPED.format(9), "odds is no longer checked"),
-    ]:
-        project.module(source)
-        run = project.check("my_ml.py --baseline known.json")
-        assert run.status == 1
-        assert problem in run.output
-
-
-@pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ('{"format_version": 2}', "format version 2"),
-        ("{", "as JSON"),
-        ("[]", "not a baseline"),
-        ('{"format_version": 1, "operations": ["sigmod"], "failures": {}}', "Did you mean sigmoid?"),
-    ],
-)
-def test_a_bad_baseline_is_refused_and_kept(project, text, named):
-    project.write("known.json", text)
-    run = project.check("reference --only odds --baseline known.json --update-baseline")
-    assert (run.status, Path("known.json").read_text()) == (2, text)
-    assert named in run.output
-
-
-def test_an_update_keeps_the_entries_that_were_not_run(project):
-    project.module(CLIPPED.format(700))
-    project.check("my_ml.py --baseline known.json --update-baseline")
-    project.module("def sigmoid(z): os.abort()")
-    project.check("my_ml.py --baseline known.json --update-baseline")
-    assert "sigmoid.tails" in json.loads(Path("known.json").read_text())["failures"]
-
-
 def test_a_report_is_never_stale_and_overwrites_no_input(project):
     project.write("old.xml", "an earlier pass")
     assert (project.check("missing.py --junit old.xml").status, Path("old.xml").exists()) == (2, False)
     project.module(ODDS)
     assert project.check("my_ml.py --html my_ml.py").status == 2
     assert ODDS in Path("my_ml.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("mine --json mine.py", "mine.py"),
+        ("mine.py --html helper.py", "helper.py"),
+        ("mine.py --json mlconform.toml", "mlconform.toml"),
+        ("mine.py --json known.json --baseline known.json", "known.json"),
+        ("--command 'node adapter.json' --json adapter.json", "adapter.json"),
+    ],
+)
+def test_a_report_replaces_only_a_report(project, line, kept):
+    for name in ("mine.py", "helper.py", "mlconform.toml", "known.json", "adapter.json"):
+        project.write(name, "# mine")
+    run = project.run(f"check {line}")
+    assert (run.status, Path(kept).read_text()) == (2, "# mine")
+    assert "would overwrite" in run.output
+
+
+def test_a_failed_write_leaves_no_half_of_a_report_and_the_verdict_stands(project, monkeypatch):
+    def disk_full(path, text, **_):
+        path.write_bytes(text[:20].encode())
+        raise OSError(28, "No space left on device")
+
+    project.module(ODDS)
+    monkeypatch.setattr(Path, "write_text", disk_full)
+    run = project.run("check my_ml.py --json out/report.json")
+    assert (run.status, list(Path("out").iterdir())) == (2, [])
+    assert "conforms on 1 of" in run.output
+    assert "No space left" in run.output
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no such name")
+def test_a_file_name_stays_text(project):
+    name = "\x1b]0;title\x07.py"
+    project.module("def sigmoid(z): return z\ndef Softmax(z): return z", name)
+    run = project.check(f"'{name}' --junit junit.xml")
+    assert "\x1b" not in run.output + project.run(f"check '{name}:missing'").output
+    assert ElementTree.parse("junit.xml").find(".//failure") is not None
+    word = run.failure["rerun"].split()[2]
+    assert subprocess.check_output(["bash", "-c", f"printf %s {word}"], text=True) == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'require = "robust"\n[tool.other]\nwidth = 3',
+        'require = "robust"\n[tool.mlconform]\nseed = 1',
+        '[project]\nname = "mine"\n[tool.mlconform]\nrequire = "robust"',
+    ],
+)
+def test_no_key_of_a_config_is_dropped(project, text):
+    project.module(CLIPPED.format(100))
+    project.write("mlconform.toml", text)
+    assert project.check().status == 1
+
+
+def test_the_parameters_of_one_member_do_not_reach_another(project):
+    project.module("def odds(p, power=2): return (p / (1 - p)) ** power\n" + CLIPPED.format(700))
+    project.write("mlconform.toml", 'target = "my_ml.py:odds"\nparam.power = 1')
+    assert [project.check(line).status for line in ("", "my_ml.py:sigmoid")] == [0, 0]
 
 
 def test_a_config_names_its_target_relative_to_itself(project):
@@ -90,6 +102,8 @@ def test_a_config_names_its_target_relative_to_itself(project):
         ("declare = [", "as TOML"),
         ("declare = 3", "declare"),
         ("tool = 3", "tool"),
+        ("[tool.mlconfrom]\nseed = 1", "Did you mean [tool.mlconform]?"),
+        ("seed = 1\n[tool.mlconform]\nseed = 2", "seed twice"),
     ],
 )
 def test_a_bad_config_is_refused(project, text, named):

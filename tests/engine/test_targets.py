@@ -128,7 +128,7 @@ def test_a_class_with_its_own_names(project):
     assert "left at their defaults: steps" in default.output
     run = project.check(f"{line} --param steps=9")
     assert (run.status, run.result("ridge.row_weights")["status"]) == (0, "unsupported")
-    assert "does not take fit_intercept, sample_weight" in run.output
+    assert "does not take sample_weight" in run.output
 
 
 def test_keywords_of_a_base_class_and_of_fit_are_reached(project):

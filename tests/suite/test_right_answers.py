@@ -5,7 +5,7 @@ import pytest
 from mlconform.engine.recognition import matching_variants
 from mlconform.reports.explanation import as_paragraph
 from right import all_right
-from support import OPERATIONS, broken, examination, of_operation
+from support import OPERATIONS, broken, of_operation, report_of, run_of
 
 
 def each(implementations):
@@ -19,13 +19,13 @@ def test_the_operation_has_a_second_implementation(name):
 
 @pytest.mark.parametrize("one", each(all_right()))
 def test_passes_core(one):
-    report = examination(one.operation, one.implementation, one.declare, "core").report()
+    report = report_of(one.operation, one.implementation, one.declare, "core")
     assert not broken(report), "\n".join(as_paragraph(failure, report.results) for failure in report.failures)
     assert report.cases
 
 
 @pytest.mark.parametrize("one", each(one for one in all_right() if one.declare.keys() - {"dtype"}))
 def test_an_undeclared_variant_fails_and_is_named(one):
-    exam = examination(one.operation, one.implementation, level="core")
-    assert broken(exam.report(diagnose=False))
-    assert matching_variants(exam.examiner, exam.observations, exam.conventions, {}) == one.declare
+    run = run_of(one.operation, one.implementation, level="core")
+    assert run.failing()
+    assert matching_variants(run) == one.declare

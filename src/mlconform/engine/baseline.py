@@ -1,31 +1,82 @@
-"""Known failures, kept in a file so that CI passes until they change."""
+"""The baseline file: known failures and declines, and what was covered when they were recorded."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from mlconform import UsageError
+from mlconform import UsageError, __version__
 from mlconform.document.spec import spec
-from mlconform.engine.report import CUT_SHORT, Report, Result
+from mlconform.engine.stored import read_document, require_version, write_whole
 from mlconform.spelling import suggestion
-from mlconform.stored import read_document, require_version
-from mlconform.text import counted, printable
+from mlconform.text import printable
 
-BASELINE_VERSION = 1
+BASELINE_VERSION = 2
+FIRST_RELEASE = "0.1.0"
 
 
-class KnownFailure(Struct, forbid_unknown_fields=True):
+class Known(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """`answers` has a summary of the answer on each case: a number, or the kind of error."""
+
     reason: str
     cases: list[str]
+    answers: list[float | str] = []
 
 
-class Baseline(Struct, forbid_unknown_fields=True):
+class Coverage(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """`checked`, `takes`, `shows` and `families` are lists of words, kept on one line each."""
+
+    version: str
+    checked: str
+    families: str
+    takes: str = ""
+    shows: str = ""
+    seed: int | None = None
+    binding: dict[str, Any] = {}
+
+
+class Entry(Struct):
+    """What a baseline says of one operation. It has no coverage if the operation was not checked."""
+
+    failures: dict[str, Known] = {}
+    declined: dict[str, Known] = {}
+    coverage: Coverage | None = None
+    # What the suite that wrote the file would have covered.
+    suite: Coverage | None = None
+
+
+class Baseline(Struct, forbid_unknown_fields=True, omit_defaults=True):
     format_version: int
     operations: list[str]
-    failures: dict[str, KnownFailure]
+    failures: dict[str, Known]
+    declined: dict[str, Known] = {}
+    coverage: dict[str, Coverage] = {}
+
+    def entry(self, operation: str) -> Entry:
+        failures, declined = (
+            {rule: known for rule, known in table.items() if rule.startswith(f"{operation}.")}
+            for table in (self.failures, self.declined)
+        )
+        coverage = self.coverage.get(operation)
+        if coverage:
+            return Entry(failures, declined, coverage, coverage)
+        versions = {own.version for own in self.coverage.values()}
+        if self.format_version > 1 and operation not in self.operations:
+            older = [version for version in versions if version != __version__]
+            return Entry(failures, declined, None, Coverage(older[0], "", "") if older else None)
+        suite = _first_release().get(operation, Coverage(FIRST_RELEASE, "", ""))
+        return Entry(failures, declined, suite if operation in self.operations else None, suite)
+
+
+@cache
+def _first_release() -> dict[str, Coverage]:
+    """Version 1 stored no coverage. All of its files come from release 0.1.0, whose cases are listed here."""
+    listed = Path(__file__).with_name("first_release.json").read_bytes()
+    return msgspec.json.decode(listed, type=dict[str, Coverage])
 
 
 def read_baseline(path: Path, may_be_new: bool = False) -> Baseline:
@@ -40,7 +91,8 @@ def read_baseline(path: Path, may_be_new: bool = False) -> Baseline:
         baseline = msgspec.convert(document, Baseline, strict=False)
     except msgspec.ValidationError as error:
         raise UsageError(f"{path} is not a baseline: {printable(str(error))}") from None
-    for names, known in ((baseline.failures, spec().requirements), (baseline.operations, spec().signatures)):
+    rules = [*baseline.failures, *baseline.declined]
+    for names, known in ((rules, spec().requirements), (baseline.operations, spec().signatures)):
         for name in set(names) - known.keys():
             raise UsageError(
                 f"{path} names {printable(name, 80)!r}, which is not in the spec.{suggestion(name, known)}"
@@ -48,65 +100,41 @@ def read_baseline(path: Path, may_be_new: bool = False) -> Baseline:
     return baseline
 
 
-def update_baseline_file(path: Path, old: Baseline, report: Report) -> Baseline:
-    """Record this run's failures. Reasons are kept, and so are the entries that were not run."""
-    ran = [result for result in report.results if result.message != CUT_SHORT]
-    selected = {result.requirement for result in ran}
-    diagnosed = {
-        rule: failure.cause or failure.error.partition("\n")[0] or "Not yet explained."
-        for failure in report.failures
-        for rule in failure.requirements
+def update_baseline(path: Path, entries: Mapping[str, Entry], ran: Collection[str]) -> list[str]:
+    """Record the requirements that ran, and return what was removed. Other runs may update it too."""
+    from filelock import FileLock
+
+    with FileLock(_lock_of(path)):
+        old = read_baseline(path, may_be_new=True)
+        coverage = {name: old.entry(name).coverage for name in old.operations}
+        coverage |= {name: entry.coverage for name, entry in entries.items()}
+        covered = {name: own for name, own in sorted(coverage.items()) if own}
+        new = Baseline(
+            BASELINE_VERSION,
+            list(covered),
+            _merged(old.failures, [entry.failures for entry in entries.values()], ran),
+            _merged(old.declined, [entry.declined for entry in entries.values()], ran),
+            covered,
+        )
+        write_whole(path, msgspec.json.format(msgspec.json.encode(new)).decode() + "\n")
+    kept = {*new.failures, *new.declined, *new.operations}
+    described = {
+        rule: f"{rule} ({printable(known.reason)})" for rule, known in (old.declined | old.failures).items()
     }
-    reasons = diagnosed | {rule: known.reason for rule, known in old.failures.items()}
-    failures = {rule: known for rule, known in old.failures.items() if rule not in selected} | {
-        result.requirement: KnownFailure(reasons[result.requirement], result.failing_cases)
-        for result in report.results
-        if result.failing_cases
-    }
-    left_out = set(old.operations) - {result.operation for result in ran}
-    operations = sorted(left_out.union(report.operations_checked))
-    new = Baseline(BASELINE_VERSION, operations, dict(sorted(failures.items())))
-    report.notes += [
-        f"Removed from the baseline: {rule} ({printable(known.reason)})"
-        for rule, known in old.failures.items()
-        if rule not in failures
-    ]
-    report.notes += [
-        f"Removed from the baseline: {name}" for name in old.operations if name not in operations
-    ]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.new")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(new)) + b"\n")
-    draft.replace(path)
-    return new
+    described |= {name: name for name in old.operations}
+    return [f"Removed from the baseline: {text}" for name, text in described.items() if name not in kept]
 
 
-def apply_baseline(baseline: Baseline, results: Sequence[Result], checked: Collection[str]) -> list[str]:
-    """Mark the known failures as expected, and return each difference from the baseline."""
-    selected = {result.operation for result in results}
-    problems = [
-        f"{name} is no longer checked."
-        for name in baseline.operations
-        if name in selected and name not in checked
-    ]
-    for result in results:
-        known = baseline.failures.get(result.requirement)
-        now, before = set(result.failing_cases), set(known.cases if known else ())
-        if known and now and now == before:
-            result.status, result.message = "expected-failure", printable(known.reason)
-        elif now and not known:
-            problems.append(f"{result.requirement} is a new failure.")
-        elif known and not now:
-            why = f"it was not checked ({result.message})" if result.message else "it no longer fails"
-            problems.append(f"the entry for {result.requirement} is stale: {why}.")
-        elif known:
-            changes = {"new": sorted(now - before), "stale": sorted(before - now)}
-            described = (
-                f"{counted(len(c), f'{kind} case')} ({printable(c[0], 80)})"
-                for kind, c in changes.items()
-                if c
-            )
-            problems.append(
-                f"{result.requirement} fails on other cases than before: {' and '.join(described)}."
-            )
-    return problems
+def _merged(old: dict[str, Known], found: list[dict[str, Known]], ran: Collection[str]) -> dict[str, Known]:
+    merged = {rule: known for rule, known in old.items() if rule not in ran}
+    merged |= {rule: known for table in found for rule, known in table.items()}
+    return dict(sorted(merged.items()))
+
+
+def _lock_of(path: Path) -> Path:
+    """Keep the lock out of the user's folder, where it would be left behind."""
+    import hashlib
+    import tempfile
+
+    name = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+    return Path(tempfile.gettempdir(), f"mlconform-{name}.lock")

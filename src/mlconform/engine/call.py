@@ -1,4 +1,4 @@
-"""One case with what the target did on it, and the judgement of that under any conventions."""
+"""One case with the target's reply, and what the checks make of it under any conventions."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,58 +6,69 @@ from dataclasses import replace
 from typing import Any
 
 from mlconform.document.spec import spec
-from mlconform.targets.protocol import Declined, Fault, Raised, Reply, Returned
+from mlconform.targets.protocol import Declined, Fault, Raised, Reply, Returned, Untaken
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding, Malformed, errored, holds
 from mlconform.vocabulary.operation import Check, Conventions, ConventionUse, Inputs, Operation, Trial
 from mlconform.vocabulary.shapes import read_output
 
 Findings = dict[str, Finding]
-FurtherCalls = Mapping[Check, Sequence[tuple[Inputs, Reply]]]
 
 _EVERYWHERE = ConventionUse()
+_CLASS_FIELDS = {"labels", "predictions"}
 
 
 class Call:
+    """`related` has the further calls that some checks compare with this one."""
+
     def __init__(
         self,
         operation: Operation,
         case: Case,
         checks: Sequence[Check],
-        outcome: Reply,
-        further: FurtherCalls | None = None,
+        reply: Reply,
+        related: "Mapping[Check, Sequence[Call]] | None" = None,
     ) -> None:
         self.operation = operation
         self.case = case
         self.checks = checks
+        self.related = related or {}
         self.unknown_fields: set[str] = set()
-        self._further = {
-            check: [
-                (inputs, *self._read(inputs, other), isinstance(other, Declined)) for inputs, other in calls
-            ]
-            for check, calls in (further or {}).items()
-        }
+        self.renamed_classes = False
         self._uses = {
             name: use
             for name in spec().conventions_of[operation.name]
             if (use := operation.convention_uses.get(name, _EVERYWHERE)).applies(case.inputs)
         }
         self._judged: dict[tuple[str, ...], Findings] = {}
-        self.output, self.problem = self._read(case.inputs, outcome)
+        self.output, self.problem = self._read(case.inputs, reply)
         # Only the parsed output is kept, so that huge wrong replies do not pile up.
-        self.outcome = Returned(None, outcome.changed) if isinstance(outcome, Returned) else outcome
+        self.reply = replace(reply, output=None) if isinstance(reply, Returned) else reply
 
     def depends_on(self, convention: str) -> bool:
         return convention in self._uses
 
-    def _read(self, inputs: Inputs, outcome: Reply) -> tuple[Any, str]:
+    @property
+    def kind_of_problem(self) -> str:
+        """Calls that went wrong in the same way have the same kind. It is empty if there is an answer."""
+        if isinstance(self.reply, Raised):
+            return self.reply.type
+        return self.reply.kind if isinstance(self.reply, Fault) else "unreadable" * bool(self.problem)
+
+    def replies_for(self, check: Check) -> list[Reply]:
+        return [self.reply, *(other.reply for other in self.related.get(check, ()))]
+
+    def _read(self, inputs: Inputs, reply: Reply) -> tuple[Any, str]:
         """Return the parsed output, or why there is none."""
-        if not isinstance(outcome, Returned):
-            return None, outcome.message
+        if not isinstance(reply, Returned):
+            return None, reply.message
+        fields = self.operation.signature.fields
         try:
-            output = self.operation.read(outcome.output, inputs)
-            if isinstance(output, dict) and self.operation.signature.fields:
-                self.unknown_fields |= output.keys() - self.operation.signature.fields.keys()
+            output = _with_our_name_for_classes(reply.output, fields)
+            self.renamed_classes = output is not reply.output
+            output = self.operation.read(output, inputs)
+            if isinstance(output, dict) and fields:
+                self.unknown_fields = output.keys() - fields.keys()
             return read_output(self.operation.signature, inputs, output), ""
         except Malformed as error:
             return None, str(error)
@@ -68,24 +79,27 @@ class Call:
             self._judged[key] = self._judge(conventions)
         return self._judged[key]
 
+    def finding(self, requirement: str, conventions: Conventions) -> Finding:
+        return self.findings(conventions).get(requirement, PASSED)
+
     def passes(self, conventions: Conventions) -> bool:
         """Say whether the value is right. No convention excuses a changed input, so that is left out."""
-        findings = self.findings(conventions)
-        return all(findings.get(check.requirement.id, PASSED).passed for check in self.checks)
+        return all(self.finding(check.requirement.id, conventions).passed for check in self.checks)
 
     def _judge(self, conventions: Conventions) -> Findings:
-        outcome, name = self.outcome, self.operation.name
-        if isinstance(outcome, Declined):
+        reply, name = self.reply, self.operation.name
+        if isinstance(reply, Declined | Untaken):
             return {}
         findings: Findings = {}
-        if self.case.large and isinstance(outcome, Fault) and outcome.kind == "timeout":
+        if self.case.large and isinstance(reply, Fault) and reply.kind == "timeout":
             return {f"{name}.large_inputs": errored(self.problem)}
-        if self.case.large and not self.problem:
-            findings[f"{name}.large_inputs"] = PASSED
-        if isinstance(outcome, Returned) and outcome.changed is not None:
-            changed = f"changes to {', '.join(outcome.changed)}"
+        if self.case.large and isinstance(reply, Returned) and not self.problem:
+            late = errored("it returned only after the time limit (--timeout allows more)")
+            findings[f"{name}.large_inputs"] = late if reply.late else PASSED
+        if isinstance(reply, Returned) and reply.changed is not None:
+            changed = f"changes to {', '.join(reply.changed)}"
             findings[f"{name}.inputs_unchanged"] = holds(
-                not outcome.changed, "the inputs as they were", changed
+                not reply.changed, "the inputs as they were", changed
             )
 
         settled = self._settled(conventions)
@@ -98,22 +112,22 @@ class Call:
 
     def _settled(self, conventions: Conventions) -> Finding | None:
         """Return the finding of every check, where there is no answer to look at or none was due."""
-        raised = isinstance(self.outcome, Raised)
         for name, use in self._uses.items():
             if conventions[name] == "raise":
-                if raised:
+                if isinstance(self.reply, Raised) and self.reply.refusal:
                     return PASSED
                 if not use.lenient and not self.problem:
                     return holds(False, f"an exception, as on other such inputs ({name}=raise)", self.output)
         return errored(self.problem) if self.problem else None
 
     def _run(self, check: Check, trial: Trial) -> Finding | None:
-        others = []
-        for inputs, output, problem, skipped in self._further.get(check, ()):
-            if problem:
-                return None if skipped else errored(f"on a related call: {problem}")
-            others.append(Trial(inputs, output, trial.conventions, trial.level))
-        trial.others = others
+        others = self.related.get(check, ())
+        for other in others:
+            if isinstance(other.reply, Declined | Untaken):
+                return None
+            if other.problem:
+                return errored(f"on a related call: {other.problem}")
+        trial.others = [Trial(one.case.inputs, one.output, trial.conventions, trial.level) for one in others]
         try:
             finding = check.judge(trial)
         except Malformed as error:
@@ -122,3 +136,13 @@ class Call:
             error.add_note(f"while judging {check.requirement.id} on {self.case.id}")
             raise
         return replace(finding, ratio=math.inf) if finding and math.isnan(finding.ratio) else finding
+
+
+def _with_our_name_for_classes(output: Any, fields: Mapping[str, Any]) -> Any:
+    """Each operation calls the predicted classes `labels` or `predictions`, and takes the other word too."""
+    if not isinstance(output, dict) or len(_CLASS_FIELDS & fields.keys()) != 1:
+        return output
+    [ours], [other] = _CLASS_FIELDS & fields.keys(), _CLASS_FIELDS - fields.keys()
+    if other not in output or output.get(ours) is not None:
+        return output
+    return {ours if name == other else name: value for name, value in output.items() if name != ours}

@@ -62,14 +62,22 @@ def cases_of(operation: Operation, seed: int = 0) -> list[Case]:
     return sorted(cases, key=lambda case: (case.level, case.rows) if case.large else ("", 0))
 
 
+def untaken_settings(operation: Operation, case: Case, takes: Collection[str]) -> list[str]:
+    """Return the settings that the case needs and the target does not take."""
+    return [
+        name
+        for name, slot in operation.signature.settings.items()
+        if name in case.inputs and name not in takes and not np.array_equal(case.inputs[name], slot.default)
+    ]
+
+
 def deliver(
     operation: Operation, case: Case, takes: Collection[str], conventions: Conventions
 ) -> Case | None:
     """Return the problem that the target can really be given, or None if it cannot be given this one."""
     signature = operation.signature
-    for name, slot in signature.settings.items():
-        if name in case.inputs and name not in takes and not np.array_equal(case.inputs[name], slot.default):
-            return None
+    if untaken_settings(operation, case, takes):
+        return None
     kept = {
         name: value for name, value in case.inputs.items() if name in takes or name not in signature.hints
     }

@@ -34,13 +34,11 @@ def assignments(
                 yield {**start, **dict(zip(names, values))}
 
 
-def first_that_explains(
-    observations: Sequence[Call], candidates: Iterable[Conventions]
-) -> Conventions | None:
-    """Return the first candidate under which every observation passes."""
-    queue = list(observations)
+def first_that_explains(calls: Sequence[Call], candidates: Iterable[Conventions]) -> Conventions | None:
+    """Return the first candidate under which every call passes."""
+    queue = list(calls)
     for candidate in candidates:
-        witness = next((index for index, seen in enumerate(queue) if not seen.passes(candidate)), None)
+        witness = next((index for index, call in enumerate(queue) if not call.passes(candidate)), None)
         if witness is None:
             return candidate
         # What refutes one candidate mostly refutes the next.
@@ -49,31 +47,31 @@ def first_that_explains(
 
 
 def settle_choices(
-    observations: Sequence[Call], start: Conventions, choices: Mapping[str, Sequence[str]]
+    calls: Sequence[Call], start: Conventions, choices: Mapping[str, Sequence[str]]
 ) -> Conventions:
     """Return the open choices that explain every case, or else every core case, or else the most cases."""
-    affected = [seen for seen in observations if any(map(seen.depends_on, choices))]
-    core = [seen for seen in affected if seen.case.level == "core"]
+    affected = [call for call in calls if any(map(call.depends_on, choices))]
+    core = [call for call in affected if call.case.level == "core"]
     for wanted in (affected, core):
         if found := first_that_explains(wanted, assignments(start, choices)):
             return found
     best = start
     for name, values in choices.items():
         candidates = [{**best, name: value} for value in values]
-        best = min(candidates, key=lambda candidate: sum(not seen.passes(candidate) for seen in core))
+        best = min(candidates, key=lambda candidate: sum(not call.passes(candidate) for call in core))
     return best
 
 
 def evident_choices(
-    observations: Sequence[Call], settled: Conventions, choices: Mapping[str, Sequence[str]]
+    calls: Sequence[Call], settled: Conventions, choices: Mapping[str, Sequence[str]]
 ) -> dict[str, str]:
     """Keep the choices that the answers really show: those for which another value would fail."""
     return {
         name: settled[name]
         for name, values in choices.items()
         if any(
-            seen.depends_on(name) and seen.passes(settled) and not seen.passes({**settled, name: value})
-            for seen in observations
+            call.depends_on(name) and call.passes(settled) and not call.passes({**settled, name: value})
+            for call in calls
             for value in values
         )
     }

@@ -1,8 +1,7 @@
 """Turns failing cases into explanations: one for each cause, on the smallest input that shows it."""
 
-import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,15 +9,14 @@ import numpy as np
 from mlconform.document.spec import Requirement, spec
 from mlconform.engine.call import Call
 from mlconform.engine.cases import request_for
-from mlconform.engine.examiner import Examiner
 from mlconform.engine.recognition import Match, PitfallMatcher, gives_float32, matching_variants
 from mlconform.engine.report import Failure
+from mlconform.engine.run import Run
 from mlconform.engine.shrinking import MOST_CALLS, shrink
 from mlconform.targets.protocol import Fault
 from mlconform.text import counted, plain, printable, show_call, without_latex
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding
-from mlconform.vocabulary.operation import Conventions
 from mlconform.vocabulary.shapes import has_nan
 
 _RETRIES = 3
@@ -37,25 +35,19 @@ class _Cause:
     declare: list[str] = field(default_factory=list)
 
 
-class Diagnosis:
-    def __init__(
-        self,
-        examiner: Examiner,
-        observations: Sequence[Call],
-        conventions: Conventions,
-        failing: Mapping[str, list[Call]],
-    ) -> None:
-        self._examiner = examiner
-        self._observations = observations
-        self._conventions = conventions
-        self._failing = failing
+def diagnose_failures(run: Run) -> list[Failure]:
+    diagnosis = _Diagnosis(run)
+    return [diagnosis.explain(cause) for cause in diagnosis.causes()]
 
-    def failures(self, declared: Mapping[str, str]) -> list[Failure]:
-        return [self._explain(cause) for cause in self._causes(declared)]
 
-    def _causes(self, declared: Mapping[str, str]) -> list[_Cause]:
+class _Diagnosis:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._failing = run.failing()
+
+    def causes(self) -> list[_Cause]:
         rules = [
-            rule for rule in spec().requirements_of[self._examiner.operation.name] if rule.id in self._failing
+            rule for rule in spec().requirements_of[self._run.operation.name] if rule.id in self._failing
         ]
         rules.sort(key=lambda rule: rule.level == "robust")
         causes = [_Cause(rule.id, [rule]) for rule in rules if rule.universal]
@@ -63,12 +55,12 @@ class Diagnosis:
         if not rules:
             return causes
 
-        variants = matching_variants(self._examiner, self._observations, self._conventions, declared)
+        variants = matching_variants(self._run)
         # A tiny mistake also fits the budgets of float32, so that variant needs more evidence.
-        if variants and ("dtype" not in variants or gives_float32(self._observations)):
+        if variants and ("dtype" not in variants or gives_float32(self._run.calls)):
             return [self._variant_cause(rules, variants), *causes]
 
-        matcher = PitfallMatcher(self._examiner, self._observations, self._conventions)
+        matcher = PitfallMatcher(self._run)
         found: list[_Cause] = []
         for rule in rules:
             cause = self._cause_of(rule, matcher.match(self._failing[rule.id]))
@@ -80,13 +72,13 @@ class Diagnosis:
         if variants and not found[0].text:
             found[0].text = _SMALL_ERRORS
             found[0].declare = self._variant_cause(rules, variants).declare
-        leads = {pitfall.name: pitfall.breaks[0] for pitfall in self._examiner.operation.pitfalls}
+        leads = {pitfall.name: pitfall.breaks[0] for pitfall in self._run.operation.pitfalls}
         for cause in found:
             cause.requirements.sort(key=lambda r: (r.level == "robust", r.id != leads.get(cause.pitfall)))
         return [*found, *causes]
 
     def _variant_cause(self, rules: list[Requirement], variants: Mapping[str, str]) -> _Cause:
-        name = self._examiner.operation.name
+        name = self._run.operation.name
         blocks = spec().conventions_of[name]
         meanings = " ".join(f"{key}={value}. {blocks[key].values[value]}" for key, value in variants.items())
         text = f"an undeclared variant. Every core case passes with {meanings}"
@@ -105,10 +97,10 @@ class Diagnosis:
             )
             text = f"{lowered} Your output matches this mistake on {where}."
             return _Cause(match.pitfall.name, [rule], text, pitfall=match.pitfall.name)
-        findings = [self._finding(seen, rule.id) for seen in failing]
+        findings = [self._finding(call, rule.id) for call in failing]
         if findings[0].error:
-            return _Cause(re.sub(r"[-\d.]+", "", findings[0].error.split(":")[0]), [rule])
-        if all(has_nan(seen.output) for seen in self._observations if not seen.problem):
+            return _Cause(failing[0].kind_of_problem or "unreadable", [rule])
+        if all(has_nan(call.output) for call in self._run.calls if not call.problem):
             return _Cause("nan", [rule], "every answer holds NaN or an infinity.")
         [(visible, count)] = Counter(f.cause for f in findings if f.cause).most_common(1) or [("", 0)]
         # What a check sees on a few cases only may be chance.
@@ -117,41 +109,37 @@ class Diagnosis:
     def _same_cause(self, earlier: _Cause, later: _Cause) -> bool:
         if later.key:
             return later.key == earlier.key
-        known = {seen.case.id for rule in earlier.requirements for seen in self._failing[rule.id]}
-        own = [seen.case.id for seen in self._failing[later.requirements[0].id]]
+        known = {call.case.id for rule in earlier.requirements for call in self._failing[rule.id]}
+        own = [call.case.id for call in self._failing[later.requirements[0].id]]
         lead = earlier.requirements[0].id
-        judged = sum(lead in seen.findings(self._conventions) for seen in self._observations)
+        judged = sum(lead in call.findings(self._run.conventions) for call in self._run.calls)
         wrong_nearly_everywhere = (
             earlier.requirements[0].level == "core" and 2 * len(self._failing[lead]) > judged
         )
         return wrong_nearly_everywhere or 2 * len(known.intersection(own)) >= len(own)
 
-    def _finding(self, seen: Call, requirement: str) -> Finding:
-        return seen.findings(self._conventions).get(requirement, PASSED)
+    def _finding(self, call: Call, requirement: str) -> Finding:
+        return call.finding(requirement, self._run.conventions)
 
-    def _explain(self, cause: _Cause) -> Failure:
+    def explain(self, cause: _Cause) -> Failure:
         rule = cause.requirements[0]
         failing = self._failing[rule.id]
-        steps = [family.stress for family in self._examiner.operation.families]
-        stresses = sorted({seen.case.stress for seen in failing if seen.case.stress}, key=steps.index)
-        mildest = [seen for seen in failing if not stresses or seen.case.stress == stresses[0]]
+        steps = [family.stress for family in self._run.operation.families]
+        stresses = sorted({call.case.stress for call in failing if call.case.stress}, key=steps.index)
+        mildest = [call for call in failing if not stresses or call.case.stress == stresses[0]]
         first = min(
-            mildest, key=lambda seen: (self._finding(seen, rule.id).cause != cause.text, seen.case.size)
+            mildest, key=lambda call: (self._finding(call, rule.id).cause != cause.text, call.case.size)
         )
 
-        seen, text = first, cause.text
-        faulty = (
-            isinstance(first.outcome, Fault) or "on a related call" in self._finding(first, rule.id).error
-        )
-        if not faulty:
+        call, text = first, cause.text
+        related = [other for others in first.related.values() for other in others]
+        if not isinstance(first.reply, Fault) and not any(other.problem for other in related):
             unsteady = "" if text or rule.universal else self._unsteadiness(first, rule)
             text = text or unsteady
-            seen = first if unsteady else self._shrunk(first, rule.id)
+            call = first if unsteady else self._shrunk(first, rule.id)
 
-        finding = self._finding(seen, rule.id)
-        sent = request_for(
-            self._examiner.operation, seen.case.inputs, self._examiner.takes, self._conventions
-        )
+        finding = self._finding(call, rule.id)
+        sent = request_for(self._run.operation, call.case.inputs, self._run.takes, self._run.conventions)
         what, expected, got = ("", "", "") if finding.error else finding.in_words()
         return Failure(
             requirement=rule.id,
@@ -172,23 +160,19 @@ class Diagnosis:
         )
 
     def _retry(self, case: Case, requirement: str) -> tuple[Call | None, Finding]:
-        again = self._examiner.narrowed(requirement).observe_one(case, self._conventions)
+        again = self._run.narrowed({requirement}).ask_one(case)
         return again, self._finding(again, requirement) if again else PASSED
 
     def _unsteadiness(self, first: Call, rule: Requirement) -> str:
         """Find out whether the failure depends on anything but the inputs."""
         if any(self._retry(first.case, rule.id)[1].passed for _ in range(_RETRIES)):
             return "equal calls give different answers: state is kept between calls, or chance decides."
-        if (
-            rule.level == "core"
-            and self._examiner.target.restart()
-            and self._retry(first.case, rule.id)[1].passed
-        ):
+        if rule.level == "core" and self._run.target.restart() and self._retry(first.case, rule.id)[1].passed:
             return "state is kept between calls: the same call passes in a fresh process."
         return ""
 
     def _shrunk(self, first: Call, requirement: str) -> Call:
-        if not self._examiner.operation.shrinks(first.case.inputs):
+        if not self._run.operation.shrinks(first.case.inputs):
             return first
         original = self._finding(first, requirement)
         faults = 0
@@ -198,12 +182,14 @@ class Diagnosis:
             if faults:
                 return None
             again, finding = self._retry(case, requirement)
-            faults += bool(again and isinstance(again.outcome, Fault))
-            same_kind = (
-                finding.error.split(":")[0] == original.error.split(":")[0]
-                and finding.cause == original.cause
+            faults += bool(again and isinstance(again.reply, Fault))
+            if finding.passed or not again or again.kind_of_problem != first.kind_of_problem:
+                return None
+            return (
+                again
+                if (bool(finding.error), finding.cause) == (bool(original.error), original.cause)
+                else None
             )
-            return again if not finding.passed and same_kind else None
 
         related = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
         return shrink(first, still_fails, MOST_CALLS // (1 + related))

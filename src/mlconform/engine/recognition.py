@@ -1,8 +1,7 @@
 """Recognises wrong answers as those of an undeclared variant, or of a known pitfall."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,33 +11,27 @@ from mlconform.chapters import load_pitfalls
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
-from mlconform.engine.examiner import Examiner
+from mlconform.engine.run import Run
 from mlconform.targets.in_process import InProcess
-from mlconform.targets.protocol import Fault, Raised
+from mlconform.targets.protocol import Fault, Returned
 from mlconform.vocabulary.operation import Conventions, Pitfall
 from mlconform.vocabulary.shapes import has_nan
 
 _MOST_VARIANTS = 3
 _PROBES = 4
-_ARITHMETIC_ERROR = re.compile(
-    "domain|divi|overflow|range error|expected a (positive|nonnegative)", re.IGNORECASE
-)
+# Scalar code raises these where array code gives NaN or an infinity.
+_ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError")
 
 
-def matching_variants(
-    examiner: Examiner,
-    observations: Sequence[Call],
-    conventions: Conventions,
-    declared: Mapping[str, str],
-) -> dict[str, str]:
+def matching_variants(run: Run) -> dict[str, str]:
     """Return the fewest undeclared variants under which every core case passes, if there are any."""
-    operation = examiner.operation
-    core = [seen for seen in observations if seen.case.level == "core"]
-    core.sort(key=lambda seen: seen.passes(conventions))
+    operation, conventions, declared = run.operation, run.conventions, run.declared
+    core = [call for call in run.calls if call.case.level == "core"]
+    core.sort(key=lambda call: call.passes(conventions))
     if (
         not core
         or core[0].passes(conventions)
-        or any(isinstance(seen.outcome, Fault) for seen in core[:_PROBES])
+        or any(isinstance(call.reply, Fault) for call in core[:_PROBES])
     ):
         return {}
     variants = undeclared(operation.name, declared, "variant")
@@ -47,30 +40,30 @@ def matching_variants(
     resent = {name: values for name, values in variants.items() if name == "dtype" or name in encoded}
     rejudged = {name: values for name, values in variants.items() if name not in resent}
 
-    def explanation(seen: Sequence[Call], start: Conventions) -> Conventions | None:
+    def explanation(asked: Sequence[Call], start: Conventions) -> Conventions | None:
         varied = assignments(start, rejudged, _MOST_VARIANTS)
-        found = first_that_explains(seen, (full for part in varied for full in assignments(part, choices)))
+        found = first_that_explains(asked, (full for part in varied for full in assignments(part, choices)))
         # Passing because nothing could be judged explains nothing.
-        return found if found and any(one.checks and one.findings(found) for one in seen) else None
+        return found if found and any(one.checks and one.findings(found) for one in asked) else None
 
     for start in assignments(conventions, resent):
         if start == conventions:
             found = explanation(core, start)
         else:
-            cases = [seen.case for seen in core]
-            promising = explanation(list(examiner.observe(cases[:_PROBES], start)), start)
-            found = promising and explanation(list(examiner.observe(cases, start)), start)
+            cases = [call.case for call in core]
+            promising = explanation(list(run.ask(cases[:_PROBES], start)), start)
+            found = promising and explanation(list(run.ask(cases, start)), start)
         if found:
             return {name: found[name] for name in variants if found[name] != conventions[name]}
     return {}
 
 
-def gives_float32(observations: Sequence[Call]) -> bool:
+def gives_float32(calls: Sequence[Call]) -> bool:
     """Say whether some field of the answers always holds float32 numbers, and not just round ones."""
     fields: dict[str, list[Any]] = defaultdict(list)
-    for seen in observations:
-        record = seen.output if isinstance(seen.output, dict) else {"": seen.output}
-        for name, value in record.items() if seen.case.level == "core" else ():
+    for call in calls:
+        record = call.output if isinstance(call.output, dict) else {"": call.output}
+        for name, value in record.items() if call.case.level == "core" else ():
             if isinstance(value, float | np.ndarray):
                 fields[name].append(np.ravel(value))
     for parts in fields.values():
@@ -92,10 +85,10 @@ class Match:
 class PitfallMatcher:
     """Runs each pitfall on the target's cases and compares the answers."""
 
-    def __init__(self, examiner: Examiner, observations: Sequence[Call], conventions: Conventions) -> None:
-        self._operation = examiner.operation
-        self._observations = observations
-        self._conventions = conventions
+    def __init__(self, run: Run) -> None:
+        self._operation = run.operation
+        self._calls = run.calls
+        self._conventions = run.conventions
         pitfalls = [] if self._operation.is_random else load_pitfalls(self._operation.name)
         self._targets = [
             (pitfall, InProcess.of(pitfall.function, self._operation.name)) for pitfall in pitfalls
@@ -106,45 +99,44 @@ class PitfallMatcher:
     def match(self, failing: Sequence[Call]) -> Match | None:
         """Return the pitfall that is wrong in the same way on the failing cases, and closest elsewhere."""
         level = failing[0].case.level
-        compared = [seen for seen in self._observations if seen.case.level in ("core", level)]
+        compared = [call for call in self._calls if call.case.level in ("core", level)]
         matches = []
         for pitfall, target in self._targets:
-            verdicts = (self._agrees(pitfall, target, seen) for seen in failing)
+            verdicts = (self._agrees(pitfall, target, call) for call in failing)
             if any(verdict is False for verdict in verdicts):
                 continue
-            imitations = (self._imitations.get((pitfall.name, seen.case.id)) for seen in failing)
+            imitations = (self._imitations.get((pitfall.name, call.case.id)) for call in failing)
             # A pitfall that is right under some other open choice has not shown its mistake on these cases.
             choices = assignments(self._conventions, undeclared(self._operation.name, {}, "open"))
             if not first_that_explains(list(filter(None, imitations)), choices):
-                known = [v for seen in compared if (v := self._agrees(pitfall, target, seen)) is not None]
+                known = [v for call in compared if (v := self._agrees(pitfall, target, call)) is not None]
                 matches.append(Match(pitfall, sum(known), len(known)))
         return max(matches, key=lambda match: match.agreeing / match.compared, default=None)
 
-    def _agrees(self, pitfall: Pitfall, target: InProcess, seen: Call) -> bool | None:
+    def _agrees(self, pitfall: Pitfall, target: InProcess, call: Call) -> bool | None:
         """None means that the pitfall cannot be given this case."""
-        key = (pitfall.name, seen.case.id)
+        key = (pitfall.name, call.case.id)
         if key not in self._agreement:
             self._agreement[key] = None
             takes = target.handshake.takes(self._operation.name)
-            if seen.checks and deliver(self._operation, seen.case, takes, self._conventions):
-                request = request_for(self._operation, seen.case.inputs, takes, self._conventions)
-                [outcome] = target.stream(self._operation.name, [request])
-                checks = [check for check in seen.checks if not check.also]
-                self._imitations[key] = Call(self._operation, seen.case, checks, outcome)
-                self._agreement[key] = _same_answer(seen, self._imitations[key], self._conventions)
+            if call.checks and deliver(self._operation, call.case, takes, self._conventions):
+                request = request_for(self._operation, call.case.inputs, takes, self._conventions)
+                [reply] = target.stream(self._operation.name, [request])
+                checks = [check for check in call.checks if not check.also]
+                self._imitations[key] = Call(self._operation, call.case, checks, reply)
+                self._agreement[key] = _same_answer(call, self._imitations[key], self._conventions)
         return self._agreement[key]
 
 
-def _same_answer(seen: Call, imitation: Call, conventions: Conventions) -> bool:
-    if isinstance(seen.outcome, Raised):
-        if isinstance(imitation.outcome, Raised):
-            return seen.problem.partition(":")[0] == imitation.problem.partition(":")[0]
-        # Scalar code raises where array code gives NaN or an infinity.
-        return bool(_ARITHMETIC_ERROR.search(seen.problem)) and has_nan(imitation.output)
-    if seen.problem or imitation.problem:
-        return seen.problem.partition(":")[0] == imitation.problem.partition(":")[0]
-    tolerance = max(seen.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
-    return _close(seen.output, imitation.output, tolerance)
+def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
+    if call.kind_of_problem in _ARITHMETIC_ERRORS and not imitation.problem:
+        return has_nan(imitation.output)
+    if isinstance(call.reply, Returned) and call.problem:
+        return call.problem == imitation.problem
+    if call.problem or imitation.problem:
+        return call.kind_of_problem == imitation.kind_of_problem
+    tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
+    return _close(call.output, imitation.output, tolerance)
 
 
 def _close(first: Any, second: Any, tolerance: float) -> bool:

@@ -1,4 +1,4 @@
-"""The report of a run. Its JSON form has these fields under these names."""
+"""The report of a check. Its JSON form has these fields under these names."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -8,17 +8,16 @@ from msgspec import Struct
 
 from mlconform import __version__
 from mlconform.document.blocks import Level
-from mlconform.document.spec import Requirement, spec
-from mlconform.options import Options
-from mlconform.targets.protocol import Handshake
-from mlconform.text import counted, printable
+from mlconform.document.spec import Requirement
+from mlconform.text import counted
 
 REPORT_VERSION = 1
 CUT_SHORT = "not run, after earlier calls timed out or crashed"
 NOT_OFFERED = "the target does not offer this operation"
 
-Status = Literal["pass", "fail", "error", "unsupported", "expected-failure"]
-Verdict = Literal["conforms", "fragile", "fails"]
+Status = Literal["pass", "fail", "error", "incomplete", "unsupported", "expected-failure"]
+Verdict = Literal["conforms", "fragile", "incomplete", "fails"]
+WORST_FIRST: tuple[Verdict, ...] = ("fails", "incomplete", "fragile", "conforms")
 
 
 class Result(Struct, kw_only=True):
@@ -28,15 +27,25 @@ class Result(Struct, kw_only=True):
     status: Status
     cases: int = 0
     failing_cases: list[str] = []
+    declined_cases: list[str] = []
     error_over_budget: float | None = None
     breaking_point: str = ""
     message: str = ""
+    fails_run: bool = False
 
     @classmethod
     def unsupported(cls, rule: Requirement, why: str) -> "Result":
         return cls(
             requirement=rule.id, operation=rule.operation, level=rule.level, status="unsupported", message=why
         )
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if self.level == "core" and self.failing_cases:
+            return "fails"
+        if self.failing_cases or self.declined_cases:
+            return "incomplete" if self.level == "core" else "fragile"
+        return None if self.status == "unsupported" else "conforms"
 
 
 class Failure(Struct, kw_only=True):
@@ -65,13 +74,18 @@ class Failure(Struct, kw_only=True):
 
 
 class OperationReport(Struct, kw_only=True):
+    """`problems` and `finds` come from a baseline, and are listed by requirement."""
+
     operation: str
     cases: int
+    declined: int
     results: list[Result]
     failures: list[Failure]
     choices: dict[str, str]
     declared: dict[str, str]
     notes: list[str]
+    problems: dict[str, list[str]] = {}
+    finds: dict[str, list[str]] = {}
 
 
 class Report(Struct, kw_only=True):
@@ -85,12 +99,16 @@ class Report(Struct, kw_only=True):
     require: Level
     seed: int
     cases: int
+    declined: int
     operations_checked: list[str]
     operations_in_spec: int
     choices: dict[str, str]
     declared: dict[str, str]
+    bindings: dict[str, dict[str, Any]]
     notes: list[str]
     baseline_problems: list[str] | None = None
+    baseline_finds: list[str] = []
+    baseline_update: str = ""
     failures: list[Failure]
     results: list[Result]
 
@@ -100,75 +118,31 @@ class Report(Struct, kw_only=True):
             return 130
         if self.verdict is None:
             return 2
-        if self.baseline_problems is not None:
-            return int(bool(self.baseline_problems))
-        return int(self.verdict == "fails" or (self.verdict == "fragile" and self.require == "robust"))
+        return int(any(result.fails_run for result in self.results))
+
+    def __bool__(self) -> bool:
+        return self.exit_status == 0
 
     @property
     def summary(self) -> str:
         """Return the verdict with its scope."""
         verdict = self.verdict or ("interrupted, a partial report" if self.partial else "nothing was checked")
         scope = f"{len(self.operations_checked)} of {self.operations_in_spec} operations"
-        judged = sum(result.status != "unsupported" for result in self.results)
+        judged = sum(result.cases > 0 for result in self.results)
         size = f"{counted(judged, 'requirement')}, {counted(self.cases, 'case')}"
-        if self.verdict in ("fails", "fragile"):
-            level = "core" if self.verdict == "fails" else "robust"
-            broken = {
-                result.operation for result in self.results if result.failing_cases and result.level == level
-            }
-            if len(broken) < len(self.operations_checked):
-                return f"{verdict} on {counted(len(broken), 'operation')}, with {scope} checked ({size})"
+        size += f", {self.declined:,} declined" * bool(self.declined)
+        concerned = {result.operation for result in self.results if result.verdict == self.verdict}
+        if self.verdict not in (None, "conforms") and concerned != set(self.operations_checked):
+            return f"{verdict} on {counted(len(concerned), 'operation')}, with {scope} checked ({size})"
         return f"{verdict} on {scope} ({size})"
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"
-
-    def __str__(self) -> str:
-        from mlconform.reports.terminal import as_text
-
-        return as_text(self)
 
     def __repr__(self) -> str:
         return f"<Report: {self.target} {self.summary}>"
 
 
 def verdict_of(results: Sequence[Result]) -> Verdict | None:
-    if all(result.status == "unsupported" for result in results):
-        return None
-    broken = {result.level for result in results if result.failing_cases}
-    return "fails" if "core" in broken else "fragile" if broken else "conforms"
-
-
-def assemble(
-    options: Options,
-    handshake: Handshake,
-    selected: Sequence[str],
-    parts: Sequence[OperationReport],
-    notes: Sequence[str],
-    partial: bool,
-) -> Report:
-    found = {result.requirement: result for part in parts for result in part.results}
-    results = [
-        found.get(rule.id)
-        or Result.unsupported(rule, "not run" if rule.operation in handshake.operations else NOT_OFFERED)
-        for rule in map(spec().requirements.__getitem__, selected)
-    ]
-    return Report(
-        target=printable(options.label),
-        name=printable(handshake.name, 200),
-        version=printable(handshake.version, 1000),
-        verdict=None if partial else verdict_of(results),
-        partial=partial,
-        require=options.require,
-        seed=options.seed,
-        cases=sum(part.cases for part in parts),
-        operations_checked=[part.operation for part in parts if part.cases],
-        operations_in_spec=len(spec().signatures),
-        choices={f"{part.operation}.{name}": value for part in parts for name, value in part.choices.items()},
-        declared={
-            f"{part.operation}.{name}": value for part in parts for name, value in part.declared.items()
-        },
-        notes=[*notes, *(f"{part.operation}: {note}" for part in parts for note in part.notes)],
-        failures=[failure for part in parts for failure in part.failures],
-        results=results,
-    )
+    verdicts = {result.verdict for result in results}
+    return next((verdict for verdict in WORST_FIRST if verdict in verdicts), None)

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 from mlconform.engine.call import Call
 from mlconform.engine.cases import exhaustive_cases
-from mlconform.engine.examiner import Examiner
+from mlconform.engine.run import Run
 from mlconform.targets.protocol import Fault
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.draws import Draws, SeededDraws, Shape
 from mlconform.vocabulary.findings import PASSED
-from mlconform.vocabulary.operation import Conventions, Family
+from mlconform.vocabulary.operation import Family
 from mlconform.vocabulary.shapes import read_inputs
 
 # Hypothesis has room for a few thousand choices in an example, so a larger array comes from one seed.
@@ -48,11 +48,9 @@ class _Stopped(BaseException):
     """Hypothesis lets this through without shrinking."""
 
 
-def explore(
-    examiner: Examiner, conventions: Conventions, families: Collection[str], examples: int, seed: int
-) -> list[Call]:
+def explore(run: Run, families: Collection[str], examples: int, seed: int) -> list[Call]:
     """Return the passing observations, then the smallest failing one if Hypothesis found any."""
-    operation = examiner.operation
+    operation, conventions = run.operation, run.conventions
     sources: list[Family | list[Case]] = [family for family in operation.families if family.id in families]
     if listed := [case for case in exhaustive_cases(operation) if case.family in families]:
         sources.append(listed)
@@ -85,16 +83,16 @@ def explore(
                 inputs,
                 source.stress,
             )
-        seen = examiner.observe_one(case, conventions)
+        seen = run.ask_one(case)
         if seen is None:
             hypothesis.reject()
         findings = seen.findings(conventions)
-        if all(findings.get(requirement, PASSED).passed for requirement in examiner.selected):
+        if all(findings.get(requirement, PASSED).passed for requirement in run.selected):
             passing.append(seen)
             return
         failing.append(seen)
         # Shrinking a crash or a hang would cost a new process at each step.
-        raise _Stopped if isinstance(seen.outcome, Fault) else _Refuted
+        raise _Stopped if isinstance(seen.reply, Fault) else _Refuted
 
     set_hypothesis_home_dir(Path(tempfile.gettempdir(), "mlconform-hypothesis"))
     ends = (_Refuted, _Stopped, hypothesis.errors.Flaky, hypothesis.errors.Unsatisfiable)
@@ -104,12 +102,12 @@ def explore(
     return passing + failing[-1:]
 
 
-def search(examiner: Examiner, conventions: Conventions, seconds: float, seed: int) -> Iterator[Call]:
+def search(run: Run, seconds: float, seed: int) -> Iterator[Call]:
     """Explore in batches until the time is up or a requirement fails."""
-    families = [family.id for family in examiner.operation.families]
+    families = [family.id for family in run.operation.families]
     deadline = time.monotonic() + seconds
     for batch in itertools.count(seed * 10**6):
-        found = explore(examiner, conventions, families, _BATCH, batch)
+        found = explore(run, families, _BATCH, batch)
         yield from found
-        if not found or not found[-1].passes(conventions) or time.monotonic() >= deadline:
+        if not found or not found[-1].passes(run.conventions) or time.monotonic() >= deadline:
             return

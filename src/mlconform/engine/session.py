@@ -1,75 +1,77 @@
-"""A started target with the requirements chosen for it, and a whole run over them."""
+"""A started target with the requirements chosen for it, from the first call to the report."""
 
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
+from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from mlconform import UsageError
 from mlconform.document.spec import spec
+from mlconform.engine.baseline import Entry, read_baseline, update_baseline
 from mlconform.engine.declarations import read_declarations
-from mlconform.engine.report import OperationReport, Report, assemble
-from mlconform.options import Options
+from mlconform.engine.options import Options
+from mlconform.engine.report import CUT_SHORT, NOT_OFFERED, OperationReport, Report, Result, verdict_of
+from mlconform.engine.selection import named_operations, select
 from mlconform.spelling import suggestion
 from mlconform.targets.launch import launch
+from mlconform.targets.protocol import Fault
 from mlconform.text import printable
 
+# The engine and NumPy are imported late, while the target starts.
 if TYPE_CHECKING:
-    from mlconform.engine.examination import Examination
+    from mlconform.engine.call import Call
+    from mlconform.engine.run import Run
     from mlconform.vocabulary.case import Case
 
 Progress = Callable[[str, int, int], None]
 
+_MOST_SILENT_OPERATIONS = 3
 
-def select(patterns: Sequence[str]) -> list[str]:
-    """Return the requirement ids that match. A bare operation or chapter name stands for all of its own."""
-    rules = spec().requirements
-    chosen: set[str] = set() if patterns else set(rules)
-    for pattern in patterns:
-        matching = {
-            rule.id for rule in rules.values() if fnmatchcase(rule.id, pattern) or rule.operation == pattern
-        }
-        matching = matching or {
-            r.id for r in rules.values() if spec().signatures[r.operation].chapter == pattern
-        }
-        if not matching:
-            known = [*rules, *(f"{name}.*" if "*" in pattern else name for name in spec().signatures)]
-            raise UsageError(f"No requirement matches {pattern}.{suggestion(pattern, known)}")
-        chosen |= matching
-    return [rule for rule in rules if rule in chosen]
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the report on what was judged until then."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
 
 
 class Session:
-    def __init__(self, options: Options, subject: object = None) -> None:
-        self.options = options
+    def __init__(self, options: Options, subject: object = None, updating: bool = False) -> None:
+        if updating and not options.baseline:
+            raise UsageError("--update-baseline needs --baseline FILE.")
+        self.options, self._updating = options, updating
+        self._baseline = read_baseline(Path(options.baseline), updating) if options.baseline else None
+        self._entries: dict[str, Entry] = {}
+        self._silent: list[bool] = []
+        self._unfinished: Run | None = None
         self.selected = select(options.only)
         read_declarations(options.declare)
         wanted = list(dict.fromkeys(spec().requirements[rule].operation for rule in self.selected))
         self.target = launch(options, wanted, subject)
         try:
-            # The target starts while the engine and NumPy load.
-            from mlconform.engine.examiner import Patience
+            import mlconform.engine.results  # noqa: F401
 
-            self._patience = Patience()
-            # When the operation is known already, its cases are drawn in that time too.
             known = [options.operation] if options.operation else wanted if len(wanted) == 1 else []
             self._drawn = {name: self._draw(name) for name in known}
-            handshake = self.target.handshake
-            self._declared = read_declarations(handshake.declarations, options.declare)
-            self.operations = [name for name in wanted if name in handshake.operations]
-            self.notes = [printable(note) for note in handshake.notes] + [
-                f"The spec has no operation {printable(name, 80)}.{suggestion(name, spec().signatures)}"
-                for name in handshake.operations
-                if name not in spec().signatures
-            ]
-            if not self.operations:
-                lack = "none of the selected operations" if options.only else "no operation of the spec"
-                raise UsageError(
-                    "\n".join([f"Nothing was checked: {options.label} offers {lack}.", *self.notes])
-                )
+            self._greet(wanted)
         except BaseException:
             self.target.close()
             raise
+
+    def _greet(self, wanted: Sequence[str]) -> None:
+        handshake, options = self.target.handshake, self.options
+        self._declared = read_declarations(handshake.declarations, options.declare)
+        self.notes = [printable(note) for note in handshake.notes] + [
+            f"The spec has no operation {printable(name, 80)}.{suggestion(name, spec().signatures)}"
+            for name in handshake.operations
+            if name not in spec().signatures
+        ]
+        if not set(wanted).intersection(handshake.operations):
+            lack = "none of the selected operations" if options.only else "no operation of the spec"
+            raise UsageError("\n".join([f"Nothing was checked: {options.label} offers {lack}.", *self.notes]))
+        due = {*handshake.operations, *named_operations(options.only)}
+        due.update(self._baseline.operations if self._baseline and not self._updating else ())
+        self.operations = [name for name in wanted if name in due]
 
     def __enter__(self) -> Self:
         return self
@@ -77,49 +79,135 @@ class Session:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.target.close()
 
-    def examination(self, name: str) -> "Examination":
-        from mlconform.chapters import load
-        from mlconform.engine.examination import Examination
-        from mlconform.engine.examiner import Examiner
-
-        selected = {rule.id for rule in spec().requirements_of[name]}.intersection(self.selected)
-        self._patience.more_operations = name != self.operations[-1]
-        return Examination(Examiner(load(name), self.target, selected, self._patience), self._declared[name])
-
     def _draw(self, name: str) -> "list[Case]":
         from mlconform.chapters import load
         from mlconform.engine.cases import cases_of
 
         return cases_of(load(name), self.options.seed)
 
-    def cases(self, name: str) -> "list[Case]":
-        return self._drawn.pop(name, None) or self._draw(name)
+    def new_run(self, name: str) -> "Run":
+        from mlconform.chapters import load
+        from mlconform.engine.run import Run
 
-    def examine(self, examination: "Examination") -> OperationReport:
-        examination.run(self.cases(examination.examiner.operation.name))
-        if self.options.search and self._patience.answered:
-            examination.search(self.options.search / len(self.operations), self.options.seed)
-        report = examination.report()
+        selected = {rule.id for rule in spec().requirements_of[name]}.intersection(self.selected)
+        return Run(load(name), self.target, selected, self._declared[name])
+
+    def run(self, name: str) -> "Run":
+        """Put every case of an operation to the target."""
+        cases = self._drawn.pop(name, None) or self._draw(name)
+        run = self._unfinished = self.new_run(name)
+        run.put(cases)
+        if self.target.jobs > 1 and not _fails_alone_too(run):
+            self.target.restart()
+            run = self._unfinished = self.new_run(name)
+            run.put(cases)
+        return run
+
+    def examine(self, name: str) -> OperationReport:
+        from mlconform.engine.results import report_on
+
+        run = self.run(name)
+        self._silent.append(any(_timed_out(call.reply) for call in run.calls[:1]))
+        if self.options.search and any(not call.problem for call in run.calls):
+            from mlconform.engine.search import search
+
+            passing = run.narrowed(run.judged().keys() - run.failing().keys())
+            run.add(search(passing, self.options.search / len(self.operations), self.options.seed))
+        report = report_on(run)
+        self._unfinished = None
         for failure in report.failures:
             failure.rerun = self.options.rerun(failure.requirement)
+        if self._baseline:
+            self._apply_baseline(run, report)
+        for result in report.results:
+            binds = result.level == "core" or self.options.require == "robust"
+            unmet = binds and result.verdict not in (None, "conforms")
+            result.fails_run = result.requirement in report.problems if self._baseline else unmet
         return report
 
-    def run(self, progress: Progress | None = None) -> Report:
-        """Examine every operation. An interrupt ends the run at once, with what was judged until then."""
+    def _apply_baseline(self, run: "Run", report: OperationReport) -> None:
+        from mlconform.engine.comparison import compare
+        from mlconform.engine.recording import record
+
+        assert self._baseline
+        entry = self._baseline.entry(run.operation.name)
+        if self._updating:
+            entry = self._entries[run.operation.name] = record(run, report, entry, self.options.seed)
+        compare(entry, run, report, self.options.seed)
+
+    def report(self, progress: Progress | None = None) -> Report:
+        """Examine every operation. An interrupt ends that at once."""
+        from mlconform.engine.results import report_on
+
         parts: list[OperationReport] = []
-        examination = None
-        interrupted = False
         try:
             for done, name in enumerate(self.operations):
+                if len(self._silent) == _MOST_SILENT_OPERATIONS and all(self._silent):
+                    break
                 if progress:
                     progress(name, done, len(self.operations))
-                examination = self.examination(name)
-                parts.append(self.examine(examination))
-                examination = None
+                parts.append(self.examine(name))
         except KeyboardInterrupt:
-            interrupted = True
             self.target.close()
-            parts += [examination.report(diagnose=False)] if examination else []
-        return assemble(
-            self.options, self.target.handshake, self.selected, parts, self.notes, partial=interrupted
+            parts += [report_on(self._unfinished, diagnose=False)] if self._unfinished else []
+            raise Interrupted(self._assemble(parts, partial=True)) from None
+        report = self._assemble(parts, partial=False)
+        if self._updating and report.verdict:
+            gone = {result.operation for result in report.results}.difference(self.operations)
+            entries = self._entries | {name: Entry() for name in gone}
+            ran = {result.requirement for result in report.results if result.message != CUT_SHORT}
+            report.notes += update_baseline(Path(self.options.baseline), entries, ran)
+        return report
+
+    def _assemble(self, parts: Sequence[OperationReport], partial: bool) -> Report:
+        options, handshake = self.options, self.target.handshake
+        found = {result.requirement: result for part in parts for result in part.results}
+        not_run = "not run" if partial else CUT_SHORT
+        results = [
+            found.get(rule.id)
+            or Result.unsupported(rule, not_run if rule.operation in self.operations else NOT_OFFERED)
+            for rule in map(spec().requirements.__getitem__, self.selected)
+        ]
+        problems = [line for part in parts for lines in part.problems.values() for line in lines]
+        finds = [line for part in parts for lines in part.finds.values() for line in lines]
+        return Report(
+            target=printable(options.label),
+            name=printable(handshake.name, 200),
+            version=printable(handshake.version, 1000),
+            verdict=None if partial else verdict_of(results),
+            partial=partial,
+            require=options.require,
+            seed=options.seed,
+            cases=sum(part.cases for part in parts),
+            declined=sum(part.declined for part in parts),
+            operations_checked=[part.operation for part in parts if part.cases],
+            operations_in_spec=len(spec().signatures),
+            choices={f"{p.operation}.{name}": value for p in parts for name, value in p.choices.items()},
+            declared={f"{p.operation}.{name}": value for p in parts for name, value in p.declared.items()},
+            bindings={name: binding for name, binding in handshake.bindings.items() if binding},
+            notes=[*self.notes, *(f"{part.operation}: {note}" for part in parts for note in part.notes)],
+            baseline_problems=list(dict.fromkeys(problems)) if self._baseline else None,
+            baseline_finds=list(dict.fromkeys(finds)),
+            baseline_update=options.updating_command() if problems or finds else "",
+            failures=[failure for part in parts for failure in part.failures],
+            results=results,
         )
+
+
+def _timed_out(reply: object) -> bool:
+    return isinstance(reply, Fault) and reply.kind == "timeout"
+
+
+def _fails_alone_too(run: "Run") -> bool:
+    """Processes that run side by side may disturb each other, so repeat each failure in one."""
+    broken: dict[Call, set[str]] = {}
+    for rule, calls in run.failing().items():
+        for call in calls:
+            broken.setdefault(call, set()).add(rule)
+    # A fault is slow to repeat, so only one is, and only where it would fail the target.
+    faults = [call for call in broken if isinstance(call.reply, Fault) and call.case.level == "core"]
+    for call in [call for call in broken if not isinstance(call.reply, Fault)] + faults[:1]:
+        again = run.narrowed(broken[call]).ask_one(call.case)
+        if again and any(again.finding(rule, run.conventions).passed for rule in broken[call]):
+            return False
+    return True

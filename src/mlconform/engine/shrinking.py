@@ -15,7 +15,7 @@ MOST_CALLS = 120
 
 
 def shrink(first: Call, still_fails: Callable[[Case], Call | None], calls: int) -> Call:
-    """Return the smallest failing observation found within `calls` tries, at the same level."""
+    """Return the smallest failing call found within `calls` tries, at the same level."""
     best, operation = first, first.operation
     tried = {_identity(first.case.inputs)}
     improved = True
@@ -60,6 +60,13 @@ def _simpler(operation: Operation, inputs: Inputs) -> Iterator[Inputs]:
                     inputs[name]
                 )
                 yield {**inputs, name: rounded if rounded.ndim else float(rounded)}
+
+
+def first_rows(operation: Operation, inputs: Inputs, count: int) -> Inputs:
+    """Cut short the first dimension of the first array, which is what makes a case large."""
+    name = next(name for name, value in inputs.items() if isinstance(value, np.ndarray))
+    dimension = operation.signature.inputs[name].dimensions[0]
+    return _keeping(operation, inputs, dimension, np.arange(len(inputs[name])) < count)
 
 
 def _keeping(operation: Operation, inputs: Inputs, dimension: str, kept: np.ndarray) -> Inputs:

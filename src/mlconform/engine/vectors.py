@@ -16,8 +16,8 @@ from mlconform.engine.call import Call
 from mlconform.engine.cases import cases_of, request_for
 from mlconform.engine.conventions import assignments, default_conventions, undeclared
 from mlconform.engine.declarations import read_declarations
-from mlconform.engine.examiner import Examiner
-from mlconform.engine.session import select
+from mlconform.engine.run import Run
+from mlconform.engine.selection import select
 from mlconform.targets.in_process import InProcess
 from mlconform.text import counted, plain
 from mlconform.vocabulary.operation import Conventions
@@ -47,31 +47,31 @@ def _document(name: str, selected: Sequence[str], declared: Mapping[str, str]) -
     choices = undeclared(name, declared, "open")
     # A check states its expected value when it judges an answer. The reference only supplies one to judge.
     target = InProcess.of(reference_functions()[name], name)
-    examiner = Examiner(operation, target, [rule for rule in selected if rule.startswith(f"{name}.")])
+    run = Run(operation, target, [rule for rule in selected if rule.startswith(f"{name}.")])
     defaults = {key: value for key, value in conventions.items() if key not in choices}
     cases = [
         {
-            "id": seen.case.id,
-            "level": seen.case.level,
-            "inputs": request_for(operation, seen.case.inputs, examiner.takes, conventions),
-            "expected": _expectations(seen, conventions, choices),
+            "id": call.case.id,
+            "level": call.case.level,
+            "inputs": request_for(operation, call.case.inputs, run.takes, conventions),
+            "expected": _expectations(call, conventions, choices),
         }
-        for seen in examiner.observe(cases_of(operation), conventions)
+        for call in run.ask(cases_of(operation), conventions)
     ]
     header = {"format_version": VECTORS_VERSION, "spec_version": __version__, "operation": name}
     return {**header, "variants": defaults, "cases": cases}
 
 
-def _expectations(seen: Call, conventions: Conventions, choices: Mapping[str, list[str]]) -> list[Any]:
+def _expectations(call: Call, conventions: Conventions, choices: Mapping[str, list[str]]) -> list[Any]:
     """Return what is expected. An entry that depends on open choices is repeated for each, under `when`."""
-    relevant = {name: values for name, values in choices.items() if seen.depends_on(name)}
+    relevant = {name: values for name, values in choices.items() if call.depends_on(name)}
     entries: list[Any] = []
-    for check in (check for check in seen.checks if check.exports):
+    for check in (check for check in call.checks if check.exports):
         rule = check.requirement.id
         alternatives: list[tuple[dict[str, str], dict[str, Any]]] = []
         for assigned in assignments(conventions, relevant):
             when = {name: assigned[name] for name in relevant}
-            finding = seen.findings(assigned).get(rule)
+            finding = call.findings(assigned).get(rule)
             if "raise" in when.values():
                 alternatives.append((when, {"may_raise": True}))
             elif finding and finding.budget is not None:

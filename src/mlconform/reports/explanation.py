@@ -58,6 +58,18 @@ def unexpected(report: Report) -> list[Failure]:
     return sorted((f for f in report.failures if fresh.intersection(f.requirements)), key=lambda f: f.level)
 
 
+def known(report: Report) -> list[Failure]:
+    fresh = unexpected(report)
+    return [failure for failure in report.failures if failure not in fresh]
+
+
+def baseline_lines(report: Report) -> list[str]:
+    """Return how the run differs from its baseline, and how to accept that."""
+    lines = [f"Baseline: {problem}" for problem in report.baseline_problems or []]
+    lines += [f"Newer than the baseline, so not held against it: {find}" for find in report.baseline_finds]
+    return lines + [f"To adopt this run: {report.baseline_update}"] * bool(lines)
+
+
 def chapter_rows(report: Report) -> list[tuple[str, ...]]:
     """Return one row of COLUMNS for each chapter in which something was checked."""
     signatures = spec().signatures
@@ -67,11 +79,12 @@ def chapter_rows(report: Report) -> list[tuple[str, ...]]:
             by_chapter[signatures[result.operation].chapter].append(result)
     rows = []
     for chapter, results in by_chapter.items():
-        tally = Counter(result.level if result.failing_cases else result.status for result in results)
+        tally = Counter(result.verdict for result in results)
+        tally[None] += tally["incomplete"]
         operations = len({result.operation for result in results})
         offered = f"{operations} of {sum(signature.chapter == chapter for signature in signatures.values())}"
         ratios = [result.error_over_budget or 0 for result in results if result.status == "pass"]
-        counts = (str(tally[key] or "-") for key in ("pass", "core", "robust", "unsupported"))
+        counts = (str(tally[key] or "-") for key in ("conforms", "fails", "fragile", None))
         rows.append(
             (spec().chapters[chapter].title, offered, *counts, f"{max(ratios):.2g}" if ratios else "-")
         )
@@ -101,7 +114,14 @@ def remarks(report: Report) -> list[str]:
             whole = result.operation not in report.operations_checked
             unchecked[result.message].append(f"{result.operation}.*" if whole else result.requirement)
     lines += [f"Not checked ({why}): {', '.join(dict.fromkeys(rules))}" for why, rules in unchecked.items()]
-    if missing := {result.operation for result in report.results if result.message == NOT_OFFERED}:
+    absent = {r.operation: r.status for r in report.results if r.message == NOT_OFFERED}
+    if due := [operation for operation, status in absent.items() if status == "incomplete"]:
+        lines.append(f"Expected, and not offered by the target: {', '.join(due)}")
+    if declined := [
+        r.requirement for r in report.results if r.status == "incomplete" and r.operation not in due
+    ]:
+        lines.append(f"Declined in whole or in part: {', '.join(declined)}")
+    if missing := absent.keys() - due:
         lines.append(f"Not offered by the target: {counted(len(missing), 'operation')} (see mlconform list)")
     if expected := [result.requirement for result in report.results if result.status == "expected-failure"]:
         lines.append(f"Known failures, as in the baseline: {', '.join(expected)}")

@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+from mlconform import UsageError
 from mlconform.engine.report import NOT_OFFERED, Report
+from mlconform.engine.stored import write_whole
 from mlconform.reports import explanation
+
+_WHY_SKIPPED = {"unsupported": "not checked", "expected-failure": "known failure", "incomplete": "declined"}
 
 
 def as_junit(report: Report) -> str:
@@ -21,33 +25,19 @@ def as_junit(report: Report) -> str:
     for result in report.results:
         failure = failures.get(result.requirement)
         text = explanation.as_paragraph(failure, report.results) if failure else ""
-        binding = report.require == "robust" or result.level == "core" or report.baseline_problems is not None
-        if result.status in ("fail", "error") and binding:
+        if result.fails_run:
             outcome = "error" if result.status == "error" else "failure"
-            add(
-                result.operation, result.requirement, outcome, result.message or text.partition("\n")[0], text
-            )
+            message = result.message or text.partition("\n")[0] or "it differs from the baseline"
+            add(result.operation, result.requirement, outcome, message, text)
         elif result.status != "pass":
-            why = {"unsupported": "not checked", "expected-failure": "known failure"}.get(
-                result.status, "fragile"
-            )
-            add(
-                result.operation,
-                result.requirement,
-                "skipped",
-                f"{why}: {result.message or result.breaking_point}",
-                text,
-            )
+            why = _WHY_SKIPPED.get(result.status, "fragile" if result.level == "robust" else "newly found")
+            message = f"{why}: {result.message or result.breaking_point}"
+            add(result.operation, result.requirement, "skipped", message, text)
         else:
             add(result.operation, result.requirement)
     if report.baseline_problems:
-        add(
-            "mlconform",
-            "baseline",
-            "failure",
-            "the run differs from the baseline",
-            "\n".join(report.baseline_problems),
-        )
+        differences = "\n".join(explanation.baseline_lines(report))
+        add("mlconform", "baseline", "failure", "the run differs from the baseline", differences)
     if report.verdict is None:
         add("mlconform", "run", "error", report.summary)
 
@@ -67,10 +57,13 @@ def as_html(report: Report) -> str:
     template = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template(
         "report.html"
     )
-    offered = [result for result in report.results if result.message != NOT_OFFERED]
+    offered = [result for result in report.results if result.verdict or result.message != NOT_OFFERED]
     return template.render(report=report, words=explanation, results=offered)
 
 
 def write_report(report: Report, form: str, path: Path) -> None:
     render = {"json": Report.to_json, "junit": as_junit, "html": as_html}[form]
-    path.write_text(render(report), encoding="utf-8")
+    try:
+        write_whole(path, render(report))
+    except OSError as error:
+        raise UsageError(f"Cannot write the report {path}: {error.strerror}.") from None

@@ -11,7 +11,7 @@ from mlconform.document.blocks import ExampleBlock, TheoremBlock
 from mlconform.document.formulas import formula_sources
 from mlconform.document.signatures import Signature
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.session import select
+from mlconform.engine.selection import select
 from mlconform.spelling import suggestion
 from mlconform.text import counted, without_latex
 

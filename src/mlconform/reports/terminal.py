@@ -1,4 +1,4 @@
-"""Prints a report, and the progress of a run, on a terminal."""
+"""Prints a report on a terminal."""
 
 import io
 
@@ -8,7 +8,15 @@ from rich.table import Table
 from rich.text import Text
 
 from mlconform.engine.report import Report
-from mlconform.reports.explanation import COLUMNS, chapter_rows, details, headline, remarks, unexpected
+from mlconform.reports.explanation import (
+    COLUMNS,
+    baseline_lines,
+    chapter_rows,
+    details,
+    headline,
+    remarks,
+    unexpected,
+)
 
 _COLOURS = {"conforms": "green", "fragile": "yellow", "fails": "red", "core": "red", "robust": "yellow"}
 
@@ -34,8 +42,8 @@ def print_report(report: Report, console: Console) -> None:
         console.print()
     for line in remarks(report):
         console.print(line)
-    for problem in report.baseline_problems or []:
-        console.print(f"Baseline: {problem}", style="red")
+    for line in baseline_lines(report):
+        console.print(line, style="red" if report.baseline_problems else "yellow")
     subject = " ".join(filter(None, [report.name or report.target, report.version]))
     console.print(f"{subject}: {report.summary}", style=f"bold {_COLOURS.get(report.verdict or '', 'red')}")
 

@@ -1,19 +1,28 @@
-"""One child process that speaks the protocol, and everything that can go wrong with it."""
+"""One child process that speaks the protocol, and everything that can go wrong with it.
 
+Each pipe has a thread, since no other way to wait on pipes works on every system.
+"""
+
+import codecs
 import contextlib
+import io
 import json
 import os
-import signal
 import subprocess
-from collections import deque
-from collections.abc import Iterator, Sequence
-from typing import IO, Any, cast
+import threading
+import time
+from collections.abc import Sequence
+from queue import Empty, Queue, SimpleQueue
+from typing import Any
 
+from mlconform.targets import system
 from mlconform.targets.protocol import MOST_BYTES, Fault, StartError
 
 # Tiny problems run several times slower when each worker starts a pool of threads.
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _KEPT_BYTES = 1500
+_MOST_UNREAD = 256
+_GLANCE_SECONDS = 0.2
 _LIMIT = f"{MOST_BYTES // 2**20} MiB"
 
 
@@ -23,119 +32,104 @@ def thread_limits() -> dict[str, str]:
 
 
 class Child:
-    def __init__(self, command: Sequence[str], greeting: bytes) -> None:
-        environment = os.environ | thread_limits()
+    def __init__(self, command: Sequence[str], folder: str) -> None:
         try:
-            pipe = subprocess.PIPE
-            self._process = subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                env=environment,
-                start_new_session=True,
-            )
+            self._process = process = system.start(command, os.environ | thread_limits(), folder)
         except OSError as error:
             raise StartError(f"Cannot run {command[0]}: {error.strerror}.") from None
-        self._pipes = cast(list[IO[bytes]], [self._process.stdin, self._process.stdout, self._process.stderr])
-        self.stdin, self.stdout, self.stderr = (pipe.fileno() for pipe in self._pipes)
-        for descriptor in (self.stdin, self.stdout, self.stderr):
-            os.set_blocking(descriptor, False)
-        self.readable = {self.stdout, self.stderr}
-        self.ready = False
-        self.pending: deque[int] = deque()
-        self.waited = 0.0
-        self.unsent = bytearray()
-        self._unread = bytearray()
-        self._printed = b""
-        self._stray_line = b""
+        self._tree = system.ProcessTree(process.pid)
+        self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
+        self._unread: Queue[bytes | Fault | None] = Queue(_MOST_UNREAD)
+        self._printed = self._stray_line = b""
         self._noise = 0
-        self.send(greeting)
+        jobs = ((self._write, process.stdin), (self._read, process.stdout), (self._drain, process.stderr))
+        self._threads = [threading.Thread(target=job, args=[pipe], daemon=True) for job, pipe in jobs]
+        for thread in self._threads:
+            thread.start()
 
-    def send(self, data: bytes = b"") -> None:
-        self.unsent += data
-        try:
-            del self.unsent[: os.write(self.stdin, self.unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self.unsent.clear()
+    @property
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
 
-    def _read(self, descriptor: int) -> bytes:
-        try:
-            data = os.read(descriptor, 2**20)
-        except BlockingIOError:
-            return b""
-        if not data:
-            self.readable.discard(descriptor)
-        return data
+    def send(self, data: bytes) -> None:
+        self._unsent.put(data)
 
-    def receive(self) -> Iterator[dict[str, Any] | Fault]:
-        """Yield the messages that have arrived, then a fault if the process cannot go on."""
-        exited = self._process.poll() is not None
-        self._note_printed(self._read(self.stderr))
-        data = self._read(self.stdout)
-        self._unread += data
-        if b"\n" in data:
-            *lines, self._unread = self._unread.split(b"\n")
-            for line in lines:
-                if message := self._parse(bytes(line)):
-                    self.waited, self._noise, self._printed, self._stray_line = 0.0, 0, b"", b""
-                    yield message
-        if len(self._unread) > MOST_BYTES:
-            yield Fault("flood", f"a reply, or other line on stdout, is longer than the limit of {_LIMIT}")
-        elif self._noise > MOST_BYTES:
-            yield Fault("flood", f"a flood of output: more than {_LIMIT} on stdout or stderr in one call")
-        elif not data and (exited or self.stdout not in self.readable):
-            yield Fault("crash", self._with_last_words(self._how_it_ended()))
-
-    def _note_printed(self, data: bytes) -> None:
-        self._noise += len(data)
-        self._printed = (self._printed + data)[-_KEPT_BYTES:]
-
-    def _parse(self, line: bytes) -> dict[str, Any] | Fault | None:
-        """Return a message. A line that is not meant as one is the implementation's own printing."""
-        if len(line) > MOST_BYTES:
-            return Fault("flood", f"a reply is longer than the limit of {_LIMIT}")
-        text = line.decode("utf-8-sig", "replace").strip()
-        meant = text.startswith("{") and ('"id"' in text or '"protocol"' in text or '"output"' in text)
-        if not meant:
-            self._noise += len(line) + 1
-            self._stray_line = line[:200] if text else self._stray_line
-            return None
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError) as error:
-            return Fault("protocol", f"malformed reply, not valid JSON ({error}): {text[:200]}")
-
-    def _how_it_ended(self) -> str:
-        try:
-            status = self._process.wait(timeout=1)
-        except subprocess.TimeoutExpired:
-            return "the process closed its stdout"
-        self._note_printed(self._read(self.stderr))
-        if status < 0:
-            name = {known.value: known.name for known in signal.Signals}.get(-status, f"signal {-status}")
-            return f"the process crashed with {name} ({signal.strsignal(-status)})"
-        return f"the process exited with status {status}"
-
-    def _with_last_words(self, message: str) -> str:
-        if stray := self._stray_line or bytes(self._unread[:200]):
-            message += (
-                f"\nIts last line on stdout is malformed as a message: {stray.decode(errors='replace')}"
-            )
-        printed = self._printed.decode(errors="replace").strip()
-        return f"{message}\n{printed}" if printed else message
-
-    def timed_out(self, seconds: float) -> Fault:
-        wanted = "reply" if self.ready else "handshake"
-        return Fault("timeout", self._with_last_words(f"timed out: no {wanted} within {seconds:g} s"))
+    def receive(self, seconds: float) -> dict[str, Any] | Fault:
+        """Wait for the next message. After a fault, the process is of no more use."""
+        deadline = time.monotonic() + seconds
+        while True:
+            # A grandchild may hold stdout open, so its end does not show every exit.
+            exited = self.has_exited
+            try:
+                line = self._unread.get(timeout=max(min(deadline - time.monotonic(), _GLANCE_SECONDS), 0))
+            except Empty:
+                if exited:
+                    return self._ending()
+                if time.monotonic() >= deadline:
+                    return Fault("timeout", self._last_words())
+                continue
+            return self._ending() if line is None else line if isinstance(line, Fault) else _parse(line)
 
     def stop(self) -> None:
         """End the process and any that it started."""
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        self._tree.kill()
+        self._process.kill()
         self._process.wait()
-        for pipe in self._pipes:
-            pipe.close()
+        self._unsent.put(None)
+
+    def _write(self, stdin: io.BufferedWriter) -> None:
+        with contextlib.suppress(OSError), stdin:
+            for data in iter(self._unsent.get, None):
+                stdin.write(data)
+                stdin.flush()
+
+    def _read(self, stdout: io.BufferedReader) -> None:
+        with stdout:
+            while self._noise <= MOST_BYTES and (line := stdout.readline(MOST_BYTES + 1)):
+                if len(line) > MOST_BYTES:
+                    too_long = f"a reply, or other line on stdout, is longer than the limit of {_LIMIT}"
+                    self._unread.put(Fault("flood", too_long))
+                    return
+                text = line.removeprefix(codecs.BOM_UTF8).strip()
+                if text.startswith(b"{") and any(
+                    key in text for key in (b'"id"', b'"protocol"', b'"output"')
+                ):
+                    self._noise, self._stray_line = 0, b""
+                    self._unread.put(text)
+                else:
+                    self._stray_line = text[:200] or self._stray_line
+                    self._count_noise(line)
+        self._unread.put(None)
+
+    def _drain(self, stderr: io.BufferedReader) -> None:
+        with stderr:
+            while self._noise <= MOST_BYTES and (data := stderr.read1()):
+                self._printed = (self._printed + data)[-_KEPT_BYTES:]
+                self._count_noise(data)
+
+    def _count_noise(self, data: bytes) -> None:
+        self._noise += len(data)
+        if self._noise > MOST_BYTES:
+            flood = f"a flood of output: more than {_LIMIT} on stdout or stderr in one call"
+            self._unread.put(Fault("flood", flood))
+
+    def _ending(self) -> Fault:
+        try:
+            how = system.describe_exit(self._process.wait(timeout=1))
+        except subprocess.TimeoutExpired:
+            how = "the process closed its stdout"
+        self._threads[-1].join(_GLANCE_SECONDS)
+        return Fault("crash", how + self._last_words())
+
+    def _last_words(self) -> str:
+        stray, printed = (text.decode(errors="replace").strip() for text in (self._stray_line, self._printed))
+        lines = [stray and f"Its last line on stdout is malformed as a message: {stray}", printed]
+        return "".join(f"\n{line}" for line in lines if line)
+
+
+def _parse(line: bytes) -> dict[str, Any] | Fault:
+    text = line.decode(errors="replace")
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return Fault("protocol", f"malformed reply, not valid JSON ({error}): {text[:200]}")

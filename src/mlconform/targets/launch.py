@@ -1,26 +1,48 @@
 """Starts whatever the options name: a bundled adapter, Python code, or a command."""
 
-import os
 import re
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
 
 from mlconform import UsageError
 from mlconform.document.spec import spec
-from mlconform.options import Options
 from mlconform.spelling import suggestion
+from mlconform.targets import system
+from mlconform.targets.child import Child
 from mlconform.targets.in_process import InProcess, describe
 from mlconform.targets.pool import Pool
 from mlconform.targets.protocol import Handshake, StartError, Target, encode
 from mlconform.targets.worker.literals import read_literal, write_literal
-from mlconform.targets.worker.loading import bundled_adapters
+from mlconform.targets.worker.loading import bundled_adapters, split_target
 
 _HERE = Path(__file__).parent
 _INTERPRETERS = {".mjs": "node", ".R": "Rscript"}
-_MOST_DEFAULT_JOBS = 4
+_LIBRARY_JOBS = 2
+
+
+class TargetOptions(Struct, frozen=True, kw_only=True):
+    """The options that say what the target is and how it runs."""
+
+    target: str = ""
+    command: str = ""
+    operation: str = field(default="", name="as")
+    python: str = ""
+    param: dict[str, Any] = {}
+    map: dict[str, str] = {}
+    jobs: Annotated[int, Meta(ge=1, le=64)] | None = None
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 10
+    in_process: bool = False
+    # The target's working folder, if it is not ours.
+    folder: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.command or self.target
 
 
 def foreign_adapters() -> dict[str, list[str]]:
@@ -29,12 +51,12 @@ def foreign_adapters() -> dict[str, list[str]]:
     return {script.parent.name: [_INTERPRETERS[script.suffix], str(script)] for script in scripts}
 
 
-def launch(options: Options, wanted: Sequence[str], subject: object = None) -> Target:
+def launch(options: TargetOptions, wanted: Sequence[str], subject: object = None) -> Target:
     if options.operation and options.operation not in spec().signatures:
         hint = suggestion(options.operation, spec().signatures)
         raise UsageError(f"The spec has no operation {options.operation}.{hint}")
     with _explained(options):
-        if command := _split(options.command) or foreign_adapters().get(options.target):
+        if command := system.split_command(options.command) or foreign_adapters().get(options.target):
             if any((options.operation, options.python, options.param, options.map, options.in_process)):
                 raise UsageError("--as, --python, --param, --map and --in-process are for Python targets.")
             return _Started(options, command, b"", options.jobs or 1)
@@ -56,8 +78,13 @@ def launch(options: Options, wanted: Sequence[str], subject: object = None) -> T
 
 
 class _Started(Pool):
-    def __init__(self, options: Options, command: Sequence[str], greeting: bytes, jobs: int) -> None:
-        super().__init__(command, greeting, jobs, options.timeout)
+    def __init__(self, options: TargetOptions, command: Sequence[str], greeting: bytes, jobs: int) -> None:
+        def start() -> Child:
+            child = Child(command, options.folder)
+            child.send(greeting)
+            return child
+
+        super().__init__(start, jobs, options.timeout)
         self._options = options
 
     @property
@@ -67,7 +94,7 @@ class _Started(Pool):
 
 
 @contextmanager
-def _explained(options: Options) -> Iterator[None]:
+def _explained(options: TargetOptions) -> Iterator[None]:
     try:
         yield
     except StartError as error:
@@ -75,29 +102,27 @@ def _explained(options: Options) -> Iterator[None]:
         raise UsageError(f"{options.label} did not start: {error}{advice}") from None
 
 
-def _install_advice(options: Options) -> str:
+def _install_advice(options: TargetOptions) -> str:
     from importlib.metadata import requires
 
     extra = re.compile(rf"extra == .{re.escape(options.target)}.$")
     needed = [line.split(";")[0].strip() for line in requires("mlconform") or [] if extra.search(line)]
-    command = shlex.join([options.python or sys.executable, "-m", "pip", "install", *needed])
+    command = system.join_command([options.python or sys.executable, "-m", "pip", "install", *needed])
     return f"\nInstall what it needs with: {command}" if needed else ""
-
-
-def _split(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError as error:
-        raise UsageError(f"Cannot split the command into words: {error}.") from None
 
 
 def _interpreter(given: str) -> str:
     """Accept a virtual environment's folder for its interpreter."""
-    return str(Path(given, "bin", "python")) if given and Path(given).is_dir() else given or sys.executable
+    return (
+        str(system.interpreter_of(Path(given))) if given and Path(given).is_dir() else given or sys.executable
+    )
 
 
-def _default_jobs(options: Options) -> int:
-    """A second process pays for its start only when there are models to fit."""
+def _default_jobs(options: TargetOptions) -> int:
+    """The user's own code gets one process, which sees every call. A library's fits are worth two."""
+    if options.target in bundled_adapters():
+        return _LIBRARY_JOBS
+    place = split_target(options.target)[0]
     fits = options.operation and spec().signatures[options.operation].fields
-    heavy = fits or options.target in bundled_adapters()
-    return min(os.cpu_count() or 1, _MOST_DEFAULT_JOBS) if heavy else 1
+    local = (Path(options.folder, name) for name in (place, place.split(".")[0], f"{place}.py"))
+    return _LIBRARY_JOBS if fits and not any(map(Path.exists, local)) else 1

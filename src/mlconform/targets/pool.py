@@ -1,9 +1,9 @@
-"""Pipelines calls through child processes, and replaces a child that crashes or hangs."""
+"""Deals calls to child processes in turn, and replaces a child that crashes or hangs."""
 
-import select
 import time
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from mlconform.targets.child import Child
@@ -11,136 +11,152 @@ from mlconform.targets.protocol import (
     Fault,
     Handshake,
     Reply,
+    Returned,
     StartError,
     encode,
     read_handshake,
     read_reply,
 )
 
-START_SECONDS = 30
-_WINDOW = 32
+LONG_SECONDS = 30
+# The multiple of the time limit that a first call or a large one is given.
+_GRACE = 3
+_WINDOW = 64
+
+Request = dict[str, Any]
+
+
+class _Lane:
+    """One child at a time, and its share of the requests."""
+
+    def __init__(self, start: Callable[[], Child], timeout: float) -> None:
+        self._start, self._timeout = start, timeout
+        self._child: Child | None = None
+        self._handshake: Handshake | None = None
+        self._warm: set[str] = set()
+        self._unsent: deque[Request] = deque()
+        self._sent: deque[Request] = deque()
+
+    def child(self) -> Child:
+        self._child = self._child or self._start()
+        return self._child
+
+    def handshake(self) -> Handshake:
+        if self._handshake is None:
+            message = self._receive("handshake", max(LONG_SECONDS, self._timeout))
+            if isinstance(message, Fault):
+                raise StartError(message.message)
+            self._handshake = read_handshake(message)
+        return self._handshake
+
+    def take(self, requests: Iterable[Request]) -> None:
+        if self._handshake and self.child().has_exited:
+            self.stop()
+        self._unsent = deque(requests)
+        self._feed()
+
+    def next_reply(self, patient: bool) -> Reply:
+        try:
+            self.handshake()
+        except StartError as error:
+            return self._blame(Fault("crash", f"on starting again: {error}"))
+        self._feed()
+        request = self._sent[0]
+        # A first call may have to compile or load something.
+        warm = request["operation"] in self._warm
+        limit = self._timeout * (1 if warm and not patient else _GRACE)
+        limit = max(limit, LONG_SECONDS) if patient else limit
+        started = time.monotonic()
+        message = self._receive("reply", limit)
+        reply = message if isinstance(message, Fault) else read_reply(message, request["id"])
+        if isinstance(reply, Fault):
+            return self._blame(replace(reply, waited=limit))
+        self._sent.popleft()
+        self._warm.add(request["operation"])
+        late = warm and time.monotonic() - started > self._timeout
+        return replace(reply, late=True) if late and isinstance(reply, Returned) else reply
+
+    def abandon(self) -> None:
+        """Drop the requests that are left. A child that is busy with some is ended."""
+        if self._sent:
+            self.stop()
+        self._unsent.clear()
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.stop()
+        self._child, self._handshake, self._warm = None, None, set()
+        self._unsent, self._sent = self._sent + self._unsent, deque()
+
+    def _feed(self) -> None:
+        if self._unsent and len(self._sent) <= _WINDOW // 2:
+            batch = [self._unsent.popleft() for _ in range(min(_WINDOW // 2, len(self._unsent)))]
+            self._sent.extend(batch)
+            self.child().send(b"".join(map(encode, batch)))
+
+    def _receive(self, wanted: str, seconds: float) -> dict[str, Any] | Fault:
+        message = self.child().receive(seconds)
+        if isinstance(message, Fault) and message.kind == "timeout":
+            late = f"timed out: no {wanted} within {seconds:g} s (--timeout allows more)"
+            return replace(message, message=late + message.message)
+        return message
+
+    def _blame(self, fault: Fault) -> Fault:
+        """Blame the call in progress, and leave the others to the next child."""
+        self.stop()
+        self._unsent.popleft()
+        return fault
 
 
 class Pool:
-    def __init__(self, command: Sequence[str], greeting: bytes, jobs: int, timeout: float) -> None:
-        self._command, self._greeting, self._jobs, self._timeout = command, greeting, jobs, timeout
-        self._children: list[Child] = []
+    """Which child gets which call depends on neither the machine nor the timing."""
+
+    def __init__(self, start: Callable[[], Child], jobs: int, timeout: float) -> None:
+        self.timeout = timeout
+        self._lanes = [_Lane(start, timeout) for _ in range(jobs)]
         self._handshake: Handshake | None = None
         self._next_id = 1
-        self._requests: dict[int, dict[str, Any]] = {}
-        self._waiting: deque[int] = deque()
-        self._done: dict[int, Reply] = {}
-        self._fill()
+        for lane in self._lanes:
+            lane.child()
+
+    @property
+    def jobs(self) -> int:
+        return len(self._lanes)
 
     @property
     def handshake(self) -> Handshake:
         while self._handshake is None:
-            self._exchange(wait=True)
+            try:
+                self._handshake, *_ = [lane.handshake() for lane in self._lanes]
+            except StartError:
+                if self.jobs == 1:
+                    raise
+                # The target may be unable to run twice at once, which is no fault of its mathematics.
+                self.restart()
         return self._handshake
 
-    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Reply, None, None]:
-        ids = range(self._next_id, self._next_id + len(calls))
-        self._next_id = ids.stop
-        self._requests = {
-            n: {"id": n, "operation": operation, "inputs": inputs} for n, inputs in zip(ids, calls)
-        }
-        self._waiting, self._done = deque(ids), {}
+    def stream(
+        self, operation: str, calls: Sequence[dict[str, Any]], patient: bool = False, **envelope: Any
+    ) -> Generator[Reply, None, None]:
+        requests = [
+            {"id": number, "operation": operation, "inputs": inputs, **envelope}
+            for number, inputs in enumerate(calls, self._next_id)
+        ]
+        self._next_id += len(requests)
         try:
-            for number in ids:
-                # Keep the children fed while the caller judges what they have already answered.
-                if number % 4 == 0 and number in self._done and self._waiting:
-                    self._exchange(wait=False)
-                while number not in self._done:
-                    self._exchange(wait=True)
-                yield self._done.pop(number)
+            for first, lane in enumerate(self._lanes):
+                lane.take(requests[first :: self.jobs])
+            for position in range(len(requests)):
+                yield self._lanes[position % self.jobs].next_reply(patient)
         finally:
-            self._waiting.clear()
-            for child in [child for child in self._children if child.pending]:
-                self._remove(child)
+            for lane in self._lanes:
+                lane.abandon()
 
     def restart(self) -> bool:
         self.close()
+        del self._lanes[1:]
         return True
 
     def close(self) -> None:
-        for child in list(self._children):
-            self._remove(child)
-
-    def _fill(self) -> None:
-        wanted = self._jobs if self._handshake is None else min(self._jobs, len(self._waiting))
-        while len(self._children) < wanted:
-            self._children.append(Child(self._command, self._greeting))
-
-    def _remove(self, child: Child) -> None:
-        self._children.remove(child)
-        child.stop()
-
-    def _feed(self) -> None:
-        share = min(_WINDOW, 1 + len(self._waiting) // (2 * self._jobs))
-        for child in self._children:
-            if child.ready and self._waiting and len(child.pending) <= share // 2:
-                batch = [self._waiting.popleft() for _ in range(min(share, len(self._waiting)))]
-                child.pending.extend(batch)
-                child.send(b"".join(encode(self._requests[number]) for number in batch))
-
-    def _exchange(self, wait: bool) -> None:
-        self._fill()
-        self._feed()
-        poller = select.poll()
-        for child in self._children:
-            for descriptor in child.readable:
-                poller.register(descriptor, select.POLLIN)
-            if child.unsent:
-                poller.register(child.stdin, select.POLLOUT)
-        # Only time spent here counts against a call: while the suite judges, a child may be blocked on it.
-        started = time.monotonic()
-        poller.poll(50 if wait else 0)
-        for child in list(self._children):
-            if child.unsent:
-                child.send()
-            busy = bool(child.pending) or not child.ready
-            fault = next(filter(None, (self._accept(child, message) for message in child.receive())), None)
-            child.waited += (time.monotonic() - started) * busy
-            limit = self._timeout if child.ready else max(START_SECONDS, self._timeout)
-            if not fault and child.waited > limit:
-                fault = child.timed_out(limit)
-            if fault:
-                self._fail(child, fault)
-
-    def _accept(self, child: Child, message: dict[str, Any] | Fault) -> Fault | None:
-        if isinstance(message, Fault):
-            return message
-        if not child.ready:
-            try:
-                self._handshake = read_handshake(message)
-            except StartError as error:
-                if self._handshake is None:
-                    raise
-                return Fault("crash", str(error))
-            child.ready = True
-            return None
-        due = child.pending[0] if child.pending else None
-        if message.get("id") != due or due is None:
-            found = str(message.get("id", "none"))[:40]
-            advice = "Each request needs one reply, in order, and nothing else may read stdin."
-            return Fault("protocol", f"malformed reply: it has the wrong id ({found}). {advice}")
-        outcome = read_reply(message)
-        if isinstance(outcome, Fault):
-            return outcome
-        self._done[child.pending.popleft()] = outcome
-        return None
-
-    def _fail(self, child: Child, fault: Fault) -> None:
-        """Blame the call in progress, and give the child's other calls to its successor."""
-        self._remove(child)
-        if self._handshake is None:
-            raise StartError(fault.message)
-        if child.pending:
-            self._done[child.pending.popleft()] = fault
-            self._waiting = deque(sorted([*child.pending, *self._waiting]))
-        elif not child.ready and self._children:
-            # The target cannot run twice at once, which is no fault of its mathematics.
-            self._jobs = len(self._children)
-        elif self._waiting and not self._children:
-            stage = "between calls" if child.ready else "on starting again"
-            self._done[self._waiting.popleft()] = Fault(fault.kind, f"{stage}: {fault.message}")
+        for lane in self._lanes:
+            lane.stop()

@@ -1,5 +1,6 @@
-"""The messages between the suite and a target, and the outcomes of a call."""
+"""The messages between the suite and a target, and the kinds of reply to a call."""
 
+import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -12,16 +13,24 @@ from mlconform.text import printable
 VERSION = 1
 MOST_BYTES = 16 * 2**20
 
+# These come from a slip in the program's text, whatever the input.
+_SLIPS = ("NameError", "UnboundLocalError", "ReferenceError", "AttributeError", "ImportError", "SyntaxError")
+
 
 @dataclass(frozen=True)
 class Returned:
     output: Any
     changed: list[str] | None = None
+    late: bool = False
 
 
 @dataclass(frozen=True)
 class Raised:
+    """A `refusal` is an exception that the input can explain. Any other is a bug."""
+
     message: str
+    type: str
+    refusal: bool
 
 
 @dataclass(frozen=True)
@@ -30,14 +39,22 @@ class Declined:
 
 
 @dataclass(frozen=True)
-class Fault:
-    """The process had to be replaced."""
+class Untaken:
+    """The case needs a value of an optional setting that the target does not take, which is no decline."""
 
-    kind: Literal["timeout", "crash", "protocol", "flood"]
     message: str
 
 
-Reply = Returned | Raised | Declined | Fault
+@dataclass(frozen=True)
+class Fault:
+    """The process had to be replaced. A "hang" is a timeout that slowness cannot explain."""
+
+    kind: Literal["timeout", "hang", "crash", "protocol", "flood"]
+    message: str
+    waited: float = 0.0
+
+
+Reply = Returned | Raised | Declined | Untaken | Fault
 
 
 class StartError(UsageError):
@@ -52,21 +69,30 @@ class Handshake(msgspec.Struct):
     version: str = ""
     declarations: dict[str, Any] = {}
     notes: list[str] = []
+    bindings: dict[str, dict[str, Any]] = {}
 
     def takes(self, operation: str) -> frozenset[str]:
         """Return the settings and hints that the target wants to be sent."""
-        return frozenset(self.operations[operation] if isinstance(self.operations, dict) else ())
+        return frozenset(self.operations.get(operation, ()) if isinstance(self.operations, dict) else ())
 
 
 class Target(Protocol):
     @property
     def handshake(self) -> Handshake: ...
 
-    def stream(self, operation: str, calls: Sequence[dict[str, Any]]) -> Generator[Reply, None, None]:
-        """Yield one outcome for each call, in order."""
+    @property
+    def jobs(self) -> int: ...
+
+    @property
+    def timeout(self) -> float: ...
+
+    def stream(
+        self, operation: str, calls: Sequence[dict[str, Any]], patient: bool = False, **envelope: Any
+    ) -> Generator[Reply, None, None]:
+        """Yield one reply for each call, in order. `patient` waits past the time limit."""
 
     def restart(self) -> bool:
-        """Discard any state that earlier calls left, and say whether that was possible."""
+        """Go on in one fresh process, and say whether that was possible."""
 
     def close(self) -> None: ...
 
@@ -75,7 +101,7 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
     if message.get("protocol") != VERSION:
         found = message.get("protocol", "none")
         raise StartError(f'Its first message must have "protocol": {VERSION}, and has {found!r}.')
-    if "error" in message:
+    if message.get("error"):
         raise StartError(str(message["error"]), bool(message.get("missing_module")))
     # Some JSON writers cannot tell an empty object from an empty list.
     filled = {key: value for key, value in message.items() if value or key == "operations"}
@@ -85,15 +111,29 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
         raise StartError(f"Its handshake is malformed: {error}") from None
 
 
-def read_reply(message: dict[str, Any]) -> Reply:
-    if message.get("error") is not None:
-        return Raised(str(message["error"]) or "an error with no message")
-    if message.get("unsupported") is not None:
-        return Declined(f"declined by the target: {message['unsupported']}")
-    if "output" not in message:
-        return Fault("protocol", 'malformed reply: it has none of "output", "error" and "unsupported"')
-    changed = message.get("changed")
-    return Returned(message["output"], [str(name) for name in changed] if isinstance(changed, list) else None)
+def read_reply(message: dict[str, Any], due: int | None = None) -> Reply:
+    if message.get("id") != due:
+        found = str(message.get("id", "none"))[:40]
+        advice = "Each request needs one reply, in order, and nothing else may read stdin."
+        return Fault("protocol", f"malformed reply: it has the wrong id ({found}). {advice}")
+    # Many JSON writers send every key of a record, with an empty value for those that do not apply.
+    said = [key for key in ("error", "unsupported", "untaken") if message.get(key)]
+    said += ["output"] * (message.get("output") is not None)
+    said += [key for key in ("error", "unsupported") if message.get(key) == ""]
+    said += ["output"] * ("output" in message)
+    match said[:1]:
+        case ["output"]:
+            changed = message.get("changed")
+            return Returned(message["output"], list(map(str, changed)) if isinstance(changed, list) else None)
+        case ["error"]:
+            text = str(message["error"]) or "an error with no message"
+            kind = str(message.get("type") or re.sub(r"[-\d.]+", "", text.partition(":")[0]))
+            return Raised(text, kind, bool(message.get("refusal", kind not in _SLIPS)))
+        case ["unsupported"]:
+            return Declined(str(message["unsupported"]) or "no reason was given")
+        case ["untaken"]:
+            return Untaken(str(message["untaken"]))
+    return Fault("protocol", 'malformed reply: it has none of "output", "error" and "unsupported"')
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())

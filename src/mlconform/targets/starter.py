@@ -1,9 +1,9 @@
 """Writes a working starter for a language."""
 
-import shlex
 from pathlib import Path
 
 from mlconform import UsageError
+from mlconform.targets.system import join_command
 
 _STARTERS = Path(__file__).with_name("starters")
 
@@ -24,14 +24,15 @@ def write_starter(language: str, folder: Path) -> str:
         path.write_bytes(template.read_bytes())
     check = {
         "python": [str(folder / "my_ml.py")],
-        "javascript": ["--command", shlex.join(["node", str(folder / "adapter.mjs")])],
-        "r": ["--command", shlex.join(["Rscript", str(folder / "adapter.R")])],
+        "javascript": ["--command", join_command(["node", str(folder / "adapter.mjs")])],
+        "r": ["--command", join_command(["Rscript", str(folder / "adapter.R")])],
         "rust": [
             "--command",
-            shlex.join(["cargo", "run", "-q", "--manifest-path", str(folder / "Cargo.toml")]),
+            join_command(["cargo", "run", "-q", "--manifest-path", str(folder / "Cargo.toml")]),
         ],
     }[language]
     words = [
-        f'"{word}"' if " " in word and not set(word) & set('"$`\\!') else shlex.quote(word) for word in check
+        f'"{word}"' if " " in word and not set(word) & set('"$`\\!') else join_command([word])
+        for word in check
     ]
     return f"Wrote {', '.join(map(str, files))}. Check it with:\n  mlconform check {' '.join(words)}"

@@ -4,7 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 
 from mlconform.document.spec import spec
-from mlconform.options import read_options
+from mlconform.engine.options import read_options
 from mlconform.site.libraries import (
     DEFAULT_RUN,
     FOLDER,

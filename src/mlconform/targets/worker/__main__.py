@@ -1,19 +1,16 @@
 """Serves one Python target. The first line on stdin says which."""
 
 import contextlib
-import ctypes
 import faulthandler
 import importlib
 import importlib.util
 import json
 import os
-import signal
 import sys
 import warnings
 from pathlib import Path
 
 _PACKAGE = "mlconform_worker"
-_SET_PARENT_DEATH_SIGNAL = 1
 
 
 def _load_package(folder: Path) -> None:
@@ -30,12 +27,11 @@ def main() -> None:
     os.dup2(2, 1)
     faulthandler.enable()
     warnings.simplefilter("ignore")
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
     folder = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
     _load_package(folder.parents[1])
+    importlib.import_module(f"{_PACKAGE}.targets.worker.sources").import_from_source()
     start = importlib.import_module(f"{_PACKAGE}.targets.worker.implementation").start
     read_literal = importlib.import_module(f"{_PACKAGE}.targets.worker.literals").read_literal
 
@@ -51,12 +47,7 @@ def main() -> None:
     send(handshake)
     for line in requests:
         request = json.loads(line)
-        send(
-            {
-                "id": request["id"],
-                **implementation.call(request["operation"], request["inputs"], isolated=True),
-            }
-        )
+        send({"id": request["id"], **implementation.call(request, isolated=True)})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from .callables import parameters_of
-from .loading import Unusable, with_submodules
+from .errors import Unusable
+from .loading import with_submodules
 
 F = TypeVar("F", bound="Callable[..., Any]")
 

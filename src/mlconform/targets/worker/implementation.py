@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import inspect
-import traceback
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from ...spelling import suggestion
 from .callables import FunctionCall
 from .classes import ClassCall, Estimator, binding_for
+from .errors import Unusable, describe_error, reply_to
 from .loading import (
-    Unusable,
     bundled_adapters,
     import_adapter,
     import_place,
@@ -25,23 +22,6 @@ from .loading import (
 from .values import fingerprint, to_argument, to_json
 
 PROTOCOL = 1
-_PLUMBING = (str(Path(__file__).parent), importlib.__file__, "<")
-
-
-def describe_error(error: BaseException) -> str:
-    """Name the exception and the innermost line of the target that it passed through."""
-    text = "".join(traceback.format_exception_only(type(error), error)).strip()
-    if isinstance(error, SystemExit):
-        text = f"SystemExit: the code called sys.exit({error.code!r})"
-    if isinstance(error, EOFError):
-        text += " (the code reads stdin, which is empty under the suite)"
-    frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    frames = [(code, line) for code, line in frames if not code.co_filename.startswith(_PLUMBING)]
-    own = [(code, line) for code, line in frames if "site-packages" not in code.co_filename]
-    if not frames or isinstance(error, SyntaxError):
-        return text
-    code, line = (own or frames)[-1]
-    return f"{text} (at {Path(code.co_filename).name}:{line}, in {code.co_name})"
 
 
 def _scoped(table: Mapping[str, Any], operation: str) -> dict[str, Any]:
@@ -56,6 +36,7 @@ class Implementation:
         self._signatures = request["signatures"]
         self._calls: dict[str, FunctionCall | ClassCall] = {}
         self._notes: list[str] = []
+        self._package = ""
 
     def load(self, subject: Any) -> dict[str, Any]:
         """Find the operations, and return the handshake."""
@@ -66,6 +47,7 @@ class Implementation:
             homes = import_adapter(target)
         else:
             homes = [import_place(place, self._request.get("foreign", ())) if subject is None else subject]
+        self._package = str(getattr(homes[0], "__module__", getattr(homes[0], "__name__", ""))).split(".")[0]
         single = subject if callable(subject) else self._member(homes[0], member) if member else None
         members = self._single(single, member) if single else self._offered(homes, bundled)
 
@@ -162,18 +144,17 @@ class Implementation:
                         f"It has no parameter {wanted} for --{option}.{suggestion(wanted, theirs)}"
                     )
 
-    def call(self, operation: str, inputs: Mapping[str, Any], isolated: bool = False) -> dict[str, Any]:
+    def call(self, request: Mapping[str, Any], isolated: bool = False) -> dict[str, Any]:
+        operation = request["operation"]
         arrays = self._signatures[operation]["arrays"]
-        arguments = {name: to_argument(value, arrays.get(name)) for name, value in inputs.items()}
+        arguments = {name: to_argument(value, arrays.get(name)) for name, value in request["inputs"].items()}
         before = {name: fingerprint(value) for name, value in arguments.items()}
         try:
             output = to_json(self._calls[operation](arguments))
-        except NotImplementedError as error:
-            return {"unsupported": str(error) or "not implemented"}
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not isolated:
                 raise
-            return {"error": describe_error(error)}
+            return reply_to(error, self._package)
         return {"output": output, "changed": [k for k, v in arguments.items() if fingerprint(v) != before[k]]}
 
 

@@ -16,12 +16,11 @@ from types import ModuleType
 from typing import Any
 
 from ...spelling import suggestion
+from .errors import Unusable
+from .sources import SourceLoader
 
 _ADAPTERS = Path(__file__).parent / "adapters"
-
-
-class Unusable(Exception):
-    """The target cannot be checked as asked. The message is complete without a traceback."""
+_NO_LIBRARY_CODE = re.compile(r"tests?|test_.*|.*_test|conftest|setup|__main__|examples?|docs?|venv|env")
 
 
 def bundled_adapters() -> list[str]:
@@ -72,11 +71,11 @@ def _import_path(path: Path) -> ModuleType:
     sys.path.insert(0, str(root))
     # A file called math.py must not replace the module that is already loaded under that name.
     name = f"{path.stem}_under_test" if path.stem in sys.modules else path.stem
-    found = importlib.util.spec_from_file_location(name, path)
+    loader = SourceLoader(name, str(path))
+    found = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert found is not None
     module = sys.modules[name] = importlib.util.module_from_spec(found)
-    # Cached bytecode can outlive an edit made within the same second.
-    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    loader.exec_module(module)
     return module
 
 
@@ -94,6 +93,19 @@ def own_members(module: Any) -> dict[str, Any]:
             own.add(name)
     members = {name: getattr(module, name, None) for name in sorted(own) if not name.startswith("_")}
     return {name: value for name, value in members.items() if callable(value)}
+
+
+def submodules_defining(package: Any, names: Iterable[str]) -> dict[str, list[str]]:
+    """Return the submodules that define each name. They are read, and not imported."""
+    defines = re.compile(rf"^(?:def |class )({'|'.join(names)})\b|^({'|'.join(names)}) *=", re.MULTILINE)
+    homes: dict[str, list[str]] = {}
+    for folder in map(Path, getattr(package, "__path__", ())):
+        for file in sorted(folder.rglob("*.py")):
+            parts = [part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__"]
+            if parts and all(part.isidentifier() and not _NO_LIBRARY_CODE.fullmatch(part) for part in parts):
+                for name in {"".join(match) for match in defines.findall(file.read_text("latin-1"))} - {""}:
+                    homes.setdefault(name, []).append(".".join([package.__name__, *parts]))
+    return homes
 
 
 def likely_operation(name: str, signatures: Mapping[str, Any]) -> str | None:

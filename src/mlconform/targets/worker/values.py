@@ -12,6 +12,8 @@ import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .errors import Unreadable
+
 _MOST_ITEMS = 4_000_000
 _SIMPLE = (float, int, bool, str, type(None))
 
@@ -54,7 +56,7 @@ def to_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): to_json(item) for key, item in value.items()}
     if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
-        raise TypeError(f"the result holds the complex number {value}")
+        raise Unreadable(f"the result holds the complex number {value}")
     if hasattr(value, "__float__"):
         return float(value)
     if isinstance(value, str):
@@ -62,10 +64,10 @@ def to_json(value: Any) -> Any:
     if isinstance(value, Iterable):
         items = [to_json(item) for item in itertools.islice(value, _MOST_ITEMS)]
         if len(items) == _MOST_ITEMS:
-            raise TypeError(f"the result is past the size limit of {_MOST_ITEMS:,} items")
+            raise Unreadable(f"the result is past the size limit of {_MOST_ITEMS:,} items")
         return items
     if dataclasses.is_dataclass(value):
         return {field.name: to_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if type(value).__name__ == "SimpleNamespace":
         return to_json(vars(value))
-    raise TypeError(f"the result holds a {type(value).__name__}, which is no number, list or record")
+    raise Unreadable(f"the result holds a {type(value).__name__}, which is no number, list or record")

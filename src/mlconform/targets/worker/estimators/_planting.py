@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator
+from ..errors import Untaken
 
 
 def fitted_on_anything(estimator: Estimator, columns: int, **wanted: Any) -> Any:
@@ -30,7 +31,7 @@ def plant(model: Any, attributes: Mapping[str, Any]) -> Any:
         for name, value in attributes.items():
             setattr(model, name, _shaped_like(getattr(model, name), value))
     except (AttributeError, ValueError):
-        raise NotImplementedError(f"the class has no {' and '.join(attributes)} to replace") from None
+        raise Untaken(f"the class has no {' and '.join(attributes)} to replace") from None
     return model
 
 
@@ -38,4 +39,4 @@ def require_effect(model: Any, ask: Callable[[Any], Any], probes: Sequence[Mappi
     """A model that answers from a private copy of its weights never receives ours, and is not judged."""
     first, second = (np.array(ask(plant(model, attributes))) for attributes in probes)
     if np.array_equal(first, second):
-        raise NotImplementedError(f"the class does not predict from {' and '.join(probes[0])}")
+        raise Untaken(f"the class does not predict from {' and '.join(probes[0])}")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._trees import tree_of
 
 _ROUNDS = ("n_estimators", "max_iter")
@@ -74,7 +75,7 @@ def _loss_of(estimator: Estimator) -> str:
 
 def _fit_sum(estimator: Estimator, X: Any, y: Any, rounds: int, loss: str, **wanted: Any) -> Any:
     if loss != _loss_of(estimator):
-        raise NotImplementedError(f"{estimator.cls.__name__} is not for {loss} loss")
+        raise Untaken(f"{estimator.cls.__name__} is not for {loss} loss")
     labels = y.astype(np.int64) if loss == "logistic" else y
     given = {name: value for name, value in wanted.items() if value is not None}
     return estimator.fit(X, labels, **dict.fromkeys(_ROUNDS, rounds), **_PLAIN, **given)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._members import Forecaster, LeastSquares, Voter
 from ._reading import linear_coefficients
 from ._trees import by_class, tree_of
@@ -45,9 +46,7 @@ def _named(**inputs: Any) -> dict[str, Any]:
 def _members(estimator: Estimator, kind: Any, count: int) -> dict[str, Any]:
     members = [kind(column) for column in range(count)]
     if not any(map(estimator.names, _NAMES["members"])):
-        raise NotImplementedError(
-            "the class takes no members. Name their parameter with --map estimators=NAME"
-        )
+        raise Untaken("the class takes no members. Name their parameter with --map estimators=NAME")
     if "estimators" in estimator.parameters:
         return {"estimators": [(f"m{member.column}", member) for member in members]}
     return _named(members=members)
@@ -90,7 +89,7 @@ def _structure(model: Any, shape: tuple[int, int], classes: int | None) -> dict[
 
 def _ensemble(estimator: Estimator, X: Any, y: Any, regression: bool, queries: Any, **wanted: Any) -> Any:
     if regression != any("regress" in base.__name__.lower() for base in estimator.cls.__mro__):
-        raise NotImplementedError(f"the class is no {'regressor' if regression else 'classifier'}")
+        raise Untaken(f"the class is no {'regressor' if regression else 'classifier'}")
     model = estimator.fit(X, y.astype(float) if regression else y, **{**_UNLIMITED, **wanted})
     at, classes = X if queries is None else queries, None if regression else int(y.max()) + 1
     record = _structure(model, X.shape, classes)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._planting import fitted_on_anything, plant, require_effect
 
 
@@ -15,7 +16,7 @@ from ._planting import fitted_on_anything, plant, require_effect
 def _model(estimator: Estimator, columns: int, method: str) -> Any:
     model = fitted_on_anything(estimator, columns, fit_intercept=True)
     if not hasattr(model, method):
-        raise NotImplementedError(f"the class has no {method}")
+        raise Untaken(f"the class has no {method}")
     probes = [{"coef_": np.full(columns, sign / columns), "intercept_": sign / 4} for sign in (1, -1)]
     require_effect(model, lambda planted: getattr(planted, method)(np.ones((2, columns))), probes)
     return model

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._iteration import HINTS, care, is_amount
 from ._reading import linear_coefficients
 
@@ -47,15 +48,13 @@ def _takes_infinite_c(estimator: Estimator) -> bool:
 def _penalty(estimator: Estimator, penalty: float) -> dict[str, Any]:
     if estimator.names("C"):
         if not penalty and not _takes_infinite_c(estimator):
-            raise NotImplementedError("it does not take an infinite C, so it has no unpenalised fit")
+            raise Untaken("it does not take an infinite C, so it has no unpenalised fit")
         return _through_c(estimator, penalty)
     own = estimator.value("penalty")
     if is_amount(own) or estimator.theirs("penalty") != "penalty":
         return {"penalty": penalty}
     if penalty:
-        raise NotImplementedError(
-            "no parameter is known to set the penalty's strength (--map C=NAME names one)"
-        )
+        raise Untaken("no parameter is known to set the penalty's strength (--map C=NAME names one)")
     return {"penalty": None} if own not in (None, "none") else {}
 
 

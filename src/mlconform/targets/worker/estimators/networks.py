@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._planting import fitted_on_anything, plant, require_effect
 
 # A long step leaves the old weights negligible beside the move, and a power of two divides exactly.
@@ -65,7 +66,7 @@ def mlp_gradient(
         estimator.names(name) and estimator.theirs(name) not in estimator.params for name in _PLAIN_DESCENT
     )
     if not (has_methods and free):
-        raise NotImplementedError(
+        raise Untaken(
             f"a gradient needs partial_fit, predict_proba and control of {', '.join(_PLAIN_DESCENT)}"
         )
     model = plant(_model(estimator, W.shape, activation, True), _attributes(W, b, v, c))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..classes import Estimator, binding
+from ..errors import Untaken
 from ._reading import linear_coefficients
 
 _SHARED = {"C": "C", "sample_weight": "sample_weight", "tolerance": "tol", "max_iterations": "max_iter"}
@@ -30,7 +31,7 @@ def _fit(estimator: Estimator, X: Any, y: Any, **wanted: Any) -> Any:
         # The class wants a function, in a form that only it knows. So it keeps its own, if that is the one.
         name = getattr(own, "__name__", "").lower().replace("gaussian", "rbf")
         if wanted.pop("kernel") not in name:
-            raise NotImplementedError("the class takes its kernel as a function, and has another one")
+            raise Untaken("the class takes its kernel as a function, and has another one")
     given = {name: value for name, value in wanted.items() if value is not None}
     return estimator.fit(X, y, fit_intercept=True, **given)
 

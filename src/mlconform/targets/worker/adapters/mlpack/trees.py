@@ -7,6 +7,7 @@ from typing import Any
 
 import mlpack
 
+from ...errors import Untaken
 from ._models import contents, seed_from, tree_from
 
 DECLARATIONS = {
@@ -37,7 +38,7 @@ def decision_tree(
     queries: Any = None,
 ) -> dict[str, Any]:
     if min_gain >= 1:
-        raise NotImplementedError("minimum_gain_split must be below 1")
+        raise Untaken("minimum_gain_split must be below 1")
     rows = (X if queries is None else queries).copy()
     result = mlpack.decision_tree_train(
         training=X,

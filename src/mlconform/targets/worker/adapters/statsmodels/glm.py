@@ -9,6 +9,7 @@ from statsmodels.discrete.discrete_model import Logit, Poisson
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
+from ...errors import Untaken
 from ._models import coefficients, design
 
 
@@ -25,7 +26,7 @@ def _operation(family: Any, discrete_model: Any, means: str) -> Any:
         columns = design(X, fit_intercept)
         if discrete:
             if penalty or sample_weight is not None:
-                raise NotImplementedError("the discrete models take neither an L2 penalty nor row weights")
+                raise Untaken("the discrete models take neither an L2 penalty nor row weights")
             fit = discrete_model(y, columns).fit(disp=False)
         else:
             model = GLM(y, columns, family(), var_weights=sample_weight)

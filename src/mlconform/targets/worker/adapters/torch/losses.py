@@ -9,6 +9,7 @@ import torch
 import torchmetrics.functional as metrics
 from torch.nn import functional
 
+from ...errors import Untaken
 from ._tensors import tensor, variable
 
 # The logarithms are clamped at -100. The weighted mean would divide by the number of rows, so take the sum.
@@ -58,10 +59,10 @@ def _residual_mean(loss: Any, metric: Any) -> Any:
         predicted, true = tensor(y_pred.astype(storage)), tensor(y_true.astype(storage))
         if torchmetrics:
             if sample_weight is not None:
-                raise NotImplementedError("TorchMetrics takes no row weights")
+                raise Untaken("TorchMetrics takes no row weights")
             return metric(predicted, true)
         if not predicted.is_floating_point():
-            raise NotImplementedError("PyTorch's losses refuse integer tensors")
+            raise Untaken("PyTorch's losses refuse integer tensors")
         return loss(predicted, true, weight=tensor(sample_weight))
 
     return operation

@@ -1,5 +1,6 @@
-"""Reads the files that users keep and edit: config files and baselines."""
+"""Reads and writes the files that users keep: config files, baselines and reports."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -26,7 +27,27 @@ def read_document(path: Path, language: str, parse: Callable[[str], Any]) -> Any
         raise UsageError(f"Cannot read {path} as {language}: {problem}") from None
 
 
-def require_version(path: Path, found: object, current: int) -> None:
-    if found not in (current, str(current)):
+def require_version(path: Path, found: object, newest: int) -> int:
+    if str(found) not in map(str, range(1, newest + 1)):
         shown = printable(str(found), 40)
-        raise UsageError(f"{path} has format version {shown}, and this mlconform reads version {current}.")
+        raise UsageError(
+            f"{path} has format version {shown}, and this mlconform reads up to version {newest}."
+        )
+    return int(str(found))
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write all of the text or leave the file as it was. A link is followed, and stays."""
+    if path.exists() and not path.is_file():
+        path.write_text(text, encoding="utf-8")
+        return
+    real = path.resolve()
+    real.parent.mkdir(parents=True, exist_ok=True)
+    draft = real.with_name(f".{real.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="")
+        if real.exists():
+            draft.chmod(real.stat().st_mode)
+        draft.replace(real)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,159 @@
+"""Puts the cases of one operation to a target, and keeps the calls."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain, groupby
+
+import numpy as np
+
+from mlconform.document.spec import spec
+from mlconform.engine.call import Call
+from mlconform.engine.cases import request_for
+from mlconform.engine.conventions import default_conventions, settle_choices, undeclared
+from mlconform.engine.plan import Planned, plan
+from mlconform.engine.report import CUT_SHORT, NOT_OFFERED
+from mlconform.engine.shrinking import first_rows
+from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken
+from mlconform.vocabulary.case import LARGE_ROWS, Case, admits
+from mlconform.vocabulary.findings import Finding
+from mlconform.vocabulary.operation import Conventions, Operation
+
+Judged = dict[str, list[tuple[Call, Finding]]]
+
+NOT_RUN = Untaken(CUT_SHORT)
+_MOST_TIMEOUTS = 3
+_MOST_FAULTS = 6
+# No method of the spec needs more than the cube of the rows. The margin is for a busy machine.
+_WORST_GROWTH, _TIMING_MARGIN = 3, 4
+
+
+class Run:
+    def __init__(
+        self,
+        operation: Operation,
+        target: Target,
+        selected: Collection[str],
+        declared: Mapping[str, str] | None = None,
+    ) -> None:
+        self.operation, self.target, self.selected = operation, target, selected
+        self.declared = declared or {}
+        self.takes = target.handshake.takes(operation.name)
+        self.choices = undeclared(operation.name, self.declared, "open")
+        self.conventions: Conventions = {**default_conventions(operation.name), **self.declared}
+        self.checks = [check for check in operation.checks.values() if check.requirement.id in selected]
+        self.cases: list[Case] = []
+        self.calls: list[Call] = []
+        self._timeouts: Counter[str] = Counter()
+        self._faults: Counter[str] = Counter()
+
+    def narrowed(self, requirements: Collection[str]) -> "Run":
+        """Return a run with no calls yet, of fewer requirements, under the choices that were settled."""
+        run = Run(self.operation, self.target, requirements, self.declared)
+        run.conventions = self.conventions
+        return run
+
+    def put(self, cases: Sequence[Case]) -> None:
+        self.cases += cases
+        self.add(self.ask(cases))
+
+    @np.errstate(all="ignore")
+    def add(self, calls: Iterable[Call]) -> None:
+        try:
+            for call in calls:
+                # Judging now overlaps with the calls that are still running.
+                call.findings(self.conventions)
+                self.calls.append(call)
+        finally:
+            self.conventions = settle_choices(self.calls, self.conventions, self.choices)
+
+    def judged(self) -> Judged:
+        judged: Judged = defaultdict(list)
+        for call in self.calls:
+            for requirement, finding in call.findings(self.conventions).items():
+                if requirement in self.selected:
+                    judged[requirement].append((call, finding))
+        rules = spec().requirements
+        # The rules that bind every operation say nothing of its mathematics, so alone they earn no pass.
+        only_universal = all(
+            rules[rule].universal and all(finding.passed for _, finding in own)
+            for rule, own in judged.items()
+        )
+        return {} if self.checks and only_universal else judged
+
+    def failing(self) -> dict[str, list[Call]]:
+        wrong = {rule: [call for call, f in own if not f.passed] for rule, own in self.judged().items()}
+        return {rule: calls for rule, calls in wrong.items() if calls}
+
+    def ask(self, cases: Sequence[Case], conventions: Conventions | None = None) -> Iterator[Call]:
+        """Yield a call for each case that can be delivered, and keep none. The target runs ahead."""
+        conventions = conventions or self.conventions
+        planned = plan(self.operation, cases, self.checks, self.takes, conventions)
+        wanted = [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
+        for stage, group in groupby(wanted, lambda one: _stage(one.case)):
+            for call in self._ask_stage(stage, list(group), conventions):
+                if stage == "large" and isinstance(call.reply, Fault) and self._hangs(call, conventions):
+                    why = f"it hangs (the first {LARGE_ROWS} rows are too quick for this to be slowness)"
+                    hang = Fault("hang", f"{why}: {call.reply.message}")
+                    call = Call(self.operation, call.case, call.checks, hang)
+                yield call
+
+    def ask_one(self, case: Case) -> Call | None:
+        return next(iter(list(self.ask([case]))), None)
+
+    def _ask_stage(self, stage: str, planned: list[Planned], conventions: Conventions) -> Iterator[Call]:
+        cases = [case for one in planned for case in chain([one.case], *one.related.values())]
+        with closing(self._stream(cases, conventions, patient=stage == "large")) as stream:
+            for case, checks, related in planned:
+                reply = self._next(stream, stage)
+                others = {
+                    check: [Call(self.operation, other, [], self._next(stream, stage)) for other in own]
+                    for check, own in related.items()
+                }
+                if stage == "large" and isinstance(reply, Fault) and reply.kind == "timeout":
+                    # The caller needs the target, to tell a hang from slowness.
+                    stream.close()
+                yield Call(self.operation, case, checks, reply, others)
+
+    def _stream(
+        self, cases: Sequence[Case], conventions: Conventions, patient: bool = False
+    ) -> Generator[Reply, None, None]:
+        if self.operation.name not in self.target.handshake.operations:
+            return (Declined(NOT_OFFERED) for _ in cases)
+        requests = [request_for(self.operation, case.inputs, self.takes, conventions) for case in cases]
+        return self.target.stream(self.operation.name, requests, patient)
+
+    def _next(self, stream: Iterator[Reply], stage: str) -> Reply:
+        """Stop asking once faults pile up, so that a target that hangs costs little."""
+        for each in ("core", stage):
+            if self._timeouts[each] >= _MOST_TIMEOUTS or self._faults[each] >= _MOST_FAULTS:
+                return NOT_RUN
+        reply = next(stream)
+        if isinstance(reply, Fault):
+            self._faults[stage] += 1
+            self._timeouts[stage] += (reply.kind == "timeout") * round(reply.waited / self.target.timeout)
+        self._timeouts[stage] += stage == "large" and isinstance(reply, Returned) and reply.late
+        return reply
+
+    def _hangs(self, call: Call, conventions: Conventions) -> bool:
+        """Time the first rows of a case that timed out, and ask whether any growth explains the wait."""
+        if not (isinstance(call.reply, Fault) and call.reply.kind == "timeout"):
+            return False
+        small = replace(call.case, inputs=first_rows(self.operation, call.case.inputs, LARGE_ROWS))
+        if not admits(self.operation, small.inputs, "robust"):
+            return False
+        # The first of these starts the new process, and warms it up.
+        for _ in range(2):
+            started = time.monotonic()
+            [reply] = self._stream([small], conventions)
+            if isinstance(reply, Fault):
+                return False
+        longest = (time.monotonic() - started) * (call.case.rows / LARGE_ROWS) ** _WORST_GROWTH
+        return longest * _TIMING_MARGIN < call.reply.waited
+
+
+def _stage(case: Case) -> str:
+    """Faults are counted apart, so that those which leave a target merely fragile cost it no core case."""
+    return "large" if case.level == "core" and case.large else case.level

@@ -1,0 +1,33 @@
+"""Makes sure that a report replaces nothing but an earlier report."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from mlconform import UsageError
+
+_SUFFIXES = {"json": [".json"], "junit": [".xml"], "html": [".html", ".htm"], "csv": [".csv"]}
+_OPENINGS = (b'{\n  "format_version"', b"<?xml", b"<!doctype html>")
+
+
+def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
+    """Remove earlier reports, so that none passes for this run's. Refuse any other file."""
+    inputs = {path.resolve() for path in read}
+    for form, path in files.items():
+        if path.resolve() in inputs:
+            raise UsageError(f"The report would overwrite {path}, which this run reads.")
+        if path.is_file() and not _may_be_report(form, path):
+            raise UsageError(
+                f"The report would overwrite {path}, which is no {form} report. Name another file."
+            )
+    written = [path.resolve() for path in files.values() if path.is_file() or not path.exists()]
+    if len(set(written)) < len(written):
+        raise UsageError("Two reports cannot go to one file.")
+    for path in written:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+
+
+def _may_be_report(form: str, path: Path) -> bool:
+    with path.open("rb") as file:
+        opening = file.read(64)
+    return not opening or path.resolve().suffix.lower() in _SUFFIXES[form] or opening.startswith(_OPENINGS)
