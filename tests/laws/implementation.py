@@ -20,7 +20,7 @@ from mlconform.engine.conventions import default_conventions
 from mlconform.engine.declarations import read_declarations
 from mlconform.oracles.generalised_linear.newton import EXTRA_ITERATIONS, TIGHT_TOLERANCE
 from mlconform.targets.in_process import InProcess
-from mlconform.targets.protocol import Declined, Raised, Returned
+from mlconform.targets.protocol import Declined, Raised, Returned, Untaken
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.shapes import has_nan, read_inputs, read_output
 
@@ -99,7 +99,9 @@ class Implementation:
 
         [reply] = target.stream(name, [request_for(operation, case.inputs, takes, conventions)])
         may_refuse = _may_refuse(operation, case.inputs)
-        if isinstance(reply, Declined) or (isinstance(reply, Raised) and may_refuse):
+        if isinstance(reply, Declined | Untaken) or (
+            may_refuse and isinstance(reply, Raised) and reply.refusal
+        ):
             self._declined = f"{name}: {reply.message}"
             hypothesis.reject()
         if not isinstance(reply, Returned):

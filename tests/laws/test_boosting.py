@@ -48,13 +48,13 @@ def test_the_penalty_shrinks_every_leaf(ml, X, y, penalty):
 
 
 @law("newton-gain", rejects="newton_boosting.one_tree_too_many", whatever=["gain_scale", "leaf_step"])
-@given(X=rows, y=vectors(n), rate=rates)
-def test_without_a_penalty_a_newton_round_is_a_gradient_round(ml, X, y, rate):
+@given(X=rows, y=vectors(n, 5, 10), rate=rates)
+def test_without_a_penalty_a_newton_round_gains_what_a_gradient_round_does(ml, X, y, rate):
     for booster in ("newton_boosting", "gradient_boosting"):
         ml.needs(booster, "learning_rate", "max_depth")
     newton = ml.newton_boosting(X, y, 1, 0, learning_rate=rate).predictions
     gradient = ml.gradient_boosting(X, y, 1, learning_rate=rate).predictions
-    assert ((y - newton) ** 2).sum() == ((y - gradient) ** 2).sum()
+    assert (newton**2).sum() == (gradient**2).sum()
 
 
 @law(rejects="cascade.stages_summed")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from laws import law
 from mlconform.strategies import (
+    counts,
     features,
     labels,
     sizes,
@@ -46,3 +47,13 @@ def test_the_votes_of_the_trees_average_to_probabilities(ml, X, y, trees):
     shares = ml.bagging(X, y, trees).probabilities
     assert shares >= 0
     assert shares.sum(axis=1) == 1
+
+
+@law(
+    "average-beats-members",
+    rejects="random_forest.predictions_summed",
+    whatever=["vote", "own_subset", "root_depth"],
+)
+@given(X=features(n, 3).map(np.round), y=counts(n, 9).filter(np.ptp), trees=B)
+def test_a_forest_never_predicts_beyond_its_targets(ml, X, y, trees):
+    assert y.min() <= ml.random_forest(X, y, trees, regression=True).predictions <= y.max()

@@ -87,3 +87,10 @@ def test_the_auc_sees_only_the_order_of_the_scores(ml, y, z):
 def test_average_precision_is_the_mean_precision_at_the_positives(ml, y, z):
     precisions = [y[z >= threshold].mean() for threshold in z[y == 1]]
     assert ml.average_precision(y, z) == np.mean(precisions)
+
+
+@law("average-precision-steps", rejects="pr_curve.swapped_axes")
+@given(y=both_classes, z=scores(n))
+def test_the_pr_curve_reaches_full_recall_at_the_lowest_positive(ml, y, z):
+    curve, precision = ml.pr_curve(y, z), y[z >= z[y == 1].min()].mean()
+    assert any(point == (1, precision) for point in zip(curve.recall, curve.precision))

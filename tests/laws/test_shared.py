@@ -49,17 +49,17 @@ def by_row(signature):
     return [name for name, slot in signature.arguments.items() if slot.dimensions[:1] == ("n",)]
 
 
-def count_rows(operation, given):
-    return len(given[by_row(spec().signatures[operation])[0]])
+def count_rows(operation, drawn):
+    return len(drawn[by_row(spec().signatures[operation])[0]])
 
 
-def with_rows(operation, given, rows):
-    return given | {name: given[name][rows] for name in by_row(spec().signatures[operation])}
+def with_rows(operation, drawn, rows):
+    return drawn | {name: drawn[name][rows] for name in by_row(spec().signatures[operation])}
 
 
-def answer(ml, operation, given, rows=slice(None)):
+def answer(ml, operation, drawn, rows=slice(None)):
     """Return the unique part of the answer. If it has an entry for each row, return those of `rows`."""
-    result, returns = ml.call(operation, **given), spec().signatures[operation].returns
+    result, returns = ml.call(operation, **drawn), spec().signatures[operation].returns
     if not returns:
         return getattr(result, UNIQUE_FIELD[operation])[rows]
     return result[rows] if returns.dimensions[:1] == ("n",) else result
@@ -80,28 +80,28 @@ def answer(ml, operation, given, rows=slice(None)):
 )
 @given(data=st.data())
 def test_the_order_of_the_rows_does_not_matter(ml, operation, data):
-    given = data.draw(inputs(operation))
-    order = data.draw(st.permutations(range(count_rows(operation, given))))
-    assert answer(ml, operation, with_rows(operation, given, order)) == answer(ml, operation, given, order)
+    drawn = data.draw(inputs(operation))
+    order = data.draw(st.permutations(range(count_rows(operation, drawn))))
+    assert answer(ml, operation, with_rows(operation, drawn, order)) == answer(ml, operation, drawn, order)
 
 
 @over(each.name for each in UNIQUE if "sample_weight" in each.settings)
 @law("weights-are-copies", rejects="least_squares.squared_weights", whatever=[*ANY_PENALTY, "pr_area"])
 @given(data=st.data())
 def test_a_whole_weight_is_that_many_copies_of_the_row(ml, operation, data):
-    given = data.draw(inputs(operation))
-    weights = 1 + data.draw(labels(count_rows(operation, given), 3))
+    drawn = data.draw(inputs(operation))
+    weights = 1 + data.draw(labels(count_rows(operation, drawn), 3))
     copies = np.repeat(np.arange(len(weights)), weights)
-    weighted = answer(ml, operation, given | {"sample_weight": weights}, copies)
-    assert weighted == answer(ml, operation, with_rows(operation, given, copies))
+    weighted = answer(ml, operation, drawn | {"sample_weight": weights}, copies)
+    assert weighted == answer(ml, operation, with_rows(operation, drawn, copies))
 
 
 @over(CLASSES_IN)
 @law(rejects="accuracy.two_classes_only")
 @given(data=st.data())
 def test_the_names_of_the_classes_do_not_matter(ml, operation, data):
-    given = data.draw(inputs(operation))
-    classes = np.unique([given[name] for name in CLASSES_IN[operation]])
+    drawn = data.draw(inputs(operation))
+    classes = np.unique([drawn[name] for name in CLASSES_IN[operation]])
     others = np.array(data.draw(st.permutations(classes.tolist())))
-    renamed = {name: others[np.searchsorted(classes, given[name])] for name in CLASSES_IN[operation]}
-    assert answer(ml, operation, given | renamed) == answer(ml, operation, given)
+    renamed = {name: others[np.searchsorted(classes, drawn[name])] for name in CLASSES_IN[operation]}
+    assert answer(ml, operation, drawn | renamed) == answer(ml, operation, drawn)

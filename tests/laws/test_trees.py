@@ -35,11 +35,12 @@ def test_the_residuals_of_a_tree_sum_to_zero(ml, X, y):
 
 
 @law("gain-from-sums", rejects="regression_tree.first_feature_only", whatever=["gain_limit"])
-@given(X=rows, y=vectors(n))
-def test_no_cut_leaves_smaller_squares_than_the_stump(ml, X, y):
-    squares = ((y - ml.regression_tree(X, y, max_depth=1).predictions) ** 2).sum()
+@given(X=rows, y=vectors(n, 5, 10))
+def test_no_cut_gains_more_than_that_of_the_stump(ml, X, y):
+    # Away from 0, the budget of this sum covers the gains that count as tied.
+    psi = (ml.regression_tree(X, y, max_depth=1).predictions ** 2).sum()
     for left in (column <= threshold for column in X.T for threshold in column):
-        assert squares <= sum(side.sum() * y[side].var() for side in (left, ~left) if side.any())
+        assert psi >= sum(y[side].sum() ** 2 / side.sum() for side in (left, ~left) if side.any())
 
 
 @law("splits-never-hurt", rejects="id3_tree.last_attribute_unused", whatever=["root_depth"])

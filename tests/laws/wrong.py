@@ -49,3 +49,8 @@ def first_feature_only(X, y, max_depth=1000):
 def votes_summed(X, y, n_estimators, seed=0):
     mean = right["bagging"](X, y, n_estimators, seed=seed)["probabilities"]
     return {"probabilities": n_estimators * np.asarray(mean)}
+
+
+def predictions_summed(X, y, n_estimators, regression=False, seed=0):
+    mean = right["random_forest"](X, y, n_estimators, regression=regression, seed=seed)["predictions"]
+    return {"predictions": n_estimators * np.asarray(mean)}
