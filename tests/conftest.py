@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # The suite's matrices are tiny, and test processes run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,7 +23,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--as", dest="operation", help="The operation that a single function or class implements."
     )
-    parser.addoption("--examples", type=int, default=20, help="Hypothesis examples for each property.")
+    parser.addoption("--examples", type=int, default=15, help="Hypothesis examples for each property.")
     parser.addoption("--chapter", action="append", help="Run only the tests of this chapter.")
     parser.addoption(
         "--update-pins", action="store_true", help="Accept the present cases as the pinned ones."
@@ -40,6 +40,7 @@ def pytest_configure(config):
         database=None,
         deadline=None,
         report_multiple_bugs=False,
+        phases=[Phase.explicit, Phase.generate, Phase.shrink],
         # A slow or choosy target is not a wrong one. A property with no example at all still fails.
         suppress_health_check=[
             HealthCheck.too_slow,

@@ -5,44 +5,37 @@ from functools import cache
 import pytest
 
 from mlconform.document.spec import spec
-from mlconform.engine.options import read_options
 from mlconform.engine.results import report_on
 from mlconform.engine.search import explore
-from mlconform.engine.session import Session
 from mlconform.reports.explanation import as_paragraph
 from support import of_operation
 
 
 @pytest.fixture(scope="module")
-def seeded(request):
+def seeded(session):
     """Return a function that gives an operation's seeded run, which settles its open choices."""
-    given = {
-        "target": request.config.getoption("--target"),
-        "as": request.config.getoption("operation"),
-        "jobs": 1,
-    }
-    with Session(read_options(given)) as session:
 
-        @cache
-        def examined(operation):
-            if operation not in session.operations:
-                pytest.skip("the target does not offer this operation")
-            return session.run(operation)
+    @cache
+    def examined(operation):
+        if operation not in session.operations:
+            pytest.skip("the target does not offer this operation")
+        return session.run(operation)
 
-        yield examined
+    return examined
 
 
 @pytest.mark.parametrize(
     "rule", [of_operation(rule.operation, rule, name=rule.id) for rule in spec().requirements.values()]
 )
-def test_requirement(rule, seeded, request):
+def test_requirement(rule, seeded, session, request):
+    """`explore` raises NothingGenerated, and so fails the test, if it judges no case of its own."""
     whole = seeded(rule.operation)
-    judged = [seen for seen in whole.calls if rule.id in seen.findings(whole.conventions)]
+    judged = [call for call in whole.calls if rule.id in call.findings(whole.conventions)]
     if not judged:
-        assert request.config.getoption("--target") != "reference", "the reference shows everything"
+        assert session.options.target != "reference", "the reference shows everything"
         pytest.skip("the target takes or shows too little for this requirement")
 
-    families = {seen.case.id.split("/")[1] for seen in judged}
+    families = {call.case.id.split("/")[1] for call in judged}
     examples = 2 if rule.universal else request.config.getoption("--examples")
     own = whole.narrowed({rule.id})
     own.add(judged + explore(own, families, examples, seed=0))

@@ -109,10 +109,7 @@ class Session:
         run = self.run(name)
         self._silent.append(any(_timed_out(call.reply) for call in run.calls[:1]))
         if self.options.search and any(not call.problem for call in run.calls):
-            from mlconform.engine.search import search
-
-            passing = run.narrowed(run.judged().keys() - run.failing().keys())
-            run.add(search(passing, self.options.search / len(self.operations), self.options.seed))
+            self._search(run)
         report = report_on(run)
         self._unfinished = None
         for failure in report.failures:
@@ -124,6 +121,16 @@ class Session:
             unmet = binds and result.verdict not in (None, "conforms")
             result.fails_run = result.requirement in report.problems if self._baseline else unmet
         return report
+
+    def _search(self, run: "Run") -> None:
+        from mlconform.engine.search import NothingGenerated, search
+
+        passing = run.narrowed(run.judged().keys() - run.failing().keys())
+        try:
+            if passing.selected:
+                run.add(search(passing, self.options.search / len(self.operations), self.options.seed))
+        except NothingGenerated as error:
+            self.notes.append(f"--search ended early: {error}.")
 
     def _apply_baseline(self, run: "Run", report: OperationReport) -> None:
         from mlconform.engine.comparison import compare
