@@ -98,10 +98,10 @@ class Implementation:
         hypothesis.assume(case)
 
         [reply] = target.stream(name, [request_for(operation, case.inputs, takes, conventions)])
+        if isinstance(reply, Untaken):
+            pytest.skip(f"{name}: {reply.message}")
         may_refuse = _may_refuse(operation, case.inputs)
-        if isinstance(reply, Declined | Untaken) or (
-            may_refuse and isinstance(reply, Raised) and reply.refusal
-        ):
+        if isinstance(reply, Declined) or (may_refuse and isinstance(reply, Raised) and reply.refusal):
             self._declined = f"{name}: {reply.message}"
             hypothesis.reject()
         if not isinstance(reply, Returned):

@@ -26,10 +26,13 @@ class HypothesisDraws(Draws):
         return self._array(st.integers(int(low), int(high)), shape, np.int64)
 
     def uniform(self, low: float, high: float, shape: Shape) -> NDArray[np.float64]:
-        """Floats shrink to whole numbers and halves, where a count of billionths would not."""
+        """Floats shrink to whole numbers and halves, and counts of billionths reach the tiny values."""
         if _is_large(shape):
             return self._seeded().uniform(low, high, shape)
+        if self.integer(0, 2) == 2:
+            return super().uniform(low, high, shape)
         numbers = self._array(st.floats(float(low), float(high)), shape, np.float64)
+        # Adding zero turns -0.0 into 0.0.
         return np.clip(numbers.round(_DECIMALS), low, high) + 0.0
 
     def bell(self, shape: Shape) -> NDArray[np.float64]:
