@@ -12,7 +12,7 @@ from mlconform.engine.report import Report
 from mlconform.engine.session import Interrupted, Session
 
 if TYPE_CHECKING:
-    from mlconform.engine.single import Judgement
+    from mlconform.engine.judging import Judgement
 
 
 class PrintedReport(Report):
@@ -61,6 +61,6 @@ def judge(
     declare: Mapping[str, Any] | None = None,
 ) -> "Judgement":
     """Judge one answer on your own data. `inputs` has the arguments by name, or in order as a tuple."""
-    from mlconform.engine.single import judge_answer
+    from mlconform.engine.judging import judge_answer
 
     return judge_answer(operation, inputs, output, declare or {})

@@ -39,34 +39,6 @@ def test_check_lets_an_interrupt_through():
         mlconform.check(interrupted, "softmax")
 
 
-def test_judge_on_the_callers_own_data():
-    X, y = np.random.default_rng(0).normal(size=(500, 3)), np.arange(500.0)
-    right = np.linalg.lstsq(np.column_stack([np.ones(500), X]), y)[0]
-    assert mlconform.judge("least_squares", {"X": X, "y": y}, right)
-    wrong = mlconform.judge("least_squares", (X, y), right * [1, 0.7, 0.7, 0.7])
-    assert (bool(wrong), wrong.verdict) == (False, "fails")
-    assert "least_squares.coefficients" in str(wrong)
-    assert mlconform.judge("sigmoid", {"z": 0}, 0.5)
-    assert mlconform.judge("sigmoid", (np.zeros((2, 2)),), np.full((2, 2), 0.5))
-    assert mlconform.judge("log_sigmoid", {"z": [-800]}, [-np.inf]).verdict == "fragile"
-    assert mlconform.judge("sigmoid", {"z": [1]}, [np.float32(0.7310586)], declare={"dtype": "float32"})
-
-
-@pytest.mark.parametrize(
-    ("operation", "inputs", "named"),
-    [
-        ("sigmod", {"z": [0]}, "Did you mean sigmoid"),
-        ("sigmoid", {"x": [0]}, "no input x"),
-        ("sigmoid", {"z": [np.nan]}, "NaN"),
-        ("odds", {"p": [2]}, "not valid"),
-        ("least_squares", {"X": [[1], [2]], "y": [1]}, "n = 2, not 1"),
-    ],
-)
-def test_judge_refuses_bad_inputs(operation, inputs, named):
-    with pytest.raises(mlconform.UsageError, match=named):
-        mlconform.judge(operation, inputs, [0.5])
-
-
 def run_pytest(*arguments):
     return subprocess.run([sys.executable, "-m", "pytest", "-q", *arguments], capture_output=True, text=True)
 

@@ -15,14 +15,14 @@ def test_a_leading_column_of_zeros_leaves_the_other_weight():
 
 def test_a_huge_margin_has_a_finite_loss_and_slope():
     assert judge("logistic_loss", ([-800],), [800])
-    assert judge("logistic_loss", ([-800],), [math.inf]).verdict == "fragile"
+    assert judge("logistic_loss", ([-800],), [math.inf]).verdict == "fails"
     assert judge("logistic_gradient", ([-800],), [-1])
-    assert judge("logistic_gradient", ([-800],), [math.nan]).verdict == "fragile"
+    assert judge("logistic_gradient", ([-800],), [math.nan]).verdict == "fails"
 
 
 def test_large_scores_keep_their_order():
     assert judge("roc_auc", ([0, 1], [60, 70]), 1.0)
-    assert judge("roc_auc", ([0, 1], [60, 70]), 0.5).verdict == "fragile"
+    assert judge("roc_auc", ([0, 1], [60, 70]), 0.5).verdict == "fails"
 
 
 def test_integers_may_be_widened_to_float32_but_may_not_wrap():

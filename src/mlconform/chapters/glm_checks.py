@@ -1,5 +1,7 @@
 """The checks that logistic and Poisson regression share."""
 
+from functools import partial
+
 import numpy as np
 
 from mlconform.chapters.common import is_weighted
@@ -8,6 +10,7 @@ from mlconform.chapters.glm_families import CAREFUL
 from mlconform.numerics.budgets import FLAT_MINIMUM
 from mlconform.oracles.generalised_linear.causes import symptoms_of
 from mlconform.oracles.generalised_linear.certificate import GlmCertificate
+from mlconform.oracles.generalised_linear.material import material_error
 from mlconform.oracles.generalised_linear.newton import LOOSE_GRADIENT, TIGHT_GRADIENT, Model
 from mlconform.oracles.generalised_linear.problem import problem_of
 from mlconform.vocabulary.findings import Finding, at_most, first_failure, within, worst
@@ -52,10 +55,12 @@ class FitChecks:
         if not certificate or certificate.coefficients is None:
             return None
         objective, inverse = certificate.problem.objective, certificate.problem.inverse
-        least = objective.value(certificate.optimum.coefficients)
+        best = certificate.optimum.coefficients
         # The two terms of the budget on scores, each put into the quadratic form of the Hessian.
-        budget = LOOSE_GRADIENT**2 * (np.abs(inverse) + np.abs(np.linalg.inv(inverse))).sum()
-        finding = at_most(objective.value(certificate.coefficients), least, budget, "objective per row")
+        budget = LOOSE_GRADIENT**2 * (np.abs(inverse) + np.abs(objective.hessian(best))).sum()
+        finding = at_most(
+            objective.value(certificate.coefficients), objective.value(best), budget, "objective per row"
+        )
         return _with_cause(finding, certificate)
 
     def consistency(self, trial: Trial) -> Finding | None:
@@ -99,6 +104,7 @@ class FitChecks:
         def is_plain(inputs: Inputs) -> bool:
             return inputs["fit_intercept"] and not is_weighted(inputs)
 
+        fit.measure = partial(material_error, self._model, self._means)
         cases_by_requirement = {
             "optimum": lambda inputs: is_plain(inputs) and not inputs["penalty"],
             "penalty": lambda inputs: is_plain(inputs) and inputs["penalty"],

@@ -8,6 +8,7 @@ import numpy as np
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.budgets import CLEAR_MATCH, VACUOUS, Precision
 from mlconform.oracles.least_squares.exact import exact_design, solve
+from mlconform.oracles.materiality import allowed, score_limit
 from mlconform.vocabulary.findings import Finding, holds, within
 from mlconform.vocabulary.operation import Trial
 
@@ -68,7 +69,12 @@ def _findings(trial: Trial, folds: list[Ints]) -> Findings:
 
     findings = {}
     if "out_of_fold" in fit:
-        findings["out_of_fold"] = within(fit["out_of_fold"], out_of_fold, error, "out-of-fold predictions")
+        findings["out_of_fold"] = within(
+            fit["out_of_fold"],
+            out_of_fold,
+            allowed(trial, error, score_limit, out_of_fold),
+            "out-of-fold predictions",
+        )
     design, asked = (np.column_stack([np.ones(len(part)), part]) for part in (out_of_fold, inputs))
     largest, *_, least = np.linalg.svd(design, compute_uv=False)
     weights = solve(exact_design(out_of_fold, intercept=True), y).coefficients
@@ -78,10 +84,16 @@ def _findings(trial: Trial, folds: list[Ints]) -> Findings:
     if "weights" in fit and budget <= VACUOUS * length:
         got = np.append(fit.get("intercept", 0.0), fit["weights"])
         findings["combiner"] = within(got, weights, budget, "intercept and weights")
+        if trial.material_only:
+            limit = score_limit(design @ weights, noise=budget)
+            findings["combiner"] = within(
+                design @ got, design @ weights, limit + budget, "the combiner's fit"
+            )
     budgets = budget * np.linalg.norm(asked, axis=1) + error * np.abs(weights).sum()
     if "predictions" in fit:
         # A partition that cannot be judged might be the one that was used, so it excuses the answer.
         budgets = np.where(budgets <= VACUOUS * size, budgets, np.inf)
+        budgets = allowed(trial, budgets, score_limit, np.append(design @ weights, asked @ weights))
         findings["predictions"] = within(fit["predictions"], asked @ weights, budgets, "predictions")
     return findings
 

@@ -33,6 +33,8 @@ class Trial:
     conventions: Conventions
     level: Level
     others: Sequence["Trial"] = ()
+    # Whether only an error that is material counts, as when an answer is graded.
+    material_only: bool = False
     _known: dict[Any, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
@@ -119,6 +121,10 @@ class Operation:
         self.shrinks: Predicate = always
         # Random answers equal a pitfall's only by luck, so they are not compared.
         self.is_random = False
+        # How large an error in the expected values is material. By default they are metrics or decisions.
+        self.material_limit: Callable[[Any], Any] | None = None
+        # Finds the material error of a whole answer, where the findings of the checks cannot show its size.
+        self.measure: Judge | None = None
         self.enumerations: list[Callable[[], Iterable[Inputs]]] = []
         self.families: list[Family] = []
         self.checks: dict[str, Check] = {}

@@ -6,8 +6,14 @@ from mlconform.chapters.boosting.operations import gradient_boosting, newton_boo
 from mlconform.chapters.common import is_weighted
 from mlconform.oracles.boosting.ensembles import answers, in_round, where_known
 from mlconform.oracles.boosting.search import Search
-from mlconform.oracles.boosting.sum_certificate import RoundCertificate, SumCertificate, sum_of
+from mlconform.oracles.boosting.sum_certificate import (
+    RoundCertificate,
+    SumCertificate,
+    sum_of,
+    with_right_leaves,
+)
 from mlconform.oracles.boosting.sums import Round, Scores, probability
+from mlconform.oracles.materiality import MATERIAL, allowed, probability_limit, score_limit
 from mlconform.oracles.trees.structure import read_tree
 from mlconform.vocabulary.findings import Finding, first_failure, holds, within
 from mlconform.vocabulary.inputs import queries_of
@@ -53,10 +59,17 @@ def _follow_from(trial: Trial, scores: Scores) -> Finding | None:
     z, budget = scores.asked, scores.budget
     if np.isnan(z).all():
         return None
-    expected = {"scores": (z, budget), "predictions": (z, budget)}
+    slack = allowed(trial, budget, score_limit, np.append(scores.fitted, z))
+    expected = {"scores": (z, slack), "predictions": (z, slack)}
     if trial["loss"] == "logistic":
-        expected["probabilities"] = probability(z), budget / 4 + trial.precision.rounding(1.0)
-        expected["predictions"] = np.where(np.abs(z) > budget, z > 0, np.nan), np.zeros(len(z))
+        expected["probabilities"] = (
+            probability(z),
+            allowed(trial, budget / 4 + trial.precision.rounding(1.0), probability_limit),
+        )
+        expected["predictions"] = np.where(np.abs(z) > slack, z > 0, np.nan), np.zeros(len(z))
+        if trial.material_only:
+            # A score that is near enough may still move its probability too far.
+            expected["scores"] = z, np.minimum(slack, budget + MATERIAL / (probability(z) * probability(-z)))
     shown = [field for field in _ANSWERS if field in trial.output and field in expected]
     return first_failure(where_known(answers(trial, field), *expected[field], field) for field in shown)
 
@@ -75,6 +88,21 @@ def scores(trial: Trial) -> Finding | None:
 
 def whole_fit(trial: Trial) -> Finding | None:
     return first_failure(check(trial) for check in (initial_score, splits, leaves, rounds, scores))
+
+
+def material_error(trial: Trial) -> Finding | None:
+    """Small errors in the leaves add up, so compare with the same trees as they should have been filled."""
+    if "trees" not in trial.output:
+        return _some_ensemble(trial)
+    shown, right = trial.once(SumCertificate).scores, with_right_leaves(trial)
+    on_rows = {"X": trial["X"], "loss": trial["loss"]}
+    summed = Trial(on_rows, {"scores": shown.fitted}, trial.conventions, trial.level, material_only=True)
+    fitted = Scores(
+        right.fitted, right.fitted, np.full(len(right.fitted), np.nanmax(right.budget, initial=0.0))
+    )
+    return first_failure(
+        [splits(trial), rounds(trial), _follow_from(summed, fitted), _follow_from(trial, right)]
+    )
 
 
 def saturation(trial: Trial) -> Finding | None:
@@ -108,6 +136,7 @@ def _stays_separable(inputs: Inputs) -> bool:
 
 
 for _fit in (gradient_boosting, newton_boosting):
+    _fit.measure = material_error
     _fit.check("initial_score", when=_is_plain, exports="initial_score")(initial_score)
     for _check in (splits, leaves, rounds, scores):
         _fit.check(_check.__name__, when=_is_plain)(_check)

@@ -11,6 +11,7 @@ from mlconform.oracles.boosting.ensembles import answers, shown_trees, where_kno
 from mlconform.oracles.boosting.search import Search
 from mlconform.oracles.boosting.vote_certificate import VoteCertificate, adaboost_of, as_signs, votes_of
 from mlconform.oracles.boosting.votes import AdaBoost, Vote
+from mlconform.oracles.materiality import allowed, probability_limit, score_limit
 from mlconform.vocabulary.findings import PASSED, Finding, at_most, first_failure, holds, within
 from mlconform.vocabulary.inputs import queries_of
 from mlconform.vocabulary.operation import Inputs, Trial
@@ -37,7 +38,10 @@ def _members_match(trial: Trial, vote: Vote) -> Finding | None:
             size = max(len(got), len(expected))
             got, expected = (np.append(part, [idle] * (size - len(part))) for part in (got, expected))
             budget = np.append(vote.budgets, [_idle_budget(trial, vote)] * (size - len(vote.budgets)))
-            findings.append(within(got, expected, scale * budget, field))
+            limit = probability_limit if idle else score_limit
+            findings.append(
+                within(got, expected, allowed(trial, scale * budget, limit, [0, *expected]), field)
+            )
     return first_failure(findings)
 
 
@@ -65,7 +69,8 @@ def _follow_from(trial: Trial, scores: Floats, budget: float) -> Finding | None:
         got, largest = answers(trial, "scores"), np.nanargmax(np.abs(scores))
         factor = abs(got[largest] / scores[largest])
         factor = factor if 0 < factor < np.inf else 1.0
-        findings.append(where_known(got, factor * scores, 2 * factor * budget, "scores, up to one factor"))
+        slack = allowed(trial, 2 * factor * budget, score_limit, factor * scores)
+        findings.append(where_known(got, factor * scores, slack, "scores, up to one factor"))
     return first_failure(findings)
 
 

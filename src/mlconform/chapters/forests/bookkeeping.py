@@ -18,7 +18,7 @@ def is_small(inputs: Inputs) -> bool:
 
 
 def _multiples(trial: Trial, shares: Floats, parts: int) -> Finding | None:
-    budget = trial.once(ForestCertificate).budget
+    budget = trial.once(ForestCertificate).budget + trial.once(ForestCertificate).slack
     if budget * parts > 0.25:
         return None
     return within(shares, np.round(shares * parts) / parts, budget, f"the mean vote, in steps of 1/{parts}")
@@ -63,7 +63,7 @@ def sample_size(trial: Trial) -> Finding | None:
 def vote(trial: Trial) -> Finding | None:
     ensemble = trial.once(ForestCertificate)
     rows, shares = np.ones(len(ensemble.queries), dtype=bool), ensemble.fields.get("probabilities")
-    if is_small(trial.inputs) and ensemble.trees:
+    if (is_small(trial.inputs) or trial.material_only) and ensemble.trees:
         low, high = mean_votes(trial, ensemble.queries, np.tile(rows, (len(ensemble.trees), 1)))
     elif ensemble.is_regression:
         low, high = (np.full((len(rows), 1), float(end)) for end in (ensemble.y.min(), ensemble.y.max()))
@@ -73,7 +73,6 @@ def vote(trial: Trial) -> Finding | None:
         return None
     findings = [aggregate(trial, low, high, "", rows)]
     if shares is not None:
-        findings.append(
-            within(shares.sum(axis=1), rows * 1.0, ensemble.budget, "the sums of the probabilities")
-        )
+        budget = ensemble.budget + ensemble.slack * shares.shape[1]
+        findings.append(within(shares.sum(axis=1), rows * 1.0, budget, "the sums of the probabilities"))
     return worst(*findings)

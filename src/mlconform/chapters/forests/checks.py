@@ -12,8 +12,9 @@ from mlconform.numerics.arrays import Ints
 from mlconform.oracles.forests import members, samples
 from mlconform.oracles.forests.certificate import ForestCertificate
 from mlconform.oracles.forests.votes import recomputed_out_of_bag
+from mlconform.oracles.materiality import score_limit
 from mlconform.oracles.stacking import partition, stack_findings
-from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
+from mlconform.vocabulary.findings import Finding, equal, first_failure, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Judge, Trial
 
 
@@ -132,12 +133,20 @@ def _asks_out_of_bag(inputs: Inputs) -> bool:
     return bool(inputs.get("oob"))
 
 
+def material_error(trial: Trial) -> Finding | None:
+    """Certify every tree, however many there are."""
+    rules: list[Judge] = [bookkeeping.members, bookkeeping.sample_size, replacement, independent]
+    rules += [members.splits, members.leaves, vote, _out_of_bag(whole=False)]
+    return first_failure(rule(trial) for rule in rules)
+
+
 for _random in (bootstrap, *ENSEMBLES):
     _random.check("repeatable", when=lambda i: "seed" in i, families=["seeded"], also=lambda i: [i])(
         repeatable
     )
 
 for _ensemble in ENSEMBLES:
+    _ensemble.measure = material_error
     _ensemble.check("members")(bookkeeping.members)
     _ensemble.check("sample_size")(bookkeeping.sample_size)
     _ensemble.check("replacement")(replacement)
@@ -185,3 +194,6 @@ def fresh_subsets(trial: Trial) -> Finding | None:
 random_forest.check("max_depth", families=["depths"])(
     _because(inference.expected_votes, "the limit on depth is ignored, or off by one: the root has depth 0.")
 )
+
+
+average_predictions.material_limit = score_limit

@@ -20,8 +20,9 @@ from mlconform.chapters.generalisation.operations import (
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
+from mlconform.oracles.materiality import score_limit
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform.vocabulary.findings import Finding, equal, holds, within, worst
+from mlconform.vocabulary.findings import Finding, equal, first_failure, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 
 # Sizes are rounded twice at the most, and each rounding moves one row at the most.
@@ -92,7 +93,7 @@ def _constants(trial: Trial) -> Finding | None:
 
 def whole_answer(trial: Trial) -> Finding | None:
     findings = [_constants(trial), columns(trial), new_rows(trial), statistics(trial)]
-    return next((finding for finding in findings if finding and not finding.passed), worst(*findings))
+    return first_failure(findings)
 
 
 def _all_vary(inputs: Inputs) -> bool:
@@ -251,3 +252,6 @@ def blind_to_test(trial: Trial) -> Finding:
     lucky = sum(other.output["index"] == min(best, key=other["test_errors"].item) for other in trial.others)
     finding, _ = _least_likely(np.array([float(lucky)]), len(trial.others), np.array([0.5]))
     return replace(finding, what=f"the ties, of {len(trial.others)}, that go to the lower test error")
+
+
+standardize.material_limit = score_limit

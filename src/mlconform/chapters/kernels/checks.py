@@ -13,6 +13,7 @@ from mlconform.chapters.kernels.operations import (
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
+from mlconform.oracles.materiality import score_limit
 from mlconform.vocabulary.findings import Finding, at_least, within
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
@@ -46,6 +47,8 @@ def _is_gram(inputs: Inputs) -> bool:
 
 
 def _add_checks(kernel: Operation, **stresses: str) -> None:
+    kernel.material_limit = score_limit
+
     def exact_and_budget(trial: Trial) -> tuple[Floats, Floats]:
         exact = _exact(kernel, trial)
         return exact, trial.precision.rounding(_scale(kernel, trial, exact), trial["X"].shape[1])

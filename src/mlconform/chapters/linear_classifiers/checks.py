@@ -12,6 +12,7 @@ from mlconform.chapters.linear_classifiers.operations import (
 )
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.materiality import score_limit
 from mlconform.vocabulary.findings import Finding, equal, within
 from mlconform.vocabulary.operation import Trial
 
@@ -71,3 +72,6 @@ def sentiment_value(trial: Trial) -> Finding:
         words = np.unique(words)
     budget = trial.precision.rounding(np.abs(w[words[words >= 0]]).sum(), len(words))
     return within(trial.output, formula.sentiment_score(words, w), budget)
+
+
+linear_score.material_limit = boundary_distance.material_limit = sentiment_score.material_limit = score_limit

@@ -22,6 +22,7 @@ from mlconform.chapters.losses.operations import (
 from mlconform.chapters.probabilities import clipped, log_sigmoid_scale, relative_in_tail
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.materiality import logarithm_limit, probability_limit, score_limit
 from mlconform.vocabulary.findings import Finding, within
 from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
@@ -175,3 +176,8 @@ def _add_residual_checks(target: Operation, power: int) -> None:
 
 _add_residual_checks(mean_squared_error, power=2)
 _add_residual_checks(mean_absolute_error, power=1)
+
+
+logistic_gradient.material_limit = hinge_subgradient.material_limit = probability_limit
+logistic_loss.material_limit = logarithm_limit
+hinge_loss.material_limit = score_limit

@@ -11,6 +11,7 @@ from mlconform.chapters.metrics import operations as ops
 from mlconform.chapters.metrics.counts import Sweep, Tally, ratio_budget
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, Curve, Point
 from mlconform.document.exact import formula
+from mlconform.oracles.materiality import allowed, metric_limit
 from mlconform.vocabulary.findings import PASSED, Finding, holds, within
 from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Judge, Operation, Predicate, Trial
@@ -139,7 +140,8 @@ def _drawn(trial: Trial) -> tuple[Curve, list[Point], float | None]:
     sweep = curve.sweep
     other = sweep.negatives if axes == ROC_AXES else sweep.tp[1] + sweep.fp[1]
     given = list(zip(trial.output[axes[0]].tolist(), trial.output[axes[1]].tolist()))
-    return curve, given, ratio_budget(trial, sweep.total, sweep.positives, other)
+    budget = ratio_budget(trial, sweep.total, sweep.positives, other)
+    return curve, given, budget and allowed(trial, budget, metric_limit, 1.0)
 
 
 def curve_points(trial: Trial) -> Finding | None:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.neighbours.operations import knn
+from mlconform.oracles.materiality import allowed, probability_limit, score_limit
 from mlconform.oracles.neighbours import NeighboursCertificate
 from mlconform.vocabulary.findings import PASSED, Finding, Malformed, holds, within, worst
 from mlconform.vocabulary.operation import Trial
@@ -50,7 +51,12 @@ def probabilities(trial: Trial) -> Finding | None:
     closest = np.abs(shares - got[:, columns]).max(axis=2).argmin(axis=0)
     expected = np.zeros(got.shape)
     expected[:, columns] = shares[closest, np.arange(len(got))]
-    return within(got, expected, trial.precision.rounding(1.0, certificate.k), "probabilities")
+    return within(
+        got,
+        expected,
+        allowed(trial, trial.precision.rounding(1.0, certificate.k), probability_limit),
+        "probabilities",
+    )
 
 
 @knn.check("neighbours")
@@ -83,7 +89,12 @@ def distances(trial: Trial) -> Finding | None:
         # If a square is off by e, its root r is off by at most e / max(r, sqrt(e)).
         expected = np.sqrt(expected)
         budget = budget / np.maximum(expected, np.sqrt(budget))
-    return within(np.sort(trial.output["distances"]), expected, budget, "distances")
+    return within(
+        np.sort(trial.output["distances"]),
+        expected,
+        allowed(trial, budget, score_limit, expected),
+        "distances",
+    )
 
 
 @knn.check("offset", families=["offset"])

@@ -8,6 +8,7 @@ from mlconform.chapters.networks.layers import Layers
 from mlconform.chapters.networks.operations import mlp_forward, mlp_gradient
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.materiality import probability_limit, score_limit
 from mlconform.vocabulary.findings import Finding, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 
@@ -95,3 +96,7 @@ def loss(trial: Trial) -> Finding | None:
     # The textbook ln(1 - p) takes the logarithm of a number that was rounded relative to 1.
     scales = 1 + layers.z_scale + (np.exp(np.abs(layers.z)) if trial.level == "core" else 0)
     return _mean_within(trial, "loss", expected, expected, scales)
+
+
+mlp_forward.material_limit = probability_limit
+mlp_gradient.material_limit = score_limit

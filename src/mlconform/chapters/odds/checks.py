@@ -6,6 +6,7 @@ from mlconform.chapters.odds.operations import at_endpoint, log_sigmoid, logit, 
 from mlconform.chapters.probabilities import clipped, log_sigmoid_scale, relative_in_tail
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.materiality import logarithm_limit, probability_limit, score_limit
 from mlconform.vocabulary.findings import Finding, holds, within
 from mlconform.vocabulary.operation import Inputs, Trial
 
@@ -97,3 +98,8 @@ def softmax_value(trial: Trial) -> Finding:
 def softmax_sum(trial: Trial) -> Finding:
     budget = trial.precision.rounding(1 + np.abs(trial["scores"]).max(), len(trial.output))
     return within(trial.output.sum(), 1.0, budget, "the sum")
+
+
+sigmoid.material_limit = softmax.material_limit = probability_limit
+logit.material_limit = log_sigmoid.material_limit = logarithm_limit
+odds.material_limit = score_limit

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlconform.chapters.optimisation.operations import gradient_descent
 from mlconform.oracles.descent import DescentCertificate, amplification
+from mlconform.oracles.materiality import score_limit
 from mlconform.text import counted
 from mlconform.vocabulary.findings import Finding, Malformed, holds, within
 from mlconform.vocabulary.operation import Inputs, Trial
@@ -63,3 +64,6 @@ def converged(trial: Trial) -> Finding | None:
         return holds(len(descent.met_at), shortest, True, "converged")
     met = f"True: the tolerance is met after {counted(descent.last_stop, 'update')}"
     return holds(descent.last_stop == trial["steps"], met, False, "converged")
+
+
+gradient_descent.material_limit = score_limit

@@ -13,6 +13,8 @@ from mlconform.chapters.regression.operations import (
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.least_squares.certificate import LeastSquaresCertificate
+from mlconform.oracles.least_squares.material import material_error
+from mlconform.oracles.materiality import score_limit
 from mlconform.vocabulary.findings import PASSED, Finding, first_failure, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 from mlconform.vocabulary.shapes import has_nan
@@ -55,6 +57,9 @@ def fitted_values(trial: Trial) -> Finding | None:
             problem.design @ _coefficients(trial) + fit.get("intercept", 0) * (not problem.has_intercept)
         )
     budget = certificate.budget(problem.design)
+    # Where there are many minimisers, they can differ on a row of weight zero.
+    if not problem.row_weights.all() and not problem.determines(problem.rows):
+        budget = np.where(problem.row_weights > 0, budget, np.inf)
     finding = worst(*(within(values, problem.fitted, budget, "fitted values") for values in routes))
     if finding and not finding.passed and trial.level == "core" and certificate.lags_where_flat(finding.got):
         return finding.because(NOT_CONVERGED)
@@ -96,6 +101,7 @@ def _is_plain(inputs: Inputs) -> bool:
 
 
 for _fit in (least_squares, polynomial_regression, ridge):
+    _fit.measure = material_error
     _fit.check("fitted_values", when=_is_plain, exports=FITTED)(fitted_values)
     _fit.check("coefficients", when=_is_plain, exports=COEFFICIENTS)(coefficients)
     _fit.check("predictions", when=_is_plain, exports="predictions")(predictions)
@@ -112,3 +118,6 @@ for _fit in (least_squares, ridge):
 least_squares.check("zero_column", when=has_zero_column, exports=FITTED)(whole_fit)
 least_squares.check("rank_deficient", families=["missing_rank"], exports=FITTED)(whole_fit)
 polynomial_regression.check("high_degree", families=["degree"], exports=FITTED)(whole_fit)
+
+
+polynomial_features.material_limit = score_limit

@@ -11,6 +11,7 @@ from mlconform.chapters.svm.operations import kernel_svm, linear_svm
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.svm.causes import WRONG_INTERCEPT, likely_cause
 from mlconform.oracles.svm.certificate import SvmCertificate
+from mlconform.oracles.svm.material import material_error
 from mlconform.vocabulary.findings import Finding, at_most, equal, first_failure, holds, within
 from mlconform.vocabulary.operation import Judge, Trial
 
@@ -98,6 +99,8 @@ def objective(certificate: SvmCertificate) -> Finding | None:
         math.sqrt(certificate.tolerance) * optimum.objective
         + certificate.budget * optimum.dual.costs[crossing].sum()
     )
+    if "weights" not in fit:
+        budget += certificate.dual_rounding * (optimum.duals.sum() + certificate.costs.sum())
     value = float(squared_length / 2 + certificate.costs @ losses)
     return at_most(value, optimum.objective, budget, "the objective")
 
@@ -141,7 +144,10 @@ def kkt(certificate: SvmCertificate) -> Finding | None:
         "intercept", least if np.isfinite(least) else 0
     )
     return within(
-        margins, np.clip(margins, low, high), 2 * certificate.budget, "the margins that the duals allow"
+        margins,
+        np.clip(margins, low, high),
+        2 * certificate.budget + certificate.dual_rounding,
+        "the margins that the duals allow",
     )
 
 
@@ -194,6 +200,7 @@ def removed_rows(certificate: SvmCertificate) -> Finding | None:
 linear_svm.check("weights", when=is_unweighted, exports="weights")(against_optimum(weights))
 
 for _fit in (linear_svm, kernel_svm):
+    _fit.measure = material_error
     _fit.check("scores", when=is_unweighted, exports=SPREAD)(against_optimum(scores))
     for _rule in (intercept, labels, objective, kkt):
         _fit.check(_rule.__name__, when=is_unweighted)(against_optimum(_rule))

@@ -1,11 +1,12 @@
 """Replays a sum of trees that is shown, tree by tree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from mlconform.numerics.arrays import Floats
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.boosting.ensembles import shown_trees, values_at
 from mlconform.oracles.boosting.sums import Round, Scores, TreeSum
 from mlconform.oracles.trees.nodes import NodeCertificate
@@ -53,11 +54,16 @@ class RoundCertificate(NodeCertificate):
                 expected = f"a split, which can gain {self.best[node].max():.6g}"
                 yield holds(False, expected, "a leaf", tree.describe(node))
 
-    def leaf_values(self) -> Finding:
+    def right_leaves(self) -> tuple[Ints, Floats, Floats]:
+        """Return the leaves that rows reach, the values that they should hold, and the budgets of those."""
         leaves = np.flatnonzero(self.is_leaf)
-        sums, got = self.sums[:, leaves].astype(float), self.tree.value[leaves]
+        sums = self.sums[:, leaves].astype(float)
         adds = len(leaves) > 1 or not self._step.problem.skips_unsplit
-        expected, budget = self._step.value(sums) * adds, self._step.value_budget(sums)
+        return leaves, self._step.value(sums) * adds, self._step.value_budget(sums)
+
+    def leaf_values(self) -> Finding:
+        leaves, expected, budget = self.right_leaves()
+        got = self.tree.value[leaves]
         at = int(np.nan_to_num(np.abs(got - expected) / budget, nan=np.inf).argmax())
         what = f"the value of {self.tree.describe(leaves[at])}"
         return within(float(got[at]), float(expected[at]), float(budget[at]), what)
@@ -74,10 +80,26 @@ class SumCertificate:
         for tree in self.trees:
             if len(self.rounds) == scores.rounds and problem.is_ordinary(scores):
                 self.rounds.append(RoundCertificate(tree, Round(problem, scores), side))
-            added = values_at(tree, problem.queries, side)
-            size = np.abs(scores.asked) + np.abs(added)
-            budget = scores.budget + problem.precision.rounding(size)
-            scores = Scores(
-                scores.fitted + tree.values(problem.X, side), scores.asked + added, budget, scores.rounds + 1
-            )
+            scores = _after(problem, scores, tree, side)
         self.scores = scores
+
+
+def _after(problem: TreeSum, scores: Scores, tree: Tree, side: str) -> Scores:
+    added = values_at(tree, problem.queries, side)
+    budget = scores.budget + problem.precision.rounding(np.abs(scores.asked) + np.abs(added))
+    return Scores(
+        scores.fitted + tree.values(problem.X, side), scores.asked + added, budget, scores.rounds + 1
+    )
+
+
+def with_right_leaves(trial: Trial) -> Scores:
+    """Return the scores of the trees that are shown, from the right start and with wrong leaves mended."""
+    problem, side = trial.once(sum_of), trial.conventions["at_threshold"]
+    scores = problem.start()
+    for tree in shown_trees(trial):
+        leaves, right, budget = RoundCertificate(tree, Round(problem, scores), side).right_leaves()
+        value = tree.value.copy()
+        wrong = np.isfinite(right + budget) & ~(np.abs(value[leaves] - right) <= budget)
+        value[leaves[wrong]] = right[wrong]
+        scores = _after(problem, scores, replace(tree, value=value), side)
+    return scores

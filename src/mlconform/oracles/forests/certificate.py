@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.materiality import MATERIAL, score_limit
 from mlconform.oracles.trees.structure import Tree, read_tree
 from mlconform.vocabulary.findings import Malformed
 from mlconform.vocabulary.operation import Trial
@@ -28,6 +29,10 @@ class ForestCertificate:
             self.max_depth = trial["max_depth"] - int(trial.conventions["root_depth"])
         self.fields: dict[str, Any] = trial.output
         self.budget: float = trial.precision.rounding(1.0, self.size + len(self.y))
+        # Where only material errors count, a share or a prediction may also be off by this much.
+        self.slack = MATERIAL if trial.material_only else 0.0
+        if self.slack and self.is_regression:
+            self.slack = score_limit(self.fields.get("predictions", self.y), float(np.ptp(self.y)))
         for name in ("predictions", "probabilities"):
             if name in self.fields and len(self.fields[name]) != len(self.queries):
                 raise Malformed(

@@ -24,8 +24,10 @@ def _certified_trees(trial: Trial) -> list[NodeCertificate]:
         else classification(X, y, counts, ensemble.criterion, precision, max_depth=depth)
         for counts in ensemble.in_bag.astype(float)
     )
+    side = trial.conventions["at_threshold"]
     return [
-        NodeCertificate(*pair, trial.conventions["at_threshold"]) for pair in zip(ensemble.trees, growths)
+        NodeCertificate(tree, replace(growth, value_budget=growth.value_budget + ensemble.slack), side)
+        for tree, growth in zip(ensemble.trees, growths)
     ]
 
 

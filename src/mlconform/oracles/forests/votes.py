@@ -4,6 +4,7 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats, Mask
 from mlconform.oracles.forests.certificate import ForestCertificate
+from mlconform.oracles.materiality import allowed, metric_limit
 from mlconform.vocabulary.findings import Finding, equal, first_failure, holds, within, worst
 from mlconform.vocabulary.operation import Trial
 
@@ -33,8 +34,9 @@ def aggregate(trial: Trial, low: Floats, high: Floats, prefix: str, rows: Mask) 
     low, high = low[rows], high[rows]
     if name in ensemble.fields:
         got = ensemble.fields[name][rows].reshape(low.shape)
-        findings.append(within(got, np.clip(np.nan_to_num(got), low, high), budget, name))
-        low = high = got
+        findings.append(within(got, np.clip(np.nan_to_num(got), low, high), budget + ensemble.slack, name))
+        # The labels must follow from the probabilities shown, unless those are allowed to be inexact.
+        low, high = (low, high) if ensemble.slack else (got, got)
     if not ensemble.is_regression and f"{prefix}predictions" in ensemble.fields:
         labels = ensemble.fields[f"{prefix}predictions"][rows]
         may_win = high >= low.max(axis=1, keepdims=True) - 2 * budget
@@ -54,12 +56,17 @@ def _score(trial: Trial, low: Floats, high: Floats, rows: Mask) -> Finding | Non
             return None
         error, spread = np.sum((y - low[:, 0]) ** 2), np.sum((y - y.mean()) ** 2)
         scale = (1 + error / spread) * 4 * len(y) * float(np.abs(ensemble.y).max()) ** 2 / spread
-        return within(got, float(1 - error / spread), ensemble.budget * scale, "oob_score, as R^2")
+        return within(
+            got,
+            float(1 - error / spread),
+            allowed(trial, ensemble.budget * scale, metric_limit, 1.0),
+            "oob_score, as R^2",
+        )
     own, slack = y[:, None] == np.arange(low.shape[1]), 2 * ensemble.budget
     surely = np.mean(low[own] > np.where(own, -np.inf, high).max(axis=1) + slack)
     possibly = np.mean(high[own] >= low.max(axis=1) - slack)
     expected = float(np.clip(np.nan_to_num(got), surely, possibly))
-    return within(got, expected, ensemble.budget, "oob_score, as accuracy")
+    return within(got, expected, allowed(trial, ensemble.budget, metric_limit, 1.0), "oob_score, as accuracy")
 
 
 def recomputed_out_of_bag(trial: Trial, whole: bool) -> Finding | None:

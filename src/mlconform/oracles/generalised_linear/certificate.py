@@ -12,6 +12,12 @@ from mlconform.vocabulary.findings import Finding, Malformed, within
 from mlconform.vocabulary.operation import Trial
 
 
+def check_lengths(fit: dict[str, Floats], means: str, rows: int) -> None:
+    for name in (means, "scores", "labels"):
+        if name in fit and len(fit[name]) != rows:
+            raise Malformed(f"the field {name} should have {rows} entries, one for each row")
+
+
 class GlmCertificate:
     """`means` names the field that holds the predicted means. `rows` are those that it speaks of."""
 
@@ -19,9 +25,7 @@ class GlmCertificate:
         self.problem, self.optimum, self.means = problem, optimum, means
         self.fit, self.precision, self._core = trial.output, trial.precision, trial.level == "core"
         self.rows = problem.design_of(trial["queries"]) if "queries" in trial else problem.design
-        for name in (means, "scores", "labels"):
-            if name in self.fit and len(self.fit[name]) != len(self.rows):
-                raise Malformed(f"the field {name} should have {len(self.rows)} entries, one for each row")
+        check_lengths(self.fit, means, len(self.rows))
         self._largest = np.abs(problem.design).max(axis=0)
         self.coefficients: Floats | None = self.fit.get("weights")
         if self.coefficients is not None and problem.has_intercept:

@@ -22,6 +22,9 @@ CERTAIN = TIGHT_GRADIENT / 100
 
 _EPS = float(np.finfo(float).eps)
 _MOST_STEPS = 60
+_MOST_STEPS_TO_INFIMUM = 300
+# About twice the gap to the infimum. A probability that is off by 0.001 in one row of 10,000 costs more.
+_NEAR_INFIMUM = 1e-11
 # A column of which so little is left, beside the earlier ones, depends on them.
 _DEPENDENT = 1e-11
 
@@ -55,6 +58,14 @@ class Objective:
     shares: Floats
     root: Floats
 
+    @property
+    def stacked(self) -> Floats:
+        """The weighted design above the penalty. Its columns are dependent if the minimiser is not unique."""
+        return np.concatenate([self.design * np.sqrt(self.shares)[:, None], self.root])
+
+    def in_basis(self, basis: Floats) -> "Objective":
+        return Objective(self.model, self.design.dot(basis), self.y, self.shares, self.root.dot(basis))
+
     def value(self, theta: Floats) -> float:
         scores, penalised = self.design.dot(theta), self.root.dot(theta)
         losses = self.model.cumulant(scores) - self.y * scores
@@ -63,6 +74,10 @@ class Objective:
     def gradient(self, theta: Floats) -> Floats:
         residuals = self.model.mean(self.design @ theta) - self.y
         return (self.shares * residuals) @ self.design + self.root @ theta @ self.root
+
+    def hessian(self, theta: Floats) -> Floats:
+        curvatures = self.shares * self.model.variance(self.model.mean(self.design.dot(theta)))
+        return (self.design.T * curvatures).dot(self.design) + self.root.T.dot(self.root)
 
 
 @dataclass(frozen=True)
@@ -77,14 +92,12 @@ class Optimum:
 @np.errstate(all="ignore")
 def minimise(objective: Objective) -> Optimum | None:
     """Return the one minimiser, or None if there is none, there are many, or rounding hides it."""
-    stacked = np.concatenate([objective.design * np.sqrt(objective.shares)[:, None], objective.root])
-    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
+    triangle = np.asarray(np.linalg.qr(objective.stacked, mode="r"))
     if not (triangle.diagonal() ** 2 > _DEPENDENT**2 * (triangle * triangle).sum(axis=0)).all():
         return None
     basis = np.linalg.inv(triangle)
-    design, root = objective.design.dot(basis), objective.root.dot(basis)
     try:
-        theta, inverse = _newton(Objective(objective.model, design, objective.y, objective.shares, root))
+        theta, inverse = _newton(objective.in_basis(basis))
     except (ArithmeticError, np.linalg.LinAlgError):
         return None
     return Optimum(basis.dot(theta), basis, inverse)
@@ -106,10 +119,33 @@ def _newton(objective: Objective) -> tuple[Floats, Floats]:
             rounding = _EPS * reach * objective.shares.dot(means + y)
             if reach * (math.sqrt(abs(gradient.dot(step))) + rounding) < CERTAIN:
                 return theta, inverse
-        # Within a move of 3/2 the curvature grows so little that the step descends.
-        if 1.5 < move < math.inf:
-            start = objective.value(theta)
-            while move > 1.5 and not objective.value(theta - step) < start:
-                step, move = step / 2, move / 2
-        theta = theta - step
+        theta = theta - _damped(objective, theta, step, move)
     raise ArithmeticError("no minimiser could be certified")
+
+
+def _damped(objective: Objective, theta: Floats, step: Floats, move: float) -> Floats:
+    """Shorten a step that moves some score by `move`, until it descends."""
+    # Within a move of 3/2 the curvature grows so little that the step descends.
+    if 1.5 < move < math.inf:
+        start = objective.value(theta)
+        while move > 1.5 and not objective.value(theta - step) < start:
+            step, move = step / 2, move / 2
+    return step
+
+
+@np.errstate(all="ignore")
+def approach_infimum(objective: Objective, basis: Floats) -> Floats | None:
+    """Return coefficients in the span of `basis` at which the objective has all but stopped falling.
+
+    The means of the rows converge even where the coefficients are not unique, or grow for ever.
+    """
+    within_basis, theta = objective.in_basis(basis), np.zeros(basis.shape[1])
+    for _ in range(_MOST_STEPS_TO_INFIMUM):
+        gradient, hessian = within_basis.gradient(theta), within_basis.hessian(theta)
+        if not np.isfinite(hessian).all():
+            break
+        step = np.linalg.lstsq(hessian, gradient)[0]
+        if max(abs(gradient @ step), gradient @ gradient) < _NEAR_INFIMUM:
+            return basis @ (theta - step)
+        theta = theta - _damped(within_basis, theta, step, np.abs(within_basis.design @ step).max())
+    return None

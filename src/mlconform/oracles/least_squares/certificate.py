@@ -4,15 +4,13 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
-from mlconform.oracles.least_squares.problem import LinearProblem
+from mlconform.oracles.least_squares.problem import problem_of
 from mlconform.vocabulary.operation import Trial
 
 
 class LeastSquaresCertificate:
     def __init__(self, trial: Trial) -> None:
-        conventions = trial.conventions
-        variants = conventions.get("loss_scale", "sum"), conventions.get("penalized_intercept") == "yes"
-        self.problem = problem = LinearProblem(trial.inputs, *variants)
+        self.problem = problem = problem_of(trial.inputs, trial.conventions)
         self._independent = problem.exact.independent_columns
         columns = problem.stacked[:, self._independent]
         self._lengths = (

@@ -7,8 +7,8 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats, condition_number
 from mlconform.oracles.least_squares.exact import ExactFit, exact_design, solve
-from mlconform.vocabulary.inputs import weights_of
-from mlconform.vocabulary.operation import Inputs
+from mlconform.vocabulary.inputs import solve_once, weights_of
+from mlconform.vocabulary.operation import Conventions, Inputs
 
 
 class LinearProblem:
@@ -62,3 +62,8 @@ class LinearProblem:
             return True
         with_queries = self.exact_design_of(np.concatenate([self.rows[self.row_weights > 0], queries]))
         return with_queries.rank() == len(self.exact.independent_columns)
+
+
+def problem_of(inputs: Inputs, conventions: Conventions) -> LinearProblem:
+    variants = conventions.get("loss_scale", "sum"), conventions.get("penalized_intercept") == "yes"
+    return solve_once(inputs, (LinearProblem, variants), lambda: LinearProblem(inputs, *variants))

@@ -67,6 +67,14 @@ class SvmCertificate:
     def query_rounding(self) -> float:
         return self._rounding(np.vstack([self.trial["X"], self.queries]))
 
+    @cached_property
+    def dual_rounding(self) -> float:
+        """Bound what a sum over the duals loses far from the origin, beyond what `budget` has."""
+        largest = self.optimum.kernel.diagonal(np.vstack([self.trial["X"], self.queries])).max()
+        return float(self.trial.precision.rounding(self.optimum.duals.sum() * largest)) * (
+            self.trial.level != "core"
+        )
+
     def by_weights(self, rows: Floats) -> Floats:
         return rows @ self.fit["weights"] + self.fit.get("intercept", 0.0)
 

@@ -1,5 +1,6 @@
 """One answer beside its problem: the tree, if it is shown, and the predictions."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlconform.numerics.arrays import Floats, Ints
+from mlconform.oracles.materiality import MATERIAL, score_limit
 from mlconform.oracles.trees.branchings import always_answerable, best_branchings
 from mlconform.oracles.trees.growth import Growth, classification, regression
 from mlconform.oracles.trees.multiway import MultiwayCertificate
@@ -30,6 +32,18 @@ class TreeCertificate:
         self.at = trial.inputs.get("queries", trial["X"]).astype(float)
         self.classes = None if trial["y"].dtype.kind == "f" else int(trial["y"].max()) + 1
         self.growth = self._growth()
+        self._tie = self.growth.value_budget
+        if trial.material_only:
+            self.growth = replace(self.growth, value_budget=max(self._tie, self._material_limit()))
+
+    def _material_limit(self) -> float:
+        """Take the spread from the answer, which has that of a valid tree unless it is materially wrong."""
+        if self.classes:
+            return MATERIAL
+        values = self.output.get("predictions")
+        if "tree" in self.output:
+            values = read_tree(self.output["tree"], self.at.shape[1]).value
+        return score_limit(values, float(np.ptp(self.trial["y"])), self._tie)
 
     def _growth(self) -> Growth:
         trial, given = self.trial, self.trial.inputs
@@ -103,7 +117,7 @@ class TreeCertificate:
         return said
 
     def _wrong_labels(self, shares: Floats, labels: Ints) -> NDArray[np.bool_]:
-        leading = shares >= shares.max(axis=-1, keepdims=True) - self.growth.value_budget
+        leading = shares >= shares.max(axis=-1, keepdims=True) - self._tie
         return ~(leading & (labels[:, None] == np.arange(shares.shape[-1]))).any(axis=1)
 
     def _compare(self, values: Floats, said: dict[str, Any], source: str) -> Finding | None:
