@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[3] / "tests" / "libraries" / "stored"
 RESULTS_VERSION = 1
 DEFAULT_RUN = "default"
 
-# In the order of a library's page. docs/libraries/index.md defines them.
+# The gravest first. docs/libraries/index.md defines them.
 Kind = Literal["defect", "limit", "by design", "negligible", "fixed"]
 KINDS = get_args(Kind)
 

@@ -8,7 +8,6 @@ from mlconform.engine.options import read_options
 from mlconform.site.libraries import (
     DEFAULT_RUN,
     FOLDER,
-    KINDS,
     Finding,
     Run,
     RunResults,
@@ -55,8 +54,7 @@ def _finding(name: str, key: str, finding: Finding) -> str:
                 broken.setdefault(
                     rule, f"{link} ({spec().requirements[rule].level}{f', from {point}' if point else ''})"
                 )
-    kind = f"**[{finding.kind.capitalize()}](index.md#one-standard).**"
-    parts = [f"### {finding.title} {{ #{key} }}", f"{kind} {finding.text.strip()}"]
+    parts = [f"### {finding.title} {{ #{key} }}", f"**{finding.kind.capitalize()}.** {finding.text.strip()}"]
     if finding.source:
         parts.append(f"*Source.* {finding.source}")
     if finding.reproducer:
@@ -74,23 +72,23 @@ def _finding(name: str, key: str, finding: Finding) -> str:
     return "\n\n".join([*parts, f"Found by {', '.join(broken.values())}."])
 
 
-def _gravest_first(name: str) -> list[tuple[str, Finding]]:
+def _defaults_first(name: str) -> list[tuple[str, Finding]]:
     """What a user meets with the default solvers comes before what needs another."""
     library, failing = libraries()[name], results_of(name).runs[DEFAULT_RUN].breaking_points
     by_default = {key for rule in failing for key in library.explaining(DEFAULT_RUN, rule)}
-    return sorted(
-        library.findings.items(), key=lambda item: (item[0] not in by_default, KINDS.index(item[1].kind))
-    )
+    return sorted(library.findings.items(), key=lambda item: item[0] not in by_default)
 
 
 def render(name: str) -> str:
     library, results = libraries()[name], results_of(name)
     runs = [_run_row(name, label, run, results.runs[label]) for label, run in library.runs.items()]
-    findings = _gravest_first(name)
+    findings = _defaults_first(name)
     harmful = [_finding(name, key, finding) for key, finding in findings if finding.can_hurt]
     harmless = [_finding(name, key, finding) for key, finding in findings if not finding.can_hurt]
     return "\n\n".join(
         [
+            "The findings hold for the versions under [Runs](#runs), and are sorted by "
+            "[one standard](index.md#one-standard).",
             "## What can hurt you",
             *(harmful or ["Nothing that the suite has found."]),
             *(["## Harmless differences", *harmless] if harmless else []),
