@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from mlconform import UsageError
+
 # The suite's matrices are tiny, and test processes run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -65,7 +67,11 @@ def session(request):
         "declare": dict(entry.partition("=")[::2] for entry in option("--declare")),
         "jobs": 1,
     }
-    with Session(read_options(given)) as started:
+    try:
+        started = Session(read_options(given))
+    except UsageError as error:
+        pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
+    with started:
         yield started
 
 
