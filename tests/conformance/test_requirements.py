@@ -32,7 +32,9 @@ def test_requirement(rule, seeded, session, request):
     whole = seeded(rule.operation)
     judged = [call for call in whole.calls if rule.id in call.findings(whole.conventions)]
     if not judged:
-        assert session.options.target != "reference", "the reference shows everything"
+        check = whole.operation.checks.get(rule.id)
+        for_descents = check and check.families and not any(map(whole.suits, check.families))
+        assert for_descents or session.options.target != "reference", "the reference shows everything"
         pytest.skip("the target takes or shows too little for this requirement")
 
     families = {call.case.id.split("/")[1] for call in judged}

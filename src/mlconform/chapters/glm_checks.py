@@ -7,6 +7,7 @@ import numpy as np
 from mlconform.chapters.common import is_weighted
 from mlconform.chapters.glm_domain import MOST_PENALTY
 from mlconform.chapters.glm_families import CAREFUL
+from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE, lacks_intercept
 from mlconform.numerics.budgets import FLAT_MINIMUM
 from mlconform.oracles.generalised_linear.causes import symptoms_of
 from mlconform.oracles.generalised_linear.certificate import GlmCertificate
@@ -48,7 +49,12 @@ class FitChecks:
 
     def whole_fit(self, trial: Trial) -> Finding | None:
         certificate = self.certificate(trial)
-        return _with_cause(first_failure(certificate.distances()), certificate) if certificate else None
+        if not certificate:
+            return None
+        finding = first_failure(certificate.distances())
+        if finding and not finding.passed and lacks_intercept(trial):
+            return finding.because(NO_INTERCEPT)
+        return _with_cause(finding, certificate)
 
     def objective(self, trial: Trial) -> Finding | None:
         certificate = self.certificate(trial)
@@ -58,6 +64,7 @@ class FitChecks:
         best = certificate.optimum.coefficients
         # The two terms of the budget on scores, each put into the quadratic form of the Hessian.
         budget = LOOSE_GRADIENT**2 * (np.abs(inverse) + np.abs(objective.hessian(best))).sum()
+        budget += certificate.slack**2 * np.abs(objective.hessian(best)).sum()
         finding = at_most(
             objective.value(certificate.coefficients), objective.value(best), budget, "objective per row"
         )
@@ -123,7 +130,7 @@ class FitChecks:
             most=24,
         )(self.precision)
         stresses = {
-            "defaults": ["own_defaults", "thousands_of_rows"],
+            "defaults": ["own_defaults", "thousands_of_rows", OWN_PACE],
             "far_row": ["distance"],
             "offset": ["offset"],
             "scales": ["scale"],

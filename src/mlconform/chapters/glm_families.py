@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlconform.chapters.common import OFFSETS, SCALES, large_size, row_weights
+from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.generalised_linear.newton import EXTRA_ITERATIONS, TIGHT_TOLERANCE
 from mlconform.vocabulary.draws import Draws, combine
@@ -134,6 +135,15 @@ def add_core_families(fit: Operation, sample: Sampler, count: int) -> None:
     @fit.family(5)
     def tall_penalised(draw: Draws) -> Inputs:
         return large(draw, large_size(draw), draw.integer(1, 3))[1]
+
+
+def add_well_scaled_families(fit: Operation, respond: Callable[[Draws, Floats], Ints], queries: int) -> None:
+    """`respond(draw, X)` gives the responses, and `queries` counts the new rows to predict."""
+
+    def problem(draw: Draws, X: Floats) -> Inputs:
+        return {"X": X, "y": respond(draw, X), "queries": with_rows_as_queries(draw, X, queries), **CAREFUL}
+
+    add_descent_families(fit, problem, 6, penalties=(0.5, 0.25, 0.0625, 0.75))
 
 
 def add_robust_families(fit: Operation, sample: Sampler) -> None:

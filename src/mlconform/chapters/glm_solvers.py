@@ -1,4 +1,4 @@
-"""Plain solvers, which the pitfalls of logistic and Poisson regression spoil.
+"""Plain solvers, which the pitfalls of the regressions spoil.
 
 Each returns the intercept, then the weights.
 """
@@ -16,7 +16,13 @@ def _design(X: Floats, penalty: float) -> tuple[Floats, Floats]:
 
 
 def descend(
-    mean: Callable[[Floats], Floats], X: Floats, y: Ints, penalty: float = 0.0, *, rate: float, steps: int
+    mean: Callable[[Floats], Floats],
+    X: Floats,
+    y: Floats | Ints,
+    penalty: float = 0.0,
+    *,
+    rate: float,
+    steps: int,
 ) -> Floats:
     """Take steps of a fixed size down the gradient of the objective per row."""
     A, penalties = _design(X, penalty)

@@ -1,8 +1,8 @@
 """One case with the target's reply, and what the checks make of it under any conventions."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mlconform.document.spec import spec
@@ -18,6 +18,18 @@ _EVERYWHERE = ConventionUse()
 _CLASS_FIELDS = {"labels", "predictions"}
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """How an iterative solver's answer is judged: it passes within one slack and fails beyond another.
+
+    Between the two it is not judged. `fails_beyond` is None if the solver did not settle.
+    """
+
+    passes_within: float
+    fails_beyond: float | None
+    cause: str = ""
+
+
 class Call:
     """`related` has the further calls that some checks compare with this one."""
 
@@ -28,7 +40,9 @@ class Call:
         checks: Sequence[Check],
         reply: Reply,
         related: "Mapping[Check, Sequence[Call]] | None" = None,
+        doubt: Doubt | None = None,
     ) -> None:
+        self.doubt = doubt
         self.operation = operation
         self.case = case
         self.checks = checks
@@ -41,6 +55,7 @@ class Call:
             if (use := operation.convention_uses.get(name, _EVERYWHERE)).applies(case.inputs)
         }
         self._judged: dict[tuple[str, ...], Findings] = {}
+        self._undecided: dict[tuple[str, ...], list[str]] = {}
         self.output, self.problem = self._read(case.inputs, reply)
         # Only the parsed output is kept, so that huge wrong replies do not pile up.
         self.reply = replace(reply, output=None) if isinstance(reply, Returned) else reply
@@ -74,7 +89,7 @@ class Call:
             return None, str(error)
 
     def findings(self, conventions: Conventions) -> Findings:
-        key = tuple(conventions[name] for name in self._uses)
+        key = self._key(conventions)
         if key not in self._judged:
             self._judged[key] = self._judge(conventions)
         return self._judged[key]
@@ -85,6 +100,17 @@ class Call:
     def passes(self, conventions: Conventions) -> bool:
         """Say whether the value is right. No convention excuses a changed input, so that is left out."""
         return all(self.finding(check.requirement.id, conventions).passed for check in self.checks)
+
+    def is_judged(self, conventions: Conventions) -> bool:
+        return any(check.requirement.id in self.findings(conventions) for check in self.checks)
+
+    def undecided(self, conventions: Conventions) -> Collection[str]:
+        """Return the requirements left open because the solver moved too much to be called right or wrong."""
+        self.findings(conventions)
+        return self._undecided.get(self._key(conventions), ())
+
+    def _key(self, conventions: Conventions) -> tuple[str, ...]:
+        return tuple(conventions[name] for name in self._uses)
 
     def _judge(self, conventions: Conventions) -> Findings:
         reply, name = self.reply, self.operation.name
@@ -102,13 +128,28 @@ class Call:
                 not reply.changed, "the inputs as they were", changed
             )
 
+        checked = self._in_doubt(conventions, self.doubt) if self.doubt else self._checked(conventions)
+        return findings | checked
+
+    def _checked(self, conventions: Conventions, slack: float = 0.0) -> Findings:
         settled = self._settled(conventions)
-        trial = Trial(self.case.inputs, self.output, conventions, self.case.level)
-        for check in self.checks:
-            finding = settled or self._run(check, trial)
-            if finding:
-                findings[check.requirement.id] = finding
-        return findings
+        trial = Trial(self.case.inputs, self.output, conventions, self.case.level, slack=slack)
+        findings = {check.requirement.id: settled or self._run(check, trial) for check in self.checks}
+        return {rule: finding for rule, finding in findings.items() if finding}
+
+    def _in_doubt(self, conventions: Conventions, doubt: Doubt) -> Findings:
+        findings = strict = self._checked(conventions, doubt.passes_within)
+        if all(finding.passed for finding in findings.values()):
+            return findings
+        if doubt.fails_beyond != doubt.passes_within:
+            findings = self._checked(conventions, doubt.fails_beyond) if doubt.fails_beyond else {}
+            findings = {rule: finding for rule, finding in findings.items() if not finding.passed}
+        if not findings:
+            self._undecided[self._key(conventions)] = list(strict)
+        return {
+            rule: finding.because(doubt.cause) if doubt.cause and not finding.passed else finding
+            for rule, finding in findings.items()
+        }
 
     def _settled(self, conventions: Conventions) -> Finding | None:
         """Return the finding of every check, where there is no answer to look at or none was due."""

@@ -16,6 +16,7 @@ from mlconform.vocabulary.operation import Conventions, Family, Inputs, Operatio
 from mlconform.vocabulary.shapes import read_inputs
 
 _REPEATS = 3
+_FEW_ROWS = 8
 _DRAWS_FOR_A_CASE = 20
 
 
@@ -53,12 +54,19 @@ def family_cases(operation: Operation, family: Family, seed: int) -> Iterator[Ca
 
 
 def cases_of(operation: Operation, seed: int = 0) -> list[Case]:
-    """Return the cases in running order. Large ones come last, so that their timeouts cost no others."""
+    """Return the cases in running order. Large ones come last, so that their timeouts cost no others.
+
+    Those for iterative solvers come first, and a run drops them for any other target.
+    """
+    families = operation.descent_families.values()
+    well_scaled = [case for family in families for case in family_cases(operation, family, seed)]
+    # The families take turns, so that the first few cases already differ in their settings.
+    well_scaled.sort(key=lambda case: (case.level, case.rows > _FEW_ROWS, int(case.id.rpartition("/")[2])))
     drawn = [case for family in operation.families for case in family_cases(operation, family, seed)]
     core = sorted((case for case in drawn if case.level == "core"), key=lambda case: case.rows)
     repeats = [replace(case, id=f"{case.id}/again") for case in core[:_REPEATS] if not case.large]
     robust = [case for case in drawn if case.level == "robust"]
-    cases = [*example_cases(operation), *exhaustive_cases(operation), *core, *repeats, *robust]
+    cases = [*well_scaled, *example_cases(operation), *exhaustive_cases(operation), *core, *repeats, *robust]
     return sorted(cases, key=lambda case: (case.level, case.rows) if case.large else ("", 0))
 
 

@@ -88,6 +88,10 @@ class _Diagnosis:
 
     def _cause_of(self, rule: Requirement, match: Match | None) -> _Cause:
         failing = self._failing[rule.id]
+        shown = [call for call in failing if call.doubt and call.doubt.cause]
+        if 2 * len(shown) > len(failing):
+            text = self._finding(min(shown, key=lambda call: call.case.size), rule.id).cause
+            return _Cause(text, [rule], text)
         if match:
             everywhere = match.agreeing == match.compared
             where = f"all {counted(match.compared, 'case')}" if everywhere else "the failing cases"
@@ -133,8 +137,10 @@ class _Diagnosis:
 
         call, text = first, cause.text
         related = [other for others in first.related.values() for other in others]
-        if not isinstance(first.reply, Fault) and not any(other.problem for other in related):
-            unsteady = "" if text or rule.universal else self._unsteadiness(first, rule)
+        # A well-scaled case is small already, and would not stay well scaled if it were reduced.
+        as_it_is = isinstance(first.reply, Fault) or first.case.family in self._run.operation.descent_families
+        if not as_it_is and not any(other.problem for other in related):
+            unsteady = "" if text or rule.universal or first.doubt else self._unsteadiness(first, rule)
             text = text or unsteady
             call = first if unsteady else self._shrunk(first, rule.id)
 

@@ -136,7 +136,22 @@ def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
     if call.problem or imitation.problem:
         return call.kind_of_problem == imitation.kind_of_problem
     tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
+    if call.doubt and call.doubt.passes_within > tolerance:
+        return _close_for_a_descent(call.output, imitation.output, call.doubt.passes_within)
     return _close(call.output, imitation.output, tolerance)
+
+
+def _close_for_a_descent(first: dict[str, Any], second: dict[str, Any], slack: float) -> bool:
+    """Its error is relative to the largest number, and may flip a few labels."""
+    shared = [
+        name for name in first.keys() & second.keys() if np.shape(first[name]) == np.shape(second[name])
+    ]
+    gaps = {name: np.abs(np.subtract(first[name], second[name], dtype=float)) for name in shared}
+    largest = max((np.abs(second[name]).max() for name in shared), default=0)
+    return bool(gaps) and all(
+        gap.mean() <= slack if name == "labels" else gap.max() <= slack * largest
+        for name, gap in gaps.items()
+    )
 
 
 def _close(first: Any, second: Any, tolerance: float) -> bool:

@@ -53,7 +53,9 @@ def family_digests(cases: Sequence[Case]) -> dict[str, str]:
 
 
 def digests_of(run: Run, seed: int) -> dict[str, str]:
-    return family_digests(cases_of(run.operation) if seed else run.cases)
+    cases = cases_of(run.operation) if seed else run.cases
+    # Families that the target never gets must not make its baseline look older.
+    return family_digests([c for c in cases if run.descent or run.suits(c.family)])
 
 
 def coverage_of(run: Run, report: OperationReport, seed: int) -> Coverage:

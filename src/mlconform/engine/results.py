@@ -8,6 +8,7 @@ from mlconform.document.spec import Requirement, spec
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver, untaken_settings
 from mlconform.engine.conventions import evident_choices
+from mlconform.engine.descent import PACE_HINTS, UNSUITED
 from mlconform.engine.plan import applies
 from mlconform.engine.report import NOT_OFFERED, OperationReport, Result
 from mlconform.engine.run import Run
@@ -19,6 +20,9 @@ from mlconform.vocabulary.findings import Finding
 from mlconform.vocabulary.operation import Check
 
 _MOST_NOTES = 10
+_UNDECIDED = Declined("the solver did not settle closely enough to be judged, in the steps that it was given")
+# For each case that is judged, so many may be left undecided.
+_MOST_UNDECIDED = 3
 
 
 @np.errstate(all="ignore")
@@ -50,6 +54,9 @@ def _result(run: Run, rule: Requirement, judged: list[tuple[Call, Finding]]) -> 
     declined = {
         call.case.id: reply for call, replies in asked for reply in replies if isinstance(reply, Declined)
     }
+    undecided = [call for call, _ in asked if rule.id in call.undecided(run.conventions)]
+    if len(undecided) > _MOST_UNDECIDED * len(judged):
+        declined |= {call.case.id: _UNDECIDED for call in undecided}
     if not judged and not declined:
         replies = [reply for _, own in asked for reply in own] if check else [c.reply for c in run.calls]
         return Result.unsupported(rule, printable(_why_unjudged(run, check, replies), 300))
@@ -78,7 +85,7 @@ def _why_unjudged(run: Run, check: Check | None, replies: list[Reply]) -> str:
     if check is None:
         return "no answer showed it"
     signature = run.operation.signature
-    hints = [name for name in signature.hints if name not in run.takes]
+    hints = [name for name in signature.hints if name not in run.takes and name not in PACE_HINTS]
     if replies:
         shown = {name for call in run.calls if isinstance(call.output, dict) for name in call.output}
         if hidden := [name for name in signature.fields if name not in shown]:
@@ -86,6 +93,9 @@ def _why_unjudged(run: Run, check: Check | None, replies: list[Reply]) -> str:
         lacking = hints
     else:
         meant = [case for case in run.cases if applies(check, case)]
+        if meant and not any(run.suits(case.family) for case in meant):
+            return UNSUITED if run.descent else "the target takes neither step_size nor steps"
+        meant = [case for case in meant if run.suits(case.family)]
         blocked = [untaken_settings(run.operation, case, run.takes) for case in meant]
         lacking = min(blocked, key=len, default=[]) or [
             name for name in hints if any(_needs(run, check, case, name) for case in meant[:1])
@@ -106,6 +116,8 @@ def _notes(run: Run, choices: dict[str, str], failed: bool) -> list[str]:
         for why, count in left.items()
         if why.message != NOT_OFFERED
     ]
+    if undecided := sum(bool(call.undecided(run.conventions)) for call in run.calls):
+        notes.append(f"{counted(undecided, 'case')}: {_UNDECIDED.message}")
     for name in (name for name, value in {**choices, **run.declared}.items() if value == "raise"):
         replies = (call.reply for call in run.calls if call.depends_on(name))
         refusals = {reply.type: reply for reply in replies if isinstance(reply, Raised) and reply.refusal}

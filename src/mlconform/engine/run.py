@@ -11,8 +11,9 @@ import numpy as np
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
-from mlconform.engine.cases import request_for
+from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.conventions import default_conventions, settle_choices, undeclared
+from mlconform.engine.descent import Descent, is_iterative
 from mlconform.engine.plan import Planned, plan
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED
 from mlconform.engine.shrinking import first_rows
@@ -44,6 +45,7 @@ class Run:
         self.choices = undeclared(operation.name, self.declared, "open")
         self.conventions: Conventions = {**default_conventions(operation.name), **self.declared}
         self.checks = [check for check in operation.checks.values() if check.requirement.id in selected]
+        self.descent = Descent(operation, target) if is_iterative(operation, self.takes) else None
         self.cases: list[Case] = []
         self.calls: list[Call] = []
         self._timeouts: Counter[str] = Counter()
@@ -53,7 +55,19 @@ class Run:
         """Return a run with no calls yet, of fewer requirements, under the choices that were settled."""
         run = Run(self.operation, self.target, requirements, self.declared)
         run.conventions = self.conventions
+        run.descent = self.descent and self.descent.afresh()
         return run
+
+    def suits(self, family: str) -> bool:
+        """Say whether this kind of solver gets a family. A solver that takes only `steps` is probed once."""
+        if self.descent:
+            return self.descent.suits(family, self.conventions)
+        return family not in self.operation.descent_families
+
+    def would_put(self, cases: Iterable[Case]) -> Iterator[Case]:
+        """Yield the cases that are not dropped. The first dozen or so cost no call."""
+        suited = (case for case in cases if self.suits(case.family))
+        return (case for case in suited if deliver(self.operation, case, self.takes, self.conventions))
 
     def put(self, cases: Sequence[Case]) -> None:
         self.cases += cases
@@ -90,9 +104,15 @@ class Run:
     def ask(self, cases: Sequence[Case], conventions: Conventions | None = None) -> Iterator[Call]:
         """Yield a call for each case that can be delivered, and keep none. The target runs ahead."""
         conventions = conventions or self.conventions
-        planned = plan(self.operation, cases, self.checks, self.takes, conventions)
+        suited = [case for case in cases if self.suits(case.family)]
+        # A check that repeats a call sets the count itself.
+        checks = [check for check in self.checks if not (self.descent and check.also)]
+        planned = plan(self.operation, suited, checks, self.takes, conventions)
         wanted = [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
-        for stage, group in groupby(wanted, lambda one: _stage(one.case)):
+        for (stage, paced), group in groupby(wanted, lambda one: (_stage(one.case), self._paces(one.case))):
+            if self.descent and paced:
+                yield from (self.descent.call(one.case, one.checks, conventions) for one in group)
+                continue
             for call in self._ask_stage(stage, list(group), conventions):
                 if stage == "large" and isinstance(call.reply, Fault) and self._hangs(call, conventions):
                     why = f"it hangs (the first {LARGE_ROWS} rows are too quick for this to be slowness)"
@@ -102,6 +122,10 @@ class Run:
 
     def ask_one(self, case: Case) -> Call | None:
         return next(iter(list(self.ask([case]))), None)
+
+    def _paces(self, case: Case) -> bool:
+        """Stresses meet every solver at its own defaults."""
+        return bool(self.descent) and (case.level == "core" or case.family in self.operation.descent_families)
 
     def _ask_stage(self, stage: str, planned: list[Planned], conventions: Conventions) -> Iterator[Call]:
         cases = [case for one in planned for case in chain([one.case], *one.related.values())]

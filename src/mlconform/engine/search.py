@@ -35,6 +35,10 @@ class _Stopped(BaseException):
     """Hypothesis lets this through without shrinking."""
 
 
+def _all_families(operation: Operation) -> list[Family]:
+    return [*operation.families, *operation.descent_families.values()]
+
+
 def _cases(operation: Operation, families: Collection[str], seed: int) -> st.SearchStrategy[Case]:
     def drawn_from(family: Family) -> st.SearchStrategy[Case]:
         def as_case(inputs: Inputs) -> Case:
@@ -43,7 +47,7 @@ def _cases(operation: Operation, families: Collection[str], seed: int) -> st.Sea
 
         return family_inputs(operation, family).map(as_case)
 
-    sources = [drawn_from(family) for family in operation.families if family.id in families]
+    sources = [drawn_from(family) for family in _all_families(operation) if family.id in families]
     if listed := [case for case in exhaustive_cases(operation) if case.family in families]:
         sources.append(st.sampled_from(listed))
     return st.one_of(sources)
@@ -97,7 +101,7 @@ def search(run: Run, seconds: float, seed: int) -> Iterator[Call]:
     """Explore in batches until the time is up or a requirement fails. A batch with no case raises."""
     # Hypothesis would otherwise leave a cache in the user's folder.
     set_hypothesis_home_dir(Path(tempfile.gettempdir(), "mlconform-hypothesis"))
-    families = [family.id for family in run.operation.families]
+    families = [family.id for family in _all_families(run.operation) if run.suits(family.name)]
     deadline = time.monotonic() + seconds
     for batch in itertools.count(seed * 10**6):
         found = explore(run, families, _BATCH, batch)

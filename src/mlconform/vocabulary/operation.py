@@ -26,7 +26,10 @@ def always(inputs: Inputs) -> bool:
 
 @dataclass(slots=True)
 class Trial:
-    """One answer as a check sees it. `trial["X"]` is an input; `"seed" in trial` means delivered."""
+    """One answer as a check sees it. `trial["X"]` is an input; `"seed" in trial` means delivered.
+
+    `slack` is how far, relatively, the answer of an iterative solver may lie from where it is heading.
+    """
 
     inputs: Inputs
     output: Any
@@ -35,6 +38,7 @@ class Trial:
     others: Sequence["Trial"] = ()
     # Whether only an error that is material counts, as when an answer is graded.
     material_only: bool = False
+    slack: float = 0.0
     _known: dict[Any, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
@@ -127,6 +131,8 @@ class Operation:
         self.measure: Judge | None = None
         self.enumerations: list[Callable[[], Iterable[Inputs]]] = []
         self.families: list[Family] = []
+        # Only an iterative solver gets these.
+        self.descent_families: dict[str, Family] = {}
         self.checks: dict[str, Check] = {}
         self.convention_uses: dict[str, ConventionUse] = {}
         self.pitfalls: list[Pitfall] = []
@@ -156,6 +162,15 @@ class Operation:
 
         def add(function: F) -> F:
             self.families.append(Family(function.__name__, level, count, function))
+            return function
+
+        return add
+
+    def descent_family(self, count: int, level: Level = "core") -> Callable[[F], F]:
+        """Add `count` cases that are well scaled by construction, for solvers that take a step or a count."""
+
+        def add(function: F) -> F:
+            self.descent_families[function.__name__] = Family(function.__name__, level, count, function)
             return function
 
         return add

@@ -44,7 +44,7 @@ def labels(trial: Trial) -> Finding | None:
     )
     expected = np.where(np.abs(scores) > doubt, scores > 0, got == 1).astype(np.int64)
     finding = equal(got, expected, "labels, from its own scores" if own else "labels")
-    return finding if own or finding.passed else finding.because(ONLY_LABELS)
+    return finding if own or finding.passed or trial.slack else finding.because(ONLY_LABELS)
 
 
 def _with_labels(trial: Trial) -> Finding | None:

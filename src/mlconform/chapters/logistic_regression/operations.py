@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from mlconform.chapters.glm_families import (
     Sampler,
     add_core_families,
     add_robust_families,
+    add_well_scaled_families,
     mild_features,
 )
+from mlconform.chapters.well_scaled import LABEL_QUERIES, lopsided_labels
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.generalised_linear.newton import LOGISTIC
 from mlconform.oracles.generalised_linear.problem import problem_of
@@ -37,6 +40,7 @@ _sample = Sampler(_labels)
 describe(logistic_regression, LOGISTIC, MOST_CURVATURE)
 add_core_families(logistic_regression, _sample, 130)
 add_robust_families(logistic_regression, _sample)
+add_well_scaled_families(logistic_regression, partial(lopsided_labels, noise=2), LABEL_QUERIES)
 _read_linear = logistic_regression.read
 
 

@@ -19,7 +19,7 @@ def coefficients(fit: Record) -> Floats:
 
 @logistic_regression.pitfall("optimum", "objective")
 def intercept_never_learned(X: Floats, y: Ints, penalty: float, queries: Floats | None) -> Record:
-    """The intercept stays at zero.
+    """No intercept is learnt: it stays at zero.
 
     The design needs a column of ones, or the intercept needs an update of its own.
     """

@@ -11,6 +11,7 @@ from mlconform.chapters.glm_families import (
     Sampler,
     add_core_families,
     add_robust_families,
+    add_well_scaled_families,
     with_queries,
 )
 from mlconform.numerics.arrays import Floats, Ints
@@ -34,6 +35,7 @@ _sample = Sampler(_counts)
 describe(poisson_regression, POISSON, MOST_CURVATURE)
 add_core_families(poisson_regression, _sample, 30)
 add_robust_families(poisson_regression, _sample)
+add_well_scaled_families(poisson_regression, lambda draw, X: _sample.data(draw, X, 1)["y"], 3)
 
 
 @poisson_regression.preconditions

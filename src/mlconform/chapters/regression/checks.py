@@ -10,6 +10,7 @@ from mlconform.chapters.regression.operations import (
     polynomial_regression,
     ridge,
 )
+from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE, lacks_intercept
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.least_squares.certificate import LeastSquaresCertificate
@@ -61,7 +62,10 @@ def fitted_values(trial: Trial) -> Finding | None:
     if not problem.row_weights.all() and not problem.determines(problem.rows):
         budget = np.where(problem.row_weights > 0, budget, np.inf)
     finding = worst(*(within(values, problem.fitted, budget, "fitted values") for values in routes))
-    if finding and not finding.passed and trial.level == "core" and certificate.lags_where_flat(finding.got):
+    if finding and not finding.passed and lacks_intercept(trial):
+        return finding.because(NO_INTERCEPT)
+    may_be_unfinished = trial.level == "core" and not trial.slack
+    if finding and not finding.passed and may_be_unfinished and certificate.lags_where_flat(finding.got):
         return finding.because(NOT_CONVERGED)
     return finding
 
@@ -105,6 +109,7 @@ for _fit in (least_squares, polynomial_regression, ridge):
     _fit.check("fitted_values", when=_is_plain, exports=FITTED)(fitted_values)
     _fit.check("coefficients", when=_is_plain, exports=COEFFICIENTS)(coefficients)
     _fit.check("predictions", when=_is_plain, exports="predictions")(predictions)
+    _fit.check("defaults", families=[OWN_PACE])(whole_fit)
     _fit.check("offset", families=["offset"], exports=FITTED)(whole_fit)
     _fit.check("scales", families=["scale"], exports=FITTED)(whole_fit)
 

@@ -16,6 +16,7 @@ from mlconform.chapters.common import (
     row_weights,
     valid_weights,
 )
+from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.least_squares.problem import LinearProblem
 from mlconform.vocabulary.draws import Draws, combine
@@ -286,6 +287,32 @@ def degree(draw: Draws, power: float) -> Inputs:
     points = draw.choice([3, 30, 30, 30])
     return _curve(draw, np.arange(1, points + 1) / points, int(power))
 
+
+def _gentle_response(draw: Draws, X: Floats) -> Floats:
+    """The noise is small, because a stochastic descent jitters in proportion to it."""
+    coefficients = draw.signs(X.shape[1] + 1) * draw.integers(4, 12, X.shape[1] + 1) / 4
+    return coefficients[0] + combine(X, coefficients[1:]) + draw.integers(-4, 4, len(X)) / 4
+
+
+def _well_scaled_line(draw: Draws, X: Floats) -> Inputs:
+    return {"X": X, "y": _gentle_response(draw, X), "queries": with_rows_as_queries(draw, X, 3)}
+
+
+def _well_scaled_ridge(draw: Draws, X: Floats) -> Inputs:
+    return {**_well_scaled_line(draw, X), "penalty": draw.in_turn([0.5, 2, 0.25, 1.5, 0.125])}
+
+
+def _well_scaled_curve(draw: Draws, X: Floats) -> Inputs:
+    """Powers are least alike on points that spread evenly to a little beyond 1."""
+    rows, degree = X.shape
+    x = np.round(np.linspace(-11, 12, rows))[draw.permutation(rows)] / 8
+    y = _gentle_response(draw, np.vander(x, degree + 1, increasing=True)[:, 1:])
+    return {"x": x, "y": y, "degree": degree, "queries": np.append(x, draw.integers(-12, 12, 3) / 8)}
+
+
+add_descent_families(least_squares, _well_scaled_line, 8)
+add_descent_families(ridge, _well_scaled_ridge, 8)
+add_descent_families(polynomial_regression, _well_scaled_curve, 8)
 
 polynomial_features.preconditions(lambda inputs: inputs["degree"] >= 1)
 polynomial_features.core_domain(lambda inputs: np.abs(inputs["x"]).max() <= 100 and inputs["degree"] <= 12)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlconform.chapters.glm_solvers import descend
 from mlconform.chapters.regression.operations import (
     least_squares,
     polynomial_features,
@@ -57,7 +58,7 @@ def integer_powers(x: Floats, degree: int) -> Any:
 
 @least_squares.pitfall("fitted_values", "coefficients")
 def no_intercept(X: Floats, y: Floats) -> Floats:
-    """The fit is forced through the origin.
+    """No intercept is learnt: the fit is forced through the origin.
 
     The design needs a column of ones, or the data need centring.
     """
@@ -231,3 +232,36 @@ def truncated_ridge(X: Floats, y: Floats, penalty: float) -> Floats:
     One column in large units then hides the others. The penalty already makes the problem well posed.
     """
     return truncated_solve(X, y, penalty)
+
+
+def _descend(X: Floats, y: Floats, penalty: float, step_size: float, steps: int) -> Floats:
+    return descend(lambda scores: scores, X, y, penalty, rate=step_size, steps=steps)
+
+
+@least_squares.pitfall("defaults")
+def timid_descent(X: Floats, y: Floats, step_size: float = 0.001, steps: int = 100) -> Floats:
+    """The default steps are too short and too few to reach the minimum.
+
+    On standardised columns, a step of 0.1 on the mean loss is safe. Stop when the gradient is small.
+    """
+    return _descend(X, y, 0, step_size, steps)
+
+
+@polynomial_regression.pitfall("defaults")
+def timid_descent_on_powers(
+    x: Floats, y: Floats, degree: int, step_size: float = 0.001, steps: int = 100
+) -> Floats:
+    """The default steps are too short and too few to reach the minimum.
+
+    Powers are correlated, so they need more steps than independent columns do.
+    """
+    return _descend(right.polynomial_features(x, degree), y, 0, step_size, steps)
+
+
+@ridge.pitfall("defaults")
+def timid_ridge(X: Floats, y: Floats, penalty: float, step_size: float = 0.001, steps: int = 100) -> Floats:
+    """The default steps are too short and too few to reach the minimum.
+
+    Stopping early shrinks the weights too, so it is easily taken for the penalty's work.
+    """
+    return _descend(X, y, penalty, step_size, steps)

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlconform.chapters.common import is_unweighted, is_weighted
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
+from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE, lacks_intercept
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.svm.causes import WRONG_INTERCEPT, likely_cause
 from mlconform.oracles.svm.certificate import SvmCertificate
@@ -27,6 +28,8 @@ def against_optimum(rule: Rule) -> Judge:
     def judge(trial: Trial) -> Finding | None:
         certificate = trial.once(SvmCertificate)
         finding = None if certificate.vacuous else rule(certificate)
+        if finding and not finding.passed and lacks_intercept(trial):
+            return finding.because(NO_INTERCEPT)
         if finding and not finding.passed and not finding.cause and trial.level == "core":
             return finding.because(trial.once(likely_cause))
         return finding
@@ -98,6 +101,7 @@ def objective(certificate: SvmCertificate) -> Finding | None:
     budget = (
         math.sqrt(certificate.tolerance) * optimum.objective
         + certificate.budget * optimum.dual.costs[crossing].sum()
+        + certificate.trial.slack * optimum.objective
     )
     if "weights" not in fit:
         budget += certificate.dual_rounding * (optimum.duals.sum() + certificate.costs.sum())
@@ -211,6 +215,7 @@ for _fit in (linear_svm, kernel_svm):
     _fit.check("zero_weights", families=["removed_rows"])(against_optimum(removed_rows))
     for _requirement, _families in [
         ("hard_margin", ["C", "many_support_vectors"] if _fit is kernel_svm else ["C"]),
+        ("defaults", [OWN_PACE]),
         ("offset", ["offset"]),
         ("scales", ["scale"]),
     ]:

@@ -7,6 +7,12 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import OFFSETS, SCALES, features, linear_record, valid_weights
+from mlconform.chapters.well_scaled import (
+    LABEL_QUERIES,
+    add_descent_families,
+    lopsided_labels,
+    with_rows_as_queries,
+)
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.svm.kernels import Kernel
 from mlconform.vocabulary.draws import Draws, combine
@@ -202,6 +208,22 @@ def _any_kernel(draw: Draws) -> Inputs:
 
 _add_families(linear_svm, lambda draw: {}, [{}])
 _add_families(kernel_svm, _any_kernel, [{"gamma": 0.5}, {"kernel": "linear"}])
+
+
+def _well_scaled(draw: Draws, X: Floats) -> Inputs:
+    """Some values of C are moderate as a price on the summed loss, and some as a penalty on the mean."""
+    y, C = lopsided_labels(draw, X, 0.75), draw.in_turn([0.25, 2, 0.125, 0.5, 4])
+    return {"X": X, "y": y, "C": C, "queries": with_rows_as_queries(draw, X, LABEL_QUERIES)}
+
+
+def _well_scaled_with_kernel(draw: Draws, X: Floats) -> Inputs:
+    quadratic: Inputs = {"kernel": "poly", "gamma": 0.5, "degree": 2, "coef0": 1}
+    kernels: list[Inputs] = [{"gamma": 0.5}, {"kernel": "linear"}, {"gamma": 0.25}, quadratic, {"gamma": 2}]
+    return {**_well_scaled(draw, X), **kernels[draw.in_turn([0, 1, 2, 3, 4, 0, 1])]}
+
+
+add_descent_families(linear_svm, _well_scaled, 10)
+add_descent_families(kernel_svm, _well_scaled_with_kernel, 12)
 
 
 @kernel_svm.family(8)

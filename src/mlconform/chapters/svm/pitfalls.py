@@ -188,3 +188,23 @@ def few_pair_steps(X: Floats, y: Ints, C: float, gamma: float, queries: Floats |
     """
     with warnings.catch_warnings(action="ignore"):
         return right.kernel_svm(X, y, C, gamma=gamma, queries=queries, max_iterations=3 * len(y))
+
+
+@linear_svm.pitfall("defaults")
+def one_step_by_default(X: Floats, y: Ints, C: float, steps: int = 1) -> Record:
+    """The default count of steps is too small to reach the optimum.
+
+    Stop when the KKT conditions hold, and let the count be only a cap.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        return right.linear_svm(X, y, C, max_iterations=steps)
+
+
+@kernel_svm.pitfall("defaults")
+def one_pair_by_default(X: Floats, y: Ints, C: float, gamma: float, steps: int = 1) -> Record:
+    """The default count of steps is too small to reach the optimum.
+
+    A step moves only two duals, so the cap must be many times the number of rows.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        return right.kernel_svm(X, y, C, gamma=gamma, max_iterations=steps)

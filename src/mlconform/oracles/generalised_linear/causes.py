@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.generalised_linear.certificate import GlmCertificate
 
@@ -17,6 +20,11 @@ STRAY_PENALTY = (
     "the weights are penalised, although the problem has no penalty. If a parameter sets one, switch it off "
     "with --param NAME=0, or name it with --map penalty=NAME or --map C=NAME."
 )
+L1_PENALTY = (
+    "an L1 penalty: the answer is the optimum with a penalty on the sum of the weights' sizes, which pulls "
+    "each weight equally hard and leaves the weak ones at exactly 0. The spec's penalty is on their squares."
+)
+NO_WEIGHTS = "an L1 penalty, or weights that are never updated: all are 0, and the intercept is right."
 UPHILL = (
     "the fit is worse than all-zero weights: a sign is wrong, or the steps are so long that they diverge."
 )
@@ -31,6 +39,19 @@ def _sine(u: Floats, v: Floats) -> float:
     return math.sqrt(max(1 - float((u @ v) ** 2) / lengths, 0)) if 0 < lengths < math.inf else 1.0
 
 
+def _l1_cause(answer: Floats, gradient: Floats, penalised: NDArray[np.bool_]) -> str:
+    """An L1 penalty leaves the same pull on each weight that is not 0, and a weaker one on the others."""
+    weights, pulls = answer[penalised], -gradient[penalised]
+    strength = np.abs(pulls).max()
+    if np.abs(gradient[~penalised]).max(initial=0) >= _SAME * strength:
+        return ""
+    if not weights.any():
+        return NO_WEIGHTS if answer.any() else ""
+    even = np.abs(pulls * np.sign(weights) - strength)[weights != 0].max() < _SAME * strength
+    # With one weight, or equal ones, any penalty pulls evenly.
+    return L1_PENALTY if even and _sine(pulls, weights) > _NEAR / 2 else ""
+
+
 class Symptoms:
     def __init__(self, certificate: GlmCertificate, answer: Floats) -> None:
         problem, best = certificate.problem, certificate.optimum.coefficients
@@ -42,6 +63,8 @@ class Symptoms:
         # Gradient descent leaves its error along an axis of the Hessian, and so parallel to the gradient.
         self._from_axis = _sine(gradient, error)
         self._short = gradient @ best < 0
+        self._settled = certificate.slack > 0
+        self._sparse = _l1_cause(answer, gradient, problem.penalised > 0)
         self._rescaled = _sine(answer, best) < 1e-6
 
     @property
@@ -55,8 +78,12 @@ class Symptoms:
     @property
     def cause(self) -> str:
         """Return nothing where the geometry is ambiguous."""
+        if self._sparse:
+            return self._sparse
         if self._other_penalty and (self._penalised or self._short):
             return WRONG_STRENGTH if self._penalised else STRAY_PENALTY
+        if self._settled:
+            return ""
         if self._uphill:
             return UPHILL
         return NOT_CONVERGED if self._short and self._from_weights > _NEAR and not self._rescaled else ""

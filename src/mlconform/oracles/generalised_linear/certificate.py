@@ -31,6 +31,8 @@ class GlmCertificate:
         if self.coefficients is not None and problem.has_intercept:
             self.coefficients = np.concatenate([[self.fit.get("intercept", 0.0)], self.coefficients])
         self._noise = self.rounding(optimum.coefficients)
+        # How far each coefficient of an iterative solver may lie from where it is heading.
+        self.slack = trial.slack * float(np.abs(optimum.coefficients).max())
 
     @property
     def vacuous(self) -> bool:
@@ -44,9 +46,10 @@ class GlmCertificate:
 
     def budget(self, rows: Floats, gradient: float = LOOSE_GRADIENT) -> Floats:
         """Bound the error of rows @ coefficients, given one on the gradient or on the coefficients."""
+        slack = self.slack * np.abs(rows).sum(axis=1)
         inverse = self.problem.inverse if self._core else self.optimum.inverse
         rows = rows if self._core else rows.dot(self.optimum.basis)
-        return (np.abs(rows.dot(inverse)) + np.abs(rows)).sum(axis=1) * (gradient + self._noise)
+        return (np.abs(rows.dot(inverse)) + np.abs(rows)).sum(axis=1) * (gradient + self._noise) + slack
 
     def compare_means(self, scores: Floats, budget: Floats, what: str) -> Finding:
         """Carry a budget on the scores over to the means, whose slope changes by exp(budget) at the most."""

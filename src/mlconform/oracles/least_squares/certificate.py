@@ -4,6 +4,7 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import VACUOUS
+from mlconform.oracles.generalised_linear.newton import LOOSE_GRADIENT
 from mlconform.oracles.least_squares.problem import problem_of
 from mlconform.vocabulary.operation import Trial
 
@@ -22,6 +23,7 @@ class LeastSquaresCertificate:
         condition = self.singular_values[0] / self.singular_values[-1] if self._independent else np.inf
         amplification = condition**2 if trial.level == "core" else condition
         self._relative = trial.precision.linear_solve(1.0, amplification, len(problem.y))
+        self._slack = trial.slack
         self._size = float(np.linalg.norm(problem.y * np.sqrt(problem.row_weights))) or 1.0
 
     @property
@@ -31,7 +33,17 @@ class LeastSquaresCertificate:
     def budget(self, design: Floats) -> Floats:
         """Bound the error of design @ coefficients, given that the fitted values are within their budget."""
         reach = (design[:, self._independent] / self._lengths) @ self._directions.T / self.singular_values
-        return self._relative * self._size * np.maximum(np.linalg.norm(reach, axis=1), 1)
+        rounding = self._relative * self._size * np.maximum(np.linalg.norm(reach, axis=1), 1)
+        return rounding + self._descent_budget(design) if self._slack else rounding
+
+    def _descent_budget(self, design: Floats) -> Floats:
+        """Allow for the slack, and for a stopping rule of the solver's own, as in logistic regression."""
+        problem, rows = self.problem, design[:, self._independent]
+        columns = problem.stacked[:, self._independent]
+        hessian = columns.T @ columns / problem.row_weights.sum()
+        stopping = np.abs(rows @ np.linalg.pinv(hessian)).sum(axis=1) * max(hessian.max(), 1)
+        slack = self._slack * np.abs(problem.exact.coefficients).max()
+        return LOOSE_GRADIENT * stopping + (LOOSE_GRADIENT + slack) * np.maximum(np.abs(rows).sum(axis=1), 1)
 
     def lags_where_flat(self, fitted: Floats) -> bool:
         """Say whether the error lies along the flattest direction, where gradient descent is slowest."""

@@ -14,7 +14,7 @@ UNCLEAR = (
     "If C was mapped to a penalty, declare c_multiplies=penalty."
 )
 WRONG_INTERCEPT = (
-    "the weights are right and the intercept is not: it has not converged, or it comes from rows "
+    "the weights are right and the intercept is not: it lags behind them, or it comes from rows "
     "whose duals are at a bound. Work it out from all the rows, after the last step."
 )
 
@@ -25,15 +25,17 @@ _SECANT_STEPS = 3
 def likely_cause(trial: Trial) -> str:
     certificate = trial.once(SvmCertificate)
     best = certificate.best_scores
+    # An answer with slack has settled.
+    unclear, not_converged = ("", "") if trial.slack else (UNCLEAR, NOT_CONVERGED)
     if certificate.scores is None:
         agreeing = trial.output["labels"] == (best + np.mean(certificate.optimum.intercepts) > 0)
-        return UNCLEAR if agreeing.mean() >= 0.5 else ""
+        return unclear if agreeing.mean() >= 0.5 else ""
     got, best = _centred(certificate.scores), _centred(best)
     backwards = got @ best < 0 and np.abs(best).max() > certificate.budget
     if backwards or not np.isfinite(got @ got):
         return ""
     if len(certificate.optimum.rows) > _MOST_ROWS:
-        return UNCLEAR
+        return unclear
     rbf_or_poly = certificate.optimum.kernel.name != "linear"
     for name in ("C", "gamma")[: 1 + rbf_or_poly]:
         if _matches_another(name, trial, got, best):
@@ -42,9 +44,9 @@ def likely_cause(trial: Trial) -> str:
             return (
                 f"{name} acts at the wrong size: the scores are optimal for another value."
                 if telling
-                else UNCLEAR
+                else unclear
             )
-    return NOT_CONVERGED
+    return not_converged
 
 
 def _centred(scores: Floats) -> Floats:

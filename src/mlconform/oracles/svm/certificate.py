@@ -44,6 +44,7 @@ class SvmCertificate:
         push = optimum.dual.costs.max() if trial.level == "core" else largest_dual
         jitter = self.tolerance * push * self._largest_kernel(trial["X"]) * ("duals" not in self.fit)
         self.budget = float(math.sqrt(self.tolerance) * size + 2 * self.tolerance + jitter + rounding + doubt)
+        self.budget += trial.slack * size
         reach = optimum.distances(self.queries) / max(optimum.radius, 1e-100)
         self.query_budgets: Floats = self.budget * np.maximum(reach, 1)
 
