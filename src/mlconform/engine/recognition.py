@@ -1,7 +1,7 @@
 """Recognises wrong answers as those of an undeclared variant, or of a known pitfall."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +42,8 @@ def matching_variants(run: Run) -> dict[str, str]:
 
     def explanation(asked: Sequence[Call], start: Conventions) -> Conventions | None:
         varied = assignments(start, rejudged, _MOST_VARIANTS)
-        found = first_that_explains(asked, (full for part in varied for full in assignments(part, choices)))
+        candidates = (full for part in varied for full in assignments(part, choices))
+        found = _best_explanation(asked, candidates)
         # Passing because nothing could be judged explains nothing.
         return found if found and any(one.checks and one.findings(found) for one in asked) else None
 
@@ -56,6 +57,16 @@ def matching_variants(run: Run) -> dict[str, str]:
         if found:
             return {name: found[name] for name in variants if found[name] != conventions[name]}
     return {}
+
+
+def _best_explanation(calls: Sequence[Call], candidates: Iterator[Conventions]) -> Conventions | None:
+    """A near variant can leave a noisy solver's answers undecided, so prefer the one that decides most."""
+    best, fewest = None, len(calls) + 1
+    while fewest and (found := first_that_explains(calls, candidates)):
+        undecided = sum(bool(call.undecided(found)) for call in calls)
+        if undecided < fewest:
+            best, fewest = found, undecided
+    return best
 
 
 def gives_float32(calls: Sequence[Call]) -> bool:
