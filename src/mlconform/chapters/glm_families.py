@@ -143,7 +143,7 @@ def add_well_scaled_families(fit: Operation, respond: Callable[[Draws, Floats], 
     def problem(draw: Draws, X: Floats) -> Inputs:
         return {"X": X, "y": respond(draw, X), "queries": with_rows_as_queries(draw, X, queries), **CAREFUL}
 
-    add_descent_families(fit, problem, 6, penalties=(0.5, 0.25, 0.0625, 0.75))
+    add_descent_families(fit, problem, 6, penalties=(0.5, 0.75, 0.25, 0.875))
 
 
 def add_robust_families(fit: Operation, sample: Sampler) -> None:

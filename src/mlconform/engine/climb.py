@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +19,18 @@ SETTLED = 1e-4
 # Answers that differ by this share of their journey are still creeping, or jumping about.
 ADRIFT = 0.25
 
-# The last count is for the solvers that would otherwise go unjudged.
-_WORTH_THE_LAST_COUNT = 0.02
+_ROUGH, _ROUGH_LABELS = 0.02, 0.1
+# The movement after each count that makes the next one needless. The last is for those still too rough.
+_GOOD_ENOUGH = (0, 0.003, _ROUGH)
 _MOST_ROW_STEPS = (math.inf, math.inf, 8 * COUNTS[2], 5 * COUNTS[3])
 _MOST_MOVES = (4, 6, 2, 1)
 _SHORTEST_STEP, _LONGEST_STEP = 2.0**-16, 16.0
 _STANDSTILL = 2.0**-30
 # No number of a right answer to a well-scaled case comes near this.
 _HUGE = 100
+_NEAR_ZERO = 0.05
 # A step size times a count that takes any descent to the optimum of a well-scaled case.
-_WHOLE_WAY = 100
+_WHOLE_WAY = 48
 # With no start to measure from, only so small a movement tells settling from creeping.
 _CLEARLY_STILL = 0.01
 
@@ -74,34 +77,52 @@ class Heading(NamedTuple):
 
 
 class Climb:
-    """`look` gives the solver's position at a pace, or None if it gives no finite answer there."""
+    """`look` gives the solver's position at a pace, or None if it gives no finite answer there.
 
-    def __init__(self, look: Callable[[Pace], Position | None], rows: int) -> None:
-        self._look, self._rows = cache(look), rows
+    `is_right` only ever ends a climb early. `stiffness` bounds the curvature of the penalty.
+    """
+
+    def __init__(
+        self,
+        look: Callable[[Pace], Position | None],
+        is_right: Callable[[Pace], bool],
+        rows: int,
+        stiffness: float,
+    ) -> None:
+        self._look, self._is_right, self._rows = cache(look), is_right, rows
+        self._longest_blind_step = 1 / max(rows / 4, stiffness)
         # Short enough for twice the summed loss, and for a step on each row.
         self._safe_step = 2.0 ** -math.ceil(math.log2(8 * rows))
         self._start: Pace | None = None
 
-    def by_count(self, levels: int, settled: float, is_right: Callable[[Pace], bool]) -> Heading:
+    @property
+    def _shows_only_labels(self) -> bool:
+        start = self._start and self._look(self._start)
+        return bool(start and start.are_labels)
+
+    def by_count(self, levels: int, settled: float) -> Heading:
         """Raise the count of a solver whose step size is its own."""
-        self._start = Pace(steps=1)
+        first, scatter = Pace(steps=1), 0.0
         for level, steps in enumerate(COUNTS[:levels]):
-            pace = Pace(steps=steps)
-            nearby = [Pace(steps=steps // 2), Pace(steps=steps // 4)]
-            # A fixed step on each row ends in a cycle, whose place depends on their order.
-            nearby += [Pace(steps=steps, backwards=True)] * (level > 0)
+            pace, nearby = Pace(steps=steps), [Pace(steps=steps // 2 + 1), Pace(steps=steps // 4)]
+            # A solver that is done after one pass makes no journey. One that creeps makes 8 times the last.
+            done_at_once = self._gap(pace, [first]) < 3 * scatter < math.inf
+            self._start = None if done_at_once and not self._shows_only_labels else first
+            scatter = scatter if level else self._gap(pace, nearby)
             heading = self._heading(pace, nearby, settled)
-            # Labels that are right from the first step never show a journey.
-            if self._gap(pace, nearby) == 0 and is_right(pace):
-                return heading._replace(settled=True)
+            if level == 1 and heading.movement >= ADRIFT and self._climbs():
+                return Heading(Pace(steps=COUNTS[0]), math.inf, runs_away=True)
             if not self._goes_on(heading, level):
                 break
-        return heading
+        if not level or heading.movement >= ADRIFT:
+            return heading
+        # A fixed step on each row ends in a cycle, whose place depends on their order.
+        return self._heading(pace, [*nearby, pace._replace(backwards=True)], settled)
 
     def by_step(self) -> Heading:
         """Vary the step size of a solver whose count is its own."""
         self._start = Pace(self._safe_step / 2)
-        if (start := self._look(self._start)) and not start.are_labels:
+        if not self._shows_only_labels:
             self._start = None
         heading = self._walk(self._scan(None), _MOST_MOVES[0])
         if heading.movement >= ADRIFT:
@@ -110,34 +131,53 @@ class Climb:
 
     def by_both(self) -> Heading:
         """At each count, find the step size at which the answer moves least."""
+        self._start = Pace(_STANDSTILL, COUNTS[0])
         heading = Heading(Pace(), math.inf)
         for level, steps in enumerate(COUNTS):
-            self._start = Pace(_STANDSTILL, COUNTS[0])
-            if heading.movement < ADRIFT and heading.pace.step_size:
-                # A long count is spent half on going further and half on less noise.
-                heading = self._around(Pace(heading.pace.step_size / (4 if level > 1 else 1), steps))
-            elif level <= 1:
+            if level == 0 or (level == 1 and (heading.movement >= ADRIFT or self._shows_only_labels)):
                 heading = self._scan(steps)
+            elif heading.movement < ADRIFT and heading.pace.step_size:
+                # A long count is spent partly on going further and partly on less noise, which labels hide.
+                shortening = 1 if level == 1 or self._shows_only_labels else 4
+                heading = self._around(Pace(heading.pace.step_size / shortening, steps))
             else:
-                break
+                # Only noise hides every short run, so take a step that just goes the whole way.
+                heading = self._around(Pace(_WHOLE_WAY / steps, steps))
             heading = self._walk(heading, _MOST_MOVES[level])
             if level or heading.settled:
                 # A fresh run, which played no part in the choice, and exposes a step size that is ignored.
-                shorter = self._heading(heading.pace, [heading.pace._replace(steps=steps // 2)])
-                heading = max(heading, shorter, key=lambda one: one.movement)
+                shorter = self._heading(heading.pace, [heading.pace._replace(steps=steps // 2 + 1)])
+                heading = max(heading, shorter, key=lambda one: (not one.settled, one.movement))
+            if level == 1 and heading.movement > _ROUGH and (lost := self._lost()):
+                return lost
             if not self._goes_on(heading, level):
                 break
-        if heading.movement > _WORTH_THE_LAST_COUNT:
-            return self._runaway() or self._uphill(COUNTS[1]) or heading
+        if self._shows_only_labels and not heading.settled:
+            # A step that decays may need to start far too long. Labels that were ever right cannot accuse.
+            right = next(filter(self._is_right, self._rising_steps(COUNTS[1])), None)
+            return Heading(right, ADRIFT) if right else heading
         return heading
 
+    def ignores_step_size(self) -> bool:
+        """A closed form often takes a step size for the sake of another method."""
+        return self._same(Pace(_STANDSTILL, COUNTS[0]), Pace(self._safe_step, COUNTS[0]))
+
+    def ignores_count(self) -> bool:
+        return self._same(Pace(steps=1), Pace(steps=COUNTS[0]))
+
+    def is_quick(self) -> bool:
+        return self._is_right(Pace(steps=COUNTS[0])) or self.by_count(2, _CLEARLY_STILL).settled
+
+    def _same(self, first: Pace, second: Pace) -> bool:
+        here = self._look(first)
+        return bool(here and not here.are_labels and here.size and not self._gap(first, [second]))
+
     def _goes_on(self, heading: Heading, level: int) -> bool:
-        if heading.settled or level + 1 == len(COUNTS):
+        if heading.settled or level + 1 == len(COUNTS) or (level and not self._look(heading.pace)):
             return False
-        if level and not self._look(heading.pace):
-            return False
-        worthwhile = level + 2 < len(COUNTS) or heading.movement > _WORTH_THE_LAST_COUNT
-        return worthwhile and self._rows * COUNTS[level + 1] <= _MOST_ROW_STEPS[level + 1]
+        affordable = self._rows * COUNTS[level + 1] <= _MOST_ROW_STEPS[level + 1]
+        enough = _GOOD_ENOUGH[level] if level < 2 or not self._shows_only_labels else _ROUGH_LABELS
+        return affordable and heading.movement > enough
 
     def _gap(self, pace: Pace, nearby: list[Pace]) -> float:
         here, others = self._look(pace), [self._look(other) for other in nearby]
@@ -149,12 +189,14 @@ class Climb:
             return Heading(pace, math.inf)
         start = self._start and self._look(self._start)
         journey = min(here.size, here.distance(start) if start else math.inf)
-        whole_way = bool(pace.step_size and pace.step_size * (pace.steps or _WHOLE_WAY) >= _WHOLE_WAY)
+        whole_way = bool(pace.step_size and pace.step_size * (pace.steps or COUNTS[1]) >= _WHOLE_WAY)
         if here.are_labels:
             # Labels ignore the length of the weights, so they also stand still while a descent creeps.
-            arrived = whole_way or gap + here.resolution <= ADRIFT * journey
-            movement = gap + here.resolution if arrived else ADRIFT + gap
-            return Heading(pace, movement, arrived and not gap and pace.steps != COUNTS[0])
+            arrived = gap + here.resolution <= ADRIFT * journey or (
+                whole_way and self._gap(pace, [_scaled(pace, 32)]) <= gap
+            )
+            right = gap <= 2 * here.resolution and self._is_right(pace)
+            return Heading(pace, gap + here.resolution if arrived or right else ADRIFT + gap, right)
         if journey:
             movement = gap / journey
         else:
@@ -162,7 +204,12 @@ class Climb:
         return Heading(pace, movement, movement <= settled)
 
     def _around(self, pace: Pace) -> Heading:
-        return self._heading(pace, [_scaled(pace, 2), _scaled(pace, 0.5)])
+        heading = self._heading(pace, [_scaled(pace, 2), _scaled(pace, 0.5)])
+        return heading if heading.settled or self._is_visible(_scaled(pace, 2)) else Heading(pace, math.inf)
+
+    def _is_visible(self, pace: Pace) -> bool:
+        """Labels do not show divergence, so they count against a solver only at steps too short for it."""
+        return not self._shows_only_labels or (pace.step_size or 0) <= self._longest_blind_step
 
     def _is_bounded(self, pace: Pace, limit: float = _HUGE) -> bool:
         position = self._look(pace)
@@ -199,17 +246,41 @@ class Climb:
             heading = moved
         return heading
 
+    def _lost(self) -> Heading | None:
+        """Recognise the solvers that settle nowhere, whatever the step size."""
+        return self._runaway() or self._uphill(COUNTS[1]) or self._collapse()
+
+    def _collapse(self) -> Heading | None:
+        """An answer that stays one step from zero, and shrinks with the step, is heading for zero."""
+        paces = (
+            Pace(self._safe_step, 1),
+            Pace(self._safe_step, COUNTS[2]),
+            Pace(self._safe_step / 8, COUNTS[2]),
+        )
+        first, late = map(self._look, paces[:2])
+        if not (first and late and not late.are_labels and late.size <= min(3 * first.size, _NEAR_ZERO)):
+            return None
+        finer = self._look(paces[2])
+        return Heading(paces[2], _ROUGH) if finer and 3 * finer.size <= late.size else None
+
     def _runaway(self) -> Heading | None:
         """A step that is merely too long diverges at any count, and one an eighth as long at none."""
         bounded = list(self._rising_steps(COUNTS[0]))
-        if not bounded:
+        if not bounded or self._shows_only_labels:
             return None
         patient = _scaled(bounded[-1], 1 / 8)._replace(steps=COUNTS[2])
         return None if self._is_bounded(patient, 2 * _HUGE) else Heading(patient, math.inf, runs_away=True)
 
+    def _climbs(self) -> bool:
+        """A step that is merely too long sends the scores to and fro, at odd and even counts."""
+        counts = (1, 2, 3, 6, 12, COUNTS[0], COUNTS[0] + 1, COUNTS[1])
+        trends = [seen.trend for steps in counts if (seen := self._look(Pace(steps=steps)))]
+        return len(trends) > 3 and all(later < earlier for earlier, later in pairwise([0, *trends]))
+
     def _uphill(self, steps: int | None) -> Heading | None:
         """The scores of every optimum rise with the response, so some step size must give such scores."""
-        trends = {pace: seen.trend for pace in self._rising_steps(steps) if (seen := self._look(pace))}
+        paces = filter(self._is_visible, self._rising_steps(steps))
+        trends = {pace: seen.trend for pace in paces if (seen := self._look(pace))}
         if not trends or max(trends.values()) > 0 or min(trends.values()) == 0:
             return None
         return Heading(next(pace for pace in trends if trends[pace] < 0), math.inf, runs_away=True)

@@ -1,7 +1,9 @@
 """Puts cases to an iterative solver, so that it is judged by where it is heading."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import islice
 from typing import Any
 
@@ -9,7 +11,8 @@ import numpy as np
 
 from mlconform.engine.call import Call, Doubt
 from mlconform.engine.cases import deliver, family_cases, request_for
-from mlconform.engine.climb import COUNTS, SETTLED, Climb, Heading, Pace, Position
+from mlconform.engine.climb import ADRIFT, COUNTS, SETTLED, Climb, Heading, Pace, Position
+from mlconform.engine.plan import applies
 from mlconform.engine.report import CUT_SHORT
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken, encode
@@ -20,20 +23,24 @@ from mlconform.vocabulary.operation import Check, Conventions, Inputs, Operation
 from mlconform.vocabulary.shapes import has_nan
 
 PACE_HINTS = frozenset({"step_size", "steps"})
-UNSUITED = "its cases are not put to a solver that needs well-scaled data"
+UNSUITED = "the solver is iterative, so it gets only well-scaled cases"
 RUNS_AWAY = (
     "the fit climbs or grows without bound at every step size: a sign in the gradient or the update is wrong."
 )
+UNSETTLED_BY_PENALTY = (
+    "the fit settles without a penalty, and at no step size with one: the penalty's gradient has the wrong "
+    "sign, or does not match the loss that the stopping rule watches."
+)
 
 # How many times its movement an answer may lie from where it is heading, when only the count varies or both.
-_REACH_BY_COUNT, _REACH = 16, 8
+_MARGIN_BY_COUNT, _MARGIN = 16, 8
 _LEAST_SLACK, _LEAST_NOISY_SLACK, _MOST_SLACK = 1e-3, 0.03, 0.5
 # What matters to a user who calls the solver as it comes.
 _MATERIAL = 0.01
 # An ordinary case may be badly conditioned, so that a descent crawls where it seems to stand still.
 _SETTLED_ANYWHERE = 1e-9
-# A solver of the dual stops at a tolerance of its own, and picks its pairs at random.
-_QUICK = 0.01
+# Scores that diverge leave probabilities that stand still. No core score comes near this one.
+_SATURATED = 1e-6
 _PROBES = 3
 _MOST_FAULTS = 3
 _ROW_FIELDS = ("scores", "fitted", "predictions", "probabilities", "duals", "labels")
@@ -41,6 +48,12 @@ _ROW_FIELDS = ("scores", "fitted", "predictions", "probabilities", "duals", "lab
 
 def is_iterative(operation: Operation, takes: Collection[str]) -> bool:
     return bool(operation.descent_families) and not PACE_HINTS.isdisjoint(takes)
+
+
+class _Kind(Enum):
+    """A slow solver needs well-scaled cases, a quick one only a count, and a direct one neither."""
+
+    SLOW, QUICK, DIRECT = auto(), auto(), auto()
 
 
 class _NoClimb(Exception):
@@ -59,36 +72,47 @@ class Descent:
         self._replies: dict[bytes, Reply] = {}
         self._faults = 0
         self._answered = False
-        self._quick: bool | None = None
+        self._kind: _Kind | None = None
 
     def afresh(self) -> "Descent":
-        """Return one that asks the solver again, and still knows whether it is quick."""
+        """Return one that asks the solver again, and still knows what the probes showed."""
         other = Descent(self.operation, self._target)
-        other._quick, other._answered = self._quick, self._answered
+        other._kind, other._answered = self._kind, self._answered
         return other
 
     def suits(self, family: str, conventions: Conventions) -> bool:
-        """The cases that any solver gets are for one that needs no step size, and few steps."""
-        if family in self.operation.descent_families:
-            return True
-        if self._quick is None:
-            self._quick = "step_size" not in self.takes and self._settles_quickly(conventions)
-        return self._quick
+        return family in self.operation.descent_families or self._kind_under(conventions) != _Kind.SLOW
 
-    def _settles_quickly(self, conventions: Conventions) -> bool:
+    def paces(self, case: Case, conventions: Conventions) -> bool:
+        """Say whether the suite sets the step size and count. Stresses meet a solver as it comes."""
+        if case.family in self.operation.descent_families:
+            return True
+        return case.level == "core" and self._kind_under(conventions) == _Kind.QUICK
+
+    @np.errstate(all="ignore")
+    def _kind_under(self, conventions: Conventions) -> _Kind:
+        if not self._kind:
+            self._kind = _Kind.SLOW
+            with suppress(_NoClimb):
+                self._kind = self._probe(conventions)
+        return self._kind
+
+    def _probe(self, conventions: Conventions) -> _Kind:
         family = next(iter(self.operation.descent_families.values()))
         drawn = family_cases(self.operation, family, seed=0)
         delivered = (deliver(self.operation, case, self.takes, conventions) for case in drawn)
-        checks = [check for check in self.operation.checks.values() if check.requirement.level == "core"]
-        for case in islice(filter(None, delivered), _PROBES):
-            own = [check for check in checks if not check.families and check.when(case.inputs)]
-            asking = _Asking(self, case, own, conventions)
-            try:
-                if not asking.climb.by_count(2, _QUICK, asking.is_right).settled:
-                    return False
-            except _NoClimb:
-                return False
-        return True
+        core = [check for check in self.operation.checks.values() if check.requirement.level == "core"]
+        climbs = [
+            _Asking(self, case, [check for check in core if applies(check, case)], conventions).climb
+            for case in islice(filter(None, delivered), _PROBES)
+        ]
+        if "steps" not in self.takes:
+            return _Kind.SLOW
+        if "step_size" in self.takes and not all(climb.ignores_step_size() for climb in climbs):
+            return _Kind.SLOW
+        if all(climb.ignores_count() for climb in climbs):
+            return _Kind.DIRECT
+        return _Kind.QUICK if all(climb.is_quick() for climb in climbs) else _Kind.SLOW
 
     @np.errstate(all="ignore")
     def call(self, case: Case, checks: Sequence[Check], conventions: Conventions) -> Call:
@@ -120,7 +144,7 @@ class _Asking:
         self._descent, self._case, self._checks, self._conventions = descent, case, checks, conventions
         self._operation = descent.operation
         self._answered = False
-        self.climb = Climb(self._position, case.rows)
+        self.climb = Climb(self._position, self._is_right, case.rows, self._operation.stiffness(case.inputs))
 
     def call(self, pace: Pace, doubt: Doubt | None = None) -> Call:
         hints = {name: value for name, value in pace._asdict().items() if name in PACE_HINTS and value}
@@ -133,7 +157,7 @@ class _Asking:
         )
         return Call(self._operation, replace(self._case, inputs=inputs), self._checks, reply, doubt=doubt)
 
-    def is_right(self, pace: Pace) -> bool:
+    def _is_right(self, pace: Pace) -> bool:
         return self._passes(self.call(pace, Doubt(_LEAST_SLACK, _LEAST_SLACK)))
 
     def _passes(self, call: Call) -> bool:
@@ -145,8 +169,8 @@ class _Asking:
         if call.passes(self._conventions):
             return call
         guided = self.where_heading()
-        if not self._passes(guided) or (call.problem and guided.problem):
-            return call
+        if not self._passes(guided):
+            return call if guided.passes(self._conventions) else guided
         step_size, steps = (guided.case.inputs.get(name) for name in ("step_size", "steps"))
         pace = [f"a step size of {step_size:g}"] if step_size else []
         pace += [counted(steps, "step")] if steps else []
@@ -161,24 +185,37 @@ class _Asking:
         if self._case.family not in self._operation.descent_families:
             return self._on_an_ordinary_case()
         if "step_size" not in takes:
-            return self._judged(self.climb.by_count(len(COUNTS), SETTLED, self.is_right), _REACH_BY_COUNT)
-        return self._judged(self.climb.by_both() if "steps" in takes else self.climb.by_step(), _REACH)
+            return self._judged(self.climb.by_count(len(COUNTS), SETTLED), _MARGIN_BY_COUNT)
+        if "steps" not in takes:
+            return self._judged(self.climb.by_step(), _MARGIN)
+        heading = self.climb.by_both()
+        if heading.movement > ADRIFT / 2 and not heading.runs_away and self._settles_without_penalty():
+            return self.call(heading.pace, Doubt(VACUOUS, VACUOUS, UNSETTLED_BY_PENALTY))
+        return self._judged(heading, _MARGIN)
+
+    def _settles_without_penalty(self) -> bool:
+        """A penalty only adds curvature, so a right solver that settles without it settles with it."""
+        inputs = self._case.inputs
+        if "penalty" not in self._operation.signature.settings or not inputs["penalty"]:
+            return False
+        unpenalised = replace(self._case, inputs=remembering({**inputs, "penalty": 0.0}))
+        heading = _Asking(self._descent, unpenalised, [], self._conventions).climb.by_both()
+        return heading.movement <= SETTLED
 
     def _on_an_ordinary_case(self) -> Call:
-        first = self.call(Pace(steps=COUNTS[0]), Doubt(_LEAST_SLACK, None))
-        if self._passes(first):
-            return first
-        heading = self.climb.by_count(1 if self._case.large else 2, _SETTLED_ANYWHERE, self.is_right)
-        return self._judged(
-            heading if heading.settled else heading._replace(movement=np.inf), _REACH_BY_COUNT
-        )
+        levels = 1 if self._case.large else 2
+        for steps in COUNTS[:levels]:
+            if self._passes(call := self.call(Pace(steps=steps), Doubt(_LEAST_SLACK, None))):
+                return call
+        heading = self.climb.by_count(levels, _SETTLED_ANYWHERE)
+        return self._judged(heading if heading.settled else Heading(heading.pace, np.inf), _MARGIN_BY_COUNT)
 
-    def _judged(self, heading: Heading, reach: float) -> Call:
+    def _judged(self, heading: Heading, margin: float) -> Call:
         if heading.runs_away:
             return self.call(heading.pace, Doubt(VACUOUS, VACUOUS, RUNS_AWAY))
         if not self._answered:
             return self.call(heading.pace)
-        slack = max(reach * heading.movement, _LEAST_SLACK if heading.settled else _LEAST_NOISY_SLACK)
+        slack = max(margin * heading.movement, _LEAST_SLACK if heading.settled else _LEAST_NOISY_SLACK)
         return self.call(heading.pace, Doubt(min(slack, VACUOUS), slack if slack <= _MOST_SLACK else None))
 
     def _position(self, pace: Pace) -> Position | None:
@@ -193,7 +230,7 @@ class _Asking:
         return _position_of(call.output, call.case.inputs, pace.backwards)
 
 
-def _position_of(fit: dict[str, Any], inputs: Inputs, backwards: bool) -> Position:
+def _position_of(fit: dict[str, Any], inputs: Inputs, backwards: bool) -> Position | None:
     """Take the most telling field. The queries of a well-scaled case begin with its rows."""
     y = inputs["y"]
     if "weights" in fit:
@@ -203,8 +240,9 @@ def _position_of(fit: dict[str, Any], inputs: Inputs, backwards: bool) -> Positi
     field = next(name for name in _ROW_FIELDS if name in fit)
     numbers = np.asarray(fit[field], dtype=float)
     if field == "probabilities":
-        clipped = np.clip(numbers, 1e-9, 1 - 1e-9)
-        numbers = np.log(clipped / (1 - clipped))
+        if np.minimum(numbers, 1 - numbers).min() < _SATURATED:
+            return None
+        numbers = np.log(numbers / (1 - numbers))
     by_row = field in ("fitted", "duals") or "queries" not in inputs
     known = len(numbers) >= len(y) and field != "duals"
     trend = _trend(numbers[: len(y)] - (field == "labels") / 2, inputs) if known else 0.0

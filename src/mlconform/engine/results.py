@@ -54,7 +54,8 @@ def _result(run: Run, rule: Requirement, judged: list[tuple[Call, Finding]]) -> 
     declined = {
         call.case.id: reply for call, replies in asked for reply in replies if isinstance(reply, Declined)
     }
-    undecided = [call for call, _ in asked if rule.id in call.undecided(run.conventions)]
+    well_scaled = (call for call, _ in asked if call.case.family in run.operation.descent_families)
+    undecided = [call for call in well_scaled if rule.id in call.undecided(run.conventions)]
     if len(undecided) > _MOST_UNDECIDED * len(judged):
         declined |= {call.case.id: _UNDECIDED for call in undecided}
     if not judged and not declined:

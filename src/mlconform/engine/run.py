@@ -59,7 +59,7 @@ class Run:
         return run
 
     def suits(self, family: str) -> bool:
-        """Say whether this kind of solver gets a family. A solver that takes only `steps` is probed once."""
+        """Say whether this kind of solver gets a family. An iterative one is probed for that, once."""
         if self.descent:
             return self.descent.suits(family, self.conventions)
         return family not in self.operation.descent_families
@@ -109,7 +109,11 @@ class Run:
         checks = [check for check in self.checks if not (self.descent and check.also)]
         planned = plan(self.operation, suited, checks, self.takes, conventions)
         wanted = [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
-        for (stage, paced), group in groupby(wanted, lambda one: (_stage(one.case), self._paces(one.case))):
+
+        def treatment(one: Planned) -> tuple[str, bool]:
+            return _stage(one.case), bool(self.descent and self.descent.paces(one.case, self.conventions))
+
+        for (stage, paced), group in groupby(wanted, treatment):
             if self.descent and paced:
                 yield from (self.descent.call(one.case, one.checks, conventions) for one in group)
                 continue
@@ -122,10 +126,6 @@ class Run:
 
     def ask_one(self, case: Case) -> Call | None:
         return next(iter(list(self.ask([case]))), None)
-
-    def _paces(self, case: Case) -> bool:
-        """Stresses meet every solver at its own defaults."""
-        return bool(self.descent) and (case.level == "core" or case.family in self.operation.descent_families)
 
     def _ask_stage(self, stage: str, planned: list[Planned], conventions: Conventions) -> Iterator[Call]:
         cases = [case for one in planned for case in chain([one.case], *one.related.values())]

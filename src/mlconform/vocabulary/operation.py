@@ -133,6 +133,8 @@ class Operation:
         self.families: list[Family] = []
         # Only an iterative solver gets these.
         self.descent_families: dict[str, Family] = {}
+        # The most curvature that the penalty can have in such a solver's steps, under any variant.
+        self.stiffness: Callable[[Inputs], float] = lambda inputs: 2 * inputs.get("penalty", 0)
         self.checks: dict[str, Check] = {}
         self.convention_uses: dict[str, ConventionUse] = {}
         self.pitfalls: list[Pitfall] = []

@@ -95,6 +95,7 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
     fit.reader(_read_fit)
     fit.convention("label_coding", encode=_signed)
     fit.agreement = 1e-3
+    fit.stiffness = lambda inputs: 2 * max(inputs["C"], 1 / inputs["C"])
 
     def problem(draw: Draws, X: Floats, y: Ints | None = None, **settings: Any) -> Inputs:
         return _problem(draw, X, y, **{**kernel(draw), **settings})
