@@ -9,14 +9,13 @@ import numpy as np
 from mlconform.document.blocks import ExampleBlock
 from mlconform.document.examples import example_call
 from mlconform.document.spec import spec
-from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.case import FEW_ROWS, Case, admits
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Conventions, Family, Inputs, Operation
 from mlconform.vocabulary.shapes import read_inputs
 
 _REPEATS = 3
-_FEW_ROWS = 8
 _DRAWS_FOR_A_CASE = 20
 
 
@@ -61,7 +60,7 @@ def cases_of(operation: Operation, seed: int = 0) -> list[Case]:
     families = operation.descent_families.values()
     well_scaled = [case for family in families for case in family_cases(operation, family, seed)]
     # The families take turns, so that the first few cases already differ in their settings.
-    well_scaled.sort(key=lambda case: (case.level, case.rows > _FEW_ROWS, int(case.id.rpartition("/")[2])))
+    well_scaled.sort(key=lambda case: (case.level, case.rows > FEW_ROWS, int(case.id.rpartition("/")[2])))
     drawn = [case for family in operation.families for case in family_cases(operation, family, seed)]
     core = sorted((case for case in drawn if case.level == "core"), key=lambda case: case.rows)
     repeats = [replace(case, id=f"{case.id}/again") for case in core[:_REPEATS] if not case.large]

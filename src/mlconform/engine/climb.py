@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
+from mlconform.vocabulary.case import FEW_ROWS
 
 COUNTS = (24, 192, 1536, 12288)
 SETTLED = 1e-4
@@ -22,7 +23,7 @@ ADRIFT = 0.25
 _ROUGH, _ROUGH_LABELS = 0.02, 0.1
 # The movement after each count that makes the next one needless. The last is for those still too rough.
 _GOOD_ENOUGH = (0, 0.003, _ROUGH)
-_MOST_ROW_STEPS = (math.inf, math.inf, 8 * COUNTS[2], 5 * COUNTS[3])
+_MOST_ROW_STEPS = (math.inf, math.inf, FEW_ROWS * COUNTS[2], 5 * COUNTS[3])
 _MOST_MOVES = (4, 6, 2, 1)
 _SHORTEST_STEP, _LONGEST_STEP = 2.0**-16, 16.0
 _STANDSTILL = 2.0**-30
@@ -89,16 +90,21 @@ class Climb:
         rows: int,
         stiffness: float,
     ) -> None:
-        self._look, self._is_right, self._rows = cache(look), is_right, rows
+        self._ask, self._is_right, self._rows = cache(look), is_right, rows
+        self._sample: Position | None = None
         self._longest_blind_step = 1 / max(rows / 4, stiffness)
         # Short enough for twice the summed loss, and for a step on each row.
         self._safe_step = 2.0 ** -math.ceil(math.log2(8 * rows))
         self._start: Pace | None = None
 
+    def _look(self, pace: Pace) -> Position | None:
+        position = self._ask(pace)
+        self._sample = position or self._sample
+        return position
+
     @property
-    def _shows_only_labels(self) -> bool:
-        start = self._start and self._look(self._start)
-        return bool(start and start.are_labels)
+    def shows_only_labels(self) -> bool:
+        return bool(self._sample and self._sample.are_labels)
 
     def by_count(self, levels: int, settled: float) -> Heading:
         """Raise the count of a solver whose step size is its own."""
@@ -107,7 +113,7 @@ class Climb:
             pace, nearby = Pace(steps=steps), [Pace(steps=steps // 2 + 1), Pace(steps=steps // 4)]
             # A solver that is done after one pass makes no journey. One that creeps makes 8 times the last.
             done_at_once = self._gap(pace, [first]) < 3 * scatter < math.inf
-            self._start = None if done_at_once and not self._shows_only_labels else first
+            self._start = None if done_at_once and not self.shows_only_labels else first
             scatter = scatter if level else self._gap(pace, nearby)
             heading = self._heading(pace, nearby, settled)
             if level == 1 and heading.movement >= ADRIFT and self._climbs():
@@ -122,7 +128,7 @@ class Climb:
     def by_step(self) -> Heading:
         """Vary the step size of a solver whose count is its own."""
         self._start = Pace(self._safe_step / 2)
-        if not self._shows_only_labels:
+        if not (self._look(self._start) and self.shows_only_labels):
             self._start = None
         heading = self._walk(self._scan(None), _MOST_MOVES[0])
         if heading.movement >= ADRIFT:
@@ -134,11 +140,11 @@ class Climb:
         self._start = Pace(_STANDSTILL, COUNTS[0])
         heading = Heading(Pace(), math.inf)
         for level, steps in enumerate(COUNTS):
-            if level == 0 or (level == 1 and (heading.movement >= ADRIFT or self._shows_only_labels)):
+            if level == 0 or (level == 1 and (heading.movement >= ADRIFT or self.shows_only_labels)):
                 heading = self._scan(steps)
             elif heading.movement < ADRIFT and heading.pace.step_size:
                 # A long count is spent partly on going further and partly on less noise, which labels hide.
-                shortening = 1 if level == 1 or self._shows_only_labels else 4
+                shortening = 1 if level == 1 or self.shows_only_labels else 4
                 heading = self._around(Pace(heading.pace.step_size / shortening, steps))
             else:
                 # Only noise hides every short run, so take a step that just goes the whole way.
@@ -152,7 +158,7 @@ class Climb:
                 return lost
             if not self._goes_on(heading, level):
                 break
-        if self._shows_only_labels and not heading.settled:
+        if self.shows_only_labels and not heading.settled:
             # A step that decays may need to start far too long. Labels that were ever right cannot accuse.
             right = next(filter(self._is_right, self._rising_steps(COUNTS[1])), None)
             return Heading(right, ADRIFT) if right else heading
@@ -176,7 +182,7 @@ class Climb:
         if heading.settled or level + 1 == len(COUNTS) or (level and not self._look(heading.pace)):
             return False
         affordable = self._rows * COUNTS[level + 1] <= _MOST_ROW_STEPS[level + 1]
-        enough = _GOOD_ENOUGH[level] if level < 2 or not self._shows_only_labels else _ROUGH_LABELS
+        enough = _GOOD_ENOUGH[level] if level < 2 or not self.shows_only_labels else _ROUGH_LABELS
         return affordable and heading.movement > enough
 
     def _gap(self, pace: Pace, nearby: list[Pace]) -> float:
@@ -209,7 +215,7 @@ class Climb:
 
     def _is_visible(self, pace: Pace) -> bool:
         """Labels do not show divergence, so they count against a solver only at steps too short for it."""
-        return not self._shows_only_labels or (pace.step_size or 0) <= self._longest_blind_step
+        return not self.shows_only_labels or (pace.step_size or 0) <= self._longest_blind_step
 
     def _is_bounded(self, pace: Pace, limit: float = _HUGE) -> bool:
         position = self._look(pace)
@@ -266,7 +272,7 @@ class Climb:
     def _runaway(self) -> Heading | None:
         """A step that is merely too long diverges at any count, and one an eighth as long at none."""
         bounded = list(self._rising_steps(COUNTS[0]))
-        if not bounded or self._shows_only_labels:
+        if not bounded or self.shows_only_labels:
             return None
         patient = _scaled(bounded[-1], 1 / 8)._replace(steps=COUNTS[2])
         return None if self._is_bounded(patient, 2 * _HUGE) else Heading(patient, math.inf, runs_away=True)

@@ -17,7 +17,7 @@ from mlconform.engine.report import CUT_SHORT
 from mlconform.numerics.budgets import VACUOUS
 from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken, encode
 from mlconform.text import counted
-from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.case import FEW_ROWS, Case
 from mlconform.vocabulary.inputs import remembering, weights_of
 from mlconform.vocabulary.operation import Check, Conventions, Inputs, Operation
 from mlconform.vocabulary.shapes import has_nan
@@ -71,6 +71,7 @@ class Descent:
         self.takes = target.handshake.takes(operation.name)
         self._replies: dict[bytes, Reply] = {}
         self._faults = 0
+        self._endless: tuple[float, Reply] | None = None
         self._answered = False
         self._kind: _Kind | None = None
 
@@ -112,7 +113,9 @@ class Descent:
             return _Kind.SLOW
         if all(climb.ignores_count() for climb in climbs):
             return _Kind.DIRECT
-        return _Kind.QUICK if all(climb.is_quick() for climb in climbs) else _Kind.SLOW
+        # Creeping labels are often right by luck, and a random solver's numbers are sometimes wrong by it.
+        enough = all if any(climb.shows_only_labels for climb in climbs) else any
+        return _Kind.QUICK if enough(climb.is_quick() for climb in climbs) else _Kind.SLOW
 
     @np.errstate(all="ignore")
     def call(self, case: Case, checks: Sequence[Check], conventions: Conventions) -> Call:
@@ -125,13 +128,18 @@ class Descent:
 
     def reply(self, request: Inputs) -> Reply:
         """Variants that change nothing in a request share its reply."""
-        key = encode(request)
+        key, stride = encode(request), request.get("step_size", 0) * len(request["y"])
         if key not in self._replies:
+            if self._endless and stride >= self._endless[0]:
+                return self._endless[1]
             if self._faults >= _MOST_FAULTS:
                 return Declined(CUT_SHORT) if self._answered else Untaken(CUT_SHORT)
             patient = request.get("steps", 0) > COUNTS[1]
             [reply] = self._target.stream(self.operation.name, [request], patient)
             self._faults += isinstance(reply, Fault)
+            if isinstance(reply, Fault) and self._answered and stride and "steps" not in request:
+                # A loop that waits for convergence never ends at a step that diverges, nor at a longer one.
+                self._endless = stride / 2, reply
             self._answered |= isinstance(reply, Returned)
             self._replies[key] = reply
         return self._replies[key]
@@ -189,7 +197,7 @@ class _Asking:
         if "steps" not in takes:
             return self._judged(self.climb.by_step(), _MARGIN)
         heading = self.climb.by_both()
-        if heading.movement > ADRIFT / 2 and not heading.runs_away and self._settles_without_penalty():
+        if ADRIFT / 2 < heading.movement < np.inf and self._settles_without_penalty():
             return self.call(heading.pace, Doubt(VACUOUS, VACUOUS, UNSETTLED_BY_PENALTY))
         return self._judged(heading, _MARGIN)
 
@@ -203,18 +211,20 @@ class _Asking:
         return heading.movement <= SETTLED
 
     def _on_an_ordinary_case(self) -> Call:
-        levels = 1 if self._case.large else 2
-        for steps in COUNTS[:levels]:
+        for steps in COUNTS[:2]:
             if self._passes(call := self.call(Pace(steps=steps), Doubt(_LEAST_SLACK, None))):
                 return call
-        heading = self.climb.by_count(levels, _SETTLED_ANYWHERE)
+        heading = self.climb.by_count(2, _SETTLED_ANYWHERE)
         return self._judged(heading if heading.settled else Heading(heading.pace, np.inf), _MARGIN_BY_COUNT)
 
     def _judged(self, heading: Heading, margin: float) -> Call:
-        if heading.runs_away:
+        # A long run that ran out of time is no evidence of divergence.
+        if heading.runs_away and not isinstance(self.call(heading.pace).reply, Fault):
             return self.call(heading.pace, Doubt(VACUOUS, VACUOUS, RUNS_AWAY))
         if not self._answered:
             return self.call(heading.pace)
+        # An intercept that follows the summed loss, beside weights that follow the mean, is n times as quick.
+        margin *= max(self._case.rows / FEW_ROWS, 1)
         slack = max(margin * heading.movement, _LEAST_SLACK if heading.settled else _LEAST_NOISY_SLACK)
         return self.call(heading.pace, Doubt(min(slack, VACUOUS), slack if slack <= _MOST_SLACK else None))
 

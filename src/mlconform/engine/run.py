@@ -64,9 +64,14 @@ class Run:
             return self.descent.suits(family, self.conventions)
         return family not in self.operation.descent_families
 
+    def _suits_case(self, case: Case) -> bool:
+        # A count is often one of passes over all pairs of rows, and the suite asks for several counts.
+        too_costly = case.large and self.descent and self.descent.paces(case, self.conventions)
+        return self.suits(case.family) and not too_costly
+
     def would_put(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Yield the cases that are not dropped. The first dozen or so cost no call."""
-        suited = (case for case in cases if self.suits(case.family))
+        suited = filter(self._suits_case, cases)
         return (case for case in suited if deliver(self.operation, case, self.takes, self.conventions))
 
     def put(self, cases: Sequence[Case]) -> None:
@@ -104,7 +109,7 @@ class Run:
     def ask(self, cases: Sequence[Case], conventions: Conventions | None = None) -> Iterator[Call]:
         """Yield a call for each case that can be delivered, and keep none. The target runs ahead."""
         conventions = conventions or self.conventions
-        suited = [case for case in cases if self.suits(case.family)]
+        suited = list(filter(self._suits_case, cases))
         # A check that repeats a call sets the count itself.
         checks = [check for check in self.checks if not (self.descent and check.also)]
         planned = plan(self.operation, suited, checks, self.takes, conventions)

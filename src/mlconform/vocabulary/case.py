@@ -7,7 +7,7 @@ import numpy as np
 from mlconform.document.blocks import Level
 from mlconform.vocabulary.operation import Inputs, Operation
 
-LARGE_ROWS = 256
+FEW_ROWS, LARGE_ROWS = 8, 256
 
 
 @dataclass(frozen=True)
