@@ -37,7 +37,7 @@ def kind_of(operation, finding):
 def sweep(only, task):
     """Return the number of runs, the alarms, and the worst passing finding of each kind."""
     operation, seed = task
-    families = {family.name for family in load(operation).families}
+    families = {family.name for family in load(operation).families} | load(operation).descent_families.keys()
     # The examples and the exhaustive cases are the same for every seed.
     drawn = [case for case in cases_of(load(operation), seed) if not seed or case.family in families]
     chosen = [one for one in all_right() if one.operation == operation and fnmatch(one.name, only)]

@@ -77,6 +77,8 @@ WRONG = {
     "no intercept, in batches": (LINE, {"method": in_batches(4), "spoil": no_intercept}, NO_INTERCEPT),
     "penalty of the wrong sign": (SVM, {"pull": lambda theta: -np.append(0, theta[1:])}, RUNS_AWAY),
     "penalty 10% off": (LOGISTIC, {"pull": lambda theta: np.append(0, 1.1 * theta[1:])}, "wrong strength"),
+    "ridge of the wrong sign": ("ridge", {"pull": lambda theta: -np.append(0, theta[1:])}, "wrong sign"),
+    "ridge 10% off": ("ridge", {"pull": lambda theta: np.append(0, 1.1 * theta[1:])}, "wrong strength"),
     "penalty doubled": ("ridge", {"pull": lambda theta: np.append(0, 2 * theta[1:])}, "loss_scale=half_sum"),
     "penalty on the intercept alone": (
         "ridge",

@@ -26,6 +26,8 @@ NOT_CONVERGED = (
     "not converged, or a stray penalty: the error lies along the direction in which the objective is "
     "flattest. If the solver iterates, give it more steps with --param."
 )
+WRONG_SIGN = "the penalty's gradient has the wrong sign: the answer is the optimum for a negative penalty."
+WRONG_STRENGTH = "the penalty has the wrong strength: the answer is the optimum for another value of it."
 
 
 @polynomial_features.check("powers", exports="output")
@@ -62,12 +64,18 @@ def fitted_values(trial: Trial) -> Finding | None:
     if not problem.row_weights.all() and not problem.determines(problem.rows):
         budget = np.where(problem.row_weights > 0, budget, np.inf)
     finding = worst(*(within(values, problem.fitted, budget, "fitted values") for values in routes))
-    if finding and not finding.passed and lacks_intercept(trial):
-        return finding.because(NO_INTERCEPT)
-    may_be_unfinished = trial.level == "core" and not trial.slack
-    if finding and not finding.passed and may_be_unfinished and certificate.lags_where_flat(finding.got):
-        return finding.because(NOT_CONVERGED)
-    return finding
+    return finding.because(_cause(trial, finding.got)) if finding and not finding.passed else finding
+
+
+def _cause(trial: Trial, fitted: Floats) -> str:
+    certificate = trial.once(LeastSquaresCertificate)
+    if not trial.slack:
+        return NOT_CONVERGED if trial.level == "core" and certificate.lags_where_flat(fitted) else ""
+    if lacks_intercept(trial):
+        return NO_INTERCEPT
+    settled_ridge = "penalty" in trial and np.isfinite(fitted).all()
+    factor = certificate.penalty_factor(fitted) if settled_ridge else None
+    return "" if factor is None else WRONG_SIGN if factor < -0.01 else WRONG_STRENGTH
 
 
 def coefficients(trial: Trial) -> Finding | None:

@@ -45,6 +45,15 @@ class LeastSquaresCertificate:
         slack = self._slack * np.abs(problem.exact.coefficients).max()
         return LOOSE_GRADIENT * stopping + (LOOSE_GRADIENT + slack) * np.maximum(np.abs(rows).sum(axis=1), 1)
 
+    def penalty_factor(self, fitted: Floats) -> float | None:
+        """Return the multiple of the penalty for which these fitted values are optimal, if there is one."""
+        problem = self.problem
+        coefficients = np.linalg.lstsq(problem.design, fitted)[0]
+        pull = (problem.row_weights * (problem.y - fitted)) @ problem.design
+        own = problem.penalties * coefficients
+        factor = float(pull @ own / (own @ own)) if own.any() else 0.0
+        return factor if np.linalg.norm(pull - factor * own) < 0.01 * np.linalg.norm(pull - own) else None
+
     def lags_where_flat(self, fitted: Floats) -> bool:
         """Say whether the error lies along the flattest direction, where gradient descent is slowest."""
         error = (fitted - self.problem.fitted) * np.sqrt(self.problem.row_weights)
