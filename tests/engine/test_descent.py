@@ -215,3 +215,19 @@ def test_the_steps_are_budgeted_by_count():
 def test_a_loop_that_never_ends_at_a_long_step_is_not_held_against_it(project):
     project.write("my_ml.py", ENDLESS)
     assert project.check("my_ml.py --timeout 1").status == 0
+
+
+def test_running_out_of_time_on_an_ordinary_case_is_no_failure(project):
+    project.module("""
+        def least_squares(X, y, steps=10):
+            if len(X) == 3 and steps > 10:
+                time.sleep(60)
+            A = np.column_stack([np.ones(len(X)), X])
+            theta = np.zeros(A.shape[1])
+            for _ in range(steps):
+                theta += 0.9 * np.linalg.lstsq(A, y - A @ theta)[0]
+            return theta
+    """)
+    run = project.check("my_ml.py --timeout 0.3 --only least_squares.fitted_values")
+    assert run.report["verdict"] == "conforms"
+    assert "not run, after earlier calls timed out" in run.output

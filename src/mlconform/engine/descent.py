@@ -23,7 +23,7 @@ from mlconform.vocabulary.operation import Check, Conventions, Inputs, Operation
 from mlconform.vocabulary.shapes import has_nan
 
 PACE_HINTS = frozenset({"step_size", "steps"})
-UNSUITED = "the solver is iterative, so it gets only well-scaled cases"
+UNSUITED = "the solver is iterative, so it is spared these cases"
 RUNS_AWAY = (
     "the fit climbs or grows without bound at every step size: a sign in the gradient or the update is wrong."
 )
@@ -51,9 +51,12 @@ def is_iterative(operation: Operation, takes: Collection[str]) -> bool:
 
 
 class _Kind(Enum):
-    """A slow solver needs well-scaled cases, a quick one only a count, and a direct one neither."""
+    """A slow solver needs well-scaled cases, and a quick one only a count.
 
-    SLOW, QUICK, DIRECT = auto(), auto(), auto()
+    An exact one also settles to many digits, so stresses are worth its time. A direct one ignores both hints.
+    """
+
+    SLOW, QUICK, EXACT, DIRECT = auto(), auto(), auto(), auto()
 
 
 class _NoClimb(Exception):
@@ -81,14 +84,23 @@ class Descent:
         other._kind, other._answered = self._kind, self._answered
         return other
 
+    @property
+    def gave_up(self) -> bool:
+        return self._faults >= _MOST_FAULTS
+
     def suits(self, family: str, conventions: Conventions) -> bool:
-        return family in self.operation.descent_families or self._kind_under(conventions) != _Kind.SLOW
+        if family in self.operation.descent_families:
+            return True
+        kind = self._kind_under(conventions)
+        if kind == _Kind.QUICK:
+            return all(one.level == "core" for one in self.operation.families if one.name == family)
+        return kind != _Kind.SLOW
 
     def paces(self, case: Case, conventions: Conventions) -> bool:
         """Say whether the suite sets the step size and count. Stresses meet a solver as it comes."""
         if case.family in self.operation.descent_families:
             return True
-        return case.level == "core" and self._kind_under(conventions) == _Kind.QUICK
+        return case.level == "core" and self._kind_under(conventions) in (_Kind.QUICK, _Kind.EXACT)
 
     @np.errstate(all="ignore")
     def _kind_under(self, conventions: Conventions) -> _Kind:
@@ -115,7 +127,10 @@ class Descent:
             return _Kind.DIRECT
         # Creeping labels are often right by luck, and a random solver's numbers are sometimes wrong by it.
         enough = all if any(climb.shows_only_labels for climb in climbs) else any
-        return _Kind.QUICK if enough(climb.is_quick() for climb in climbs) else _Kind.SLOW
+        if not enough(climb.is_quick() for climb in climbs):
+            return _Kind.SLOW
+        exact = all(climb.by_count(2, _SETTLED_ANYWHERE).movement <= _SETTLED_ANYWHERE for climb in climbs)
+        return _Kind.EXACT if exact else _Kind.QUICK
 
     @np.errstate(all="ignore")
     def call(self, case: Case, checks: Sequence[Check], conventions: Conventions) -> Call:
@@ -132,7 +147,7 @@ class Descent:
         if key not in self._replies:
             if self._endless and stride >= self._endless[0]:
                 return self._endless[1]
-            if self._faults >= _MOST_FAULTS:
+            if self.gave_up:
                 return Declined(CUT_SHORT) if self._answered else Untaken(CUT_SHORT)
             patient = request.get("steps", 0) > COUNTS[1]
             [reply] = self._target.stream(self.operation.name, [request], patient)
@@ -211,8 +226,12 @@ class _Asking:
         return heading.movement <= SETTLED
 
     def _on_an_ordinary_case(self) -> Call:
+        if self._descent.gave_up:
+            return Call(self._operation, self._case, self._checks, Untaken(CUT_SHORT))
         for steps in COUNTS[:2]:
-            if self._passes(call := self.call(Pace(steps=steps), Doubt(_LEAST_SLACK, None))):
+            call = self.call(Pace(steps=steps), Doubt(_LEAST_SLACK, None))
+            # The count is the suite's choice, so running out of time on it leaves the case undecided.
+            if self._passes(call) or call.kind_of_problem == "timeout":
                 return call
         heading = self.climb.by_count(2, _SETTLED_ANYWHERE)
         return self._judged(heading if heading.settled else Heading(heading.pace, np.inf), _MARGIN_BY_COUNT)
