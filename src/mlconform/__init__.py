@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mlconform.api import check, judge
+    from mlconform.api import check, judge, scan
 
-__all__ = ["UsageError", "__version__", "check", "judge"]
+__all__ = ["UsageError", "__version__", "check", "judge", "scan"]
 __version__ = "0.2.0"
 
 
@@ -15,7 +15,7 @@ class UsageError(ValueError):
 
 def __getattr__(name: str) -> Any:
     # The pytest plugin imports this package in every test run, so the engine loads on first use.
-    if name in ("check", "judge"):
+    if name in ("check", "judge", "scan"):
         from mlconform import api
 
         return getattr(api, name)

@@ -1,4 +1,4 @@
-"""The Python interface: `mlconform.check` and `mlconform.judge`."""
+"""The Python interface: `mlconform.check`, `mlconform.scan` and `mlconform.judge`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -7,15 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from mlconform.engine.options import read_options
+from mlconform.engine import several
+from mlconform.engine.options import read_targets, scan_options
 from mlconform.engine.report import Report
 from mlconform.engine.session import Interrupted, Session
+from mlconform.engine.summary import Summary
 
 if TYPE_CHECKING:
     from mlconform.engine.judging import Judgement
 
 
 class PrintedReport(Report):
+    def __str__(self) -> str:
+        from mlconform.reports.terminal import as_text
+
+        return as_text(self)
+
+
+class PrintedSummary(Summary):
     def __str__(self) -> str:
         from mlconform.reports.terminal import as_text
 
@@ -29,20 +38,23 @@ def check(
     config: str | Path | None = None,
     update_baseline: bool = False,
     **options: Any,
-) -> Report:
-    """Check an implementation, and return the report.
+) -> Report | Summary:
+    """Check an implementation, and return the report. It is true if the command would exit with 0.
 
-    `target` is what the command line takes, and runs in a worker process. Or it is a function, class or
-    module, and runs in this process. `operation` is `--as`, and the other keywords are the command
-    line's options: `only=["sigmoid.*"]`, `declare={"log_base": "e"}`, `command="node adapter.mjs"`.
-    The report is true if the command would exit with 0. Raises UsageError if nothing can be checked.
+    `target` is what the command line takes, or a list of such, and runs in a worker process. Or it is a
+    function, class or module, and runs in this process. `operation` is `--as`, and the other keywords are
+    the command line's options: `only=["sigmoid.*"]`, `declare={"log_base": "e"}`, `command="node a.mjs"`.
+    Raises UsageError if nothing can be checked.
     """
-    subject = None if target is None or isinstance(target, str | os.PathLike) else target
+    subject = None if target is None or isinstance(target, str | os.PathLike | list | tuple) else target
     name = getattr(subject, "__name__", type(subject).__name__) if subject is not None else target
-    given = {"target": name, "as": operation or options.pop("as_", None), **options}
-    given = {key: str(value) if isinstance(value, os.PathLike) else value for key, value in given.items()}
+    targets = read_targets(
+        _as_text({"target": name, "as": operation or options.pop("as_", None), **options}), config
+    )
+    if len(targets) > 1 or isinstance(target, list | tuple):
+        return _finished(several.check_each(targets, update_baseline))
     try:
-        with Session(read_options(given, config), subject, update_baseline) as session:
+        with Session(targets[0], subject, update_baseline) as session:
             report = session.report()
     except Interrupted:
         raise KeyboardInterrupt from None
@@ -51,6 +63,32 @@ def check(
         for failure in report.failures:
             failure.rerun = ""
     return PrintedReport(**msgspec.structs.asdict(report))
+
+
+def scan(*paths: str | Path, **options: Any) -> Summary:
+    """Find the implementations in folders, files and notebooks, and judge each, as `mlconform scan` does."""
+    # More jobs would start the calling script again on Windows and macOS, unless it guards against that.
+    return _finished(
+        several.scan([Path(path) for path in paths], scan_options(_as_text({"jobs": 1, **options})))
+    )
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: own if key == "param" else _as_text(own) for key, own in value.items()}
+    return (
+        list(map(_as_text, value))
+        if isinstance(value, list | tuple)
+        else os.fspath(value)
+        if isinstance(value, os.PathLike)
+        else value
+    )
+
+
+def _finished(summary: Summary) -> Summary:
+    if summary.partial:
+        raise KeyboardInterrupt
+    return PrintedSummary(**msgspec.structs.asdict(summary))
 
 
 def judge(

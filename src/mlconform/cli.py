@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +16,16 @@ from mlconform import UsageError, __version__
 from mlconform.targets.worker.literals import read_literal
 from mlconform.text import printable
 
+if TYPE_CHECKING:
+    from mlconform.engine.report import Report
+    from mlconform.engine.summary import Summary
+
+_FORMS = {
+    "json": "JSON",
+    "junit": "JUnit XML",
+    "html": "one HTML page",
+    "csv": "CSV, one row for each target",
+}
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
@@ -52,8 +63,25 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return table or None
 
 
+_python = click.option(
+    "--python", metavar="PATH", help="Run the code in this interpreter or virtual environment."
+)
+_ignore_declarations = click.option(
+    "--ignore-declarations",
+    is_flag=True,
+    default=None,
+    help="Do not let the code declare its own conventions.",
+)
+
+
+def _reports(command: Callable[..., None]) -> Callable[..., None]:
+    for form, described in reversed(_FORMS.items()):
+        command = click.option(f"--{form}", type=_OUTPUT, help=f"Write the report as {described}.")(command)
+    return command
+
+
 @main.command()
-@click.argument("target", required=False)
+@click.argument("target", nargs=-1)
 @click.option(
     "--command", metavar="COMMAND", help="Run a program that speaks the protocol, in place of TARGET."
 )
@@ -61,7 +89,7 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 @click.option(
     "--only", multiple=True, metavar="PATTERN", help="Check the requirement ids that match this glob."
 )
-@click.option("--python", metavar="PATH", help="Run the target in this interpreter or virtual environment.")
+@_python
 @click.option("--declare", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Declare a convention.")
 @click.option(
     "--param", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set a parameter of the target."
@@ -84,45 +112,82 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     "--timeout", type=float, metavar="SECONDS", help="The time that one call may take. Default: 10."
 )
 @click.option("--in-process", is_flag=True, default=None, help="Run a Python target here, for a debugger.")
-@click.option("--json", "json_file", type=_OUTPUT, help="Write the report as JSON.")
-@click.option("--junit", "junit_file", type=_OUTPUT, help="Write the report as JUnit XML.")
-@click.option("--html", "html_file", type=_OUTPUT, help="Write the report as one HTML page.")
+@_ignore_declarations
+@_reports
 @click.option("--baseline", metavar="FILE", help="Succeed exactly when the failures match this file.")
 @click.option("--update-baseline", is_flag=True, help="Write the failures of this run to the baseline.")
-def check(
-    config: str | None,
-    json_file: Path | None,
-    junit_file: Path | None,
-    html_file: Path | None,
-    update_baseline: bool,
-    **given: Any,
-) -> None:
-    """Check TARGET: a bundled adapter, my_ml.py, my_pkg.ml, or one function or class as my_ml.py:name.
+def check(config: str | None, update_baseline: bool, **given: Any) -> None:
+    """Check each TARGET: a bundled adapter, my_ml.py, my_pkg.ml, or one function or class as my_ml.py:name.
 
-    The exit status is 0 for conforms or fragile, 1 for incomplete or fails, and 2 if nothing could be
-    checked.
+    A notebook serves like a file. The exit status is 0 for conforms or fragile, 1 for incomplete or fails,
+    and 2 if nothing could be checked.
     """
-    from mlconform.engine.options import read_options
+    from mlconform.engine.options import read_targets
     from mlconform.engine.session import Interrupted, Session
+    from mlconform.engine.several import check_each
     from mlconform.reports.destinations import clear_destinations
-    from mlconform.reports.files import write_report
     from mlconform.reports.progress import progress_bar
 
     _prepare_process()
-    files = {
-        form: path for form, path in (("json", json_file), ("junit", junit_file), ("html", html_file)) if path
-    }
-    options = read_options({**given, "only": list(given["only"]) or None}, config)
-    clear_destinations(files, options.files_read())
+    files = _report_files(given)
+    targets = read_targets({**given, "only": list(given["only"]) or None}, config)
+    clear_destinations(files, [path for options in targets for path in options.files_read()])
+    report: Report | Summary
     try:
-        with (
-            progress_bar(wanted=not options.in_process) as progress,
-            Session(options, updating=update_baseline) as session,
-        ):
-            report = session.report(progress)
+        with progress_bar(wanted=not targets[0].in_process) as progress:
+            if len(targets) > 1 or "csv" in files:
+                report = check_each(targets, update_baseline, progress)
+            else:
+                with Session(targets[0], updating=update_baseline) as session:
+                    report = session.report(progress)
     except Interrupted as interrupt:
         report = interrupt.report
+    _deliver(report, files)
+    sys.exit(report.exit_status)
 
+
+@main.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_python
+@click.option(
+    "--only", multiple=True, metavar="PATTERN", help="Look for these operations or requirement ids."
+)
+@click.option("--jobs", type=int, metavar="N", help="How many to judge at once. Default: one for each core.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The time for each one's cases. Default: 10.")
+@_ignore_declarations
+@_reports
+@click.option("--write", type=_OUTPUT, help="Save the targets and their bindings as a config for check.")
+def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
+    """Find the implementations in folders, .py files and notebooks, and judge each.
+
+    Only definitions are loaded, and never the script part, but they run with your rights. The exit status is
+    1 if any fails, and 2 if none got a verdict.
+    """
+    from mlconform.engine import several
+    from mlconform.engine.options import scan_options
+    from mlconform.reports.config_file import as_config
+    from mlconform.reports.destinations import clear_destinations
+    from mlconform.reports.files import write_file
+    from mlconform.reports.progress import progress_bar
+
+    _prepare_process()
+    files = _report_files(given)
+    options = scan_options({**given, "only": list(given["only"])})
+    clear_destinations(files | ({"config": write} if write else {}), paths)
+    with progress_bar(wanted=True) as progress:
+        summary = several.scan(paths, options, progress)
+    _deliver(summary, files)
+    if write:
+        write_file(write, as_config(summary, options, write.parent))
+    sys.exit(summary.exit_status)
+
+
+def _report_files(given: dict[str, Any]) -> dict[str, Path]:
+    return {form: path for form in _FORMS if (path := given.pop(form))}
+
+
+def _deliver(report: "Report | Summary", files: dict[str, Path]) -> None:
+    from mlconform.reports.files import write_report
     from mlconform.reports.terminal import plain_console, print_report
 
     # The reader may have closed the pipe or the terminal, and the verdict must stand.
@@ -130,7 +195,6 @@ def check(
         print_report(report, plain_console())
     for form, path in files.items():
         write_report(report, form, path)
-    sys.exit(report.exit_status)
 
 
 def _prepare_process() -> None:

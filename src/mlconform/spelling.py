@@ -9,8 +9,8 @@ import difflib
 from collections.abc import Iterable
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Return " Did you mean X?" for the nearest known word, or nothing."""
     by_lowercase = {name.lower(): name for name in known}
-    matches = difflib.get_close_matches(word.lower(), by_lowercase, n=1)
+    matches = difflib.get_close_matches(word.lower(), by_lowercase, n=1, cutoff=cutoff)
     return f" Did you mean {by_lowercase[matches[0]]}?" if matches else ""

@@ -9,8 +9,7 @@ from mlconform.document.exact import formula
 from mlconform.oracles.generalised_linear.causes import NOT_CONVERGED, STRAY_PENALTY, WRONG_STRENGTH
 from mlconform.oracles.generalised_linear.newton import CERTAIN, LOGISTIC, POISSON
 from mlconform.oracles.generalised_linear.problem import problem_of
-from mlconform.targets.worker.classes import Estimator
-from mlconform.targets.worker.estimators import logistic_regression as binding
+from mlconform.targets.in_process import InProcess, describe
 from mlconform_reference.logistic_regression import logistic_regression
 from mlconform_reference.poisson_regression import poisson_regression
 from right.logistic_regression import GradientDescent, ProbabilitiesOnly, sigmoid
@@ -78,8 +77,8 @@ def test_the_reference_refuses_by_name(fit, y, settings, message):
 
 
 class FewSteps(GradientDescent):
-    def __init__(self, lr=0.2, n_iters=30):
-        super().__init__(lr, n_iters)
+    def __init__(self):
+        super().__init__(0.2, 30)
 
 
 class PenaltyTenPercentOff(ProbabilitiesOnly):
@@ -129,7 +128,10 @@ def parameters_sent(constructor, renames=None, **inputs):
             sent.update(given)
 
     Recorder.__init__.__wrapped__ = constructor
-    binding.logistic_regression(Estimator(Recorder, {}, renames or {}), X, Y, **inputs)
+    name = "logistic_regression"
+    target = InProcess(describe([name], operation=name, map=renames or {}), Recorder)
+    taken = {key: value for key, value in inputs.items() if key in target.handshake.takes(name)}
+    list(target.stream(name, [{"X": X, "y": Y, **taken}]))
     return sent
 
 

@@ -13,12 +13,12 @@ import mlconform
 SIGMOID = "np.exp(-np.logaddexp(0, -z))"
 RIDGE = """
 class Shrunk:
-    def __init__(self, strength=1.0, steps=3):
-        self.strength, self.steps = strength, steps
+    def __init__(self, pull=1.0, rigour=3):
+        self.pull, self.rigour = pull, rigour
     def fit(self, X, y):
         centred = X - X.mean(axis=0)
-        inverse = np.linalg.inv(centred.T @ centred + self.strength * np.eye(X.shape[1]))
-        self.w = inverse @ centred.T @ y * (self.steps > 5)
+        inverse = np.linalg.inv(centred.T @ centred + self.pull * np.eye(X.shape[1]))
+        self.w = inverse @ centred.T @ y * (self.rigour > 5)
         self.b = y.mean() - X.mean(axis=0) @ self.w
     def predict(self, X):
         return X @ self.w + self.b
@@ -96,9 +96,9 @@ def test_an_imported_function_is_checked_only_if_it_is_exported(project):
         ("reference --declare dtype=flaot32", "Did you mean float32?"),
         ("reference --declare dtype", "NAME=VALUE"),
         ("reference --timeout 0", "timeout"),
-        ("my_ml.py:Shrunk --as ridge", "--map alpha="),
-        ("my_ml.py:Shrunk --as ridge --map alpha=strength --param step=9", "Did you mean steps?"),
-        ("my_ml.py:Shrunk --as ridge --map alpha=strength --param strength=9", "--param cannot"),
+        ("my_ml.py:Shrunk --as knn --param pull=1 --param rigour=9", "--map k="),
+        ("my_ml.py:Shrunk --as ridge --map alpha=pull --param rigor=9", "Did you mean rigour?"),
+        ("my_ml.py:Shrunk --as ridge --map alpha=pull --param pull=9", "--param cannot"),
         ("my_ml.py:Shrunk --as sigmoid", "needs a function"),
         ("adapter.mjs", "--command"),
         ("", "Give one thing to check"),
@@ -120,13 +120,11 @@ def test_a_misspelt_field_is_pointed_out(project):
 
 def test_a_class_with_its_own_names(project):
     project.module(RIDGE)
-    line = (
-        "my_ml.py:Shrunk --as ridge --map alpha=strength --only ridge.fitted_values --only ridge.row_weights"
-    )
+    line = "my_ml.py:Shrunk --as ridge --map alpha=pull --only ridge.fitted_values --only ridge.row_weights"
     default = project.check(line)
     assert default.status == 1
-    assert "left at their defaults: steps" in default.output
-    run = project.check(f"{line} --param steps=9")
+    assert "left at their defaults: rigour" in default.output
+    run = project.check(f"{line} --param rigour=9")
     assert (run.status, run.result("ridge.row_weights")["status"]) == (0, "unsupported")
     assert "does not take sample_weight" in run.output
 
@@ -135,19 +133,19 @@ def test_keywords_of_a_base_class_and_of_fit_are_reached(project):
     project.module(f"""{RIDGE}
 class Child(Shrunk):
     def __init__(self, **options):
-        super().__init__(steps=9, **options)
+        super().__init__(rigour=9, **options)
 class Wrapper:
     def __init__(self, **options):
         self.model = Shrunk(**options)
-    def fit(self, X, y, steps=3):
-        self.model.steps = steps
+    def fit(self, X, y, rigour=3):
+        self.model.rigour = rigour
         self.model.fit(X, y)
     def predict(self, X):
         return self.model.predict(X)
 """)
-    line = "--as ridge --map alpha=strength --only ridge.fitted_values"
+    line = "--as ridge --map alpha=pull --only ridge.fitted_values"
     assert project.check(f"my_ml.py:Child {line}").status == 0
-    assert project.check(f"my_ml.py:Wrapper {line} --param steps=9").status == 0
+    assert project.check(f"my_ml.py:Wrapper {line} --param rigour=9").status == 0
 
 
 @pytest.mark.parametrize("value", ["(1, 2)", "{0: 1}", "'5'", "-1e999", "None"])

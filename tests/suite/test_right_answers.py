@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlconform.engine.recognition import matching_variants
+from mlconform.engine.variants import matching_variants
 from mlconform.reports.explanation import as_paragraph
 from right import all_right
 from support import OPERATIONS, broken, of_operation, report_of, run_of

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs
@@ -48,10 +50,28 @@ def is_unweighted(inputs: Inputs) -> bool:
     return "sample_weight" not in inputs
 
 
+def with_ones_column(inputs: Inputs, intercept: str) -> Inputs:
+    if intercept == "own" or not inputs.get("fit_intercept", True):
+        return inputs
+    return inputs | {
+        name: np.insert(inputs[name], 0, 1.0, axis=1) for name in ("X", "queries") if name in inputs
+    }
+
+
+def _length(value: Any) -> int:
+    return len(value) if isinstance(value, list) else 0
+
+
 def linear_record(output: Any, columns: int, has_intercept: bool = True) -> Any:
     """Read a bare vector, intercept first, or a pair of weights and intercept in either order."""
     if isinstance(output, float | int) and not has_intercept:
         output = [output]
+    if (
+        isinstance(output, dict)
+        and not output.get("intercept")
+        and _length(output.get("weights")) == columns + 1
+    ):
+        return {**output, **linear_record(output["weights"], columns)}
     if not isinstance(output, list):
         return output
     if len(output) == 2 and isinstance(output[0], list) != isinstance(output[1], list):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, linear_record
+from mlconform.chapters.common import CORE_MARGIN, linear_record, with_ones_column
 from mlconform.chapters.glm_families import CAREFUL
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.generalised_linear.newton import Model
@@ -48,6 +48,7 @@ def describe(fit: Operation, model: Model, most_curvature: float) -> None:
     fit.core_domain(
         lambda inputs: _is_ordinary(problem_of(model, inputs), inputs.get("queries"), most_curvature)
     )
+    fit.convention("intercept", encode=with_ones_column)
     fit.convention("dtype", encode=_within_reach)
     fit.convention(
         "no_minimiser",

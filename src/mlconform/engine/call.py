@@ -122,7 +122,7 @@ class Call:
         if self.case.large and isinstance(reply, Returned) and not self.problem:
             late = errored("it returned only after the time limit (--timeout allows more)")
             findings[f"{name}.large_inputs"] = late if reply.late else PASSED
-        if isinstance(reply, Returned) and reply.changed is not None:
+        if isinstance(reply, Returned) and reply.changed is not None and conventions["inputs"] == "kept":
             changed = f"changes to {', '.join(reply.changed)}"
             findings[f"{name}.inputs_unchanged"] = holds(
                 not reply.changed, "the inputs as they were", changed
@@ -133,7 +133,7 @@ class Call:
 
     def _checked(self, conventions: Conventions, slack: float = 0.0) -> Findings:
         settled = self._settled(conventions)
-        trial = Trial(self.case.inputs, self.output, conventions, self.case.level, slack=slack)
+        trial = self._trial(conventions, slack)
         findings = {check.requirement.id: settled or self._run(check, trial) for check in self.checks}
         return {rule: finding for rule, finding in findings.items() if finding}
 
@@ -150,6 +150,12 @@ class Call:
             rule: finding.because(doubt.cause) if doubt.cause and not finding.passed else finding
             for rule, finding in findings.items()
         }
+
+    def _trial(self, conventions: Conventions, slack: float = 0.0) -> Trial:
+        output = (
+            self.output / 100 if conventions.get("unit") == "percent" and not self.problem else self.output
+        )
+        return Trial(self.case.inputs, output, conventions, self.case.level, slack=slack)
 
     def _settled(self, conventions: Conventions) -> Finding | None:
         """Return the finding of every check, where there is no answer to look at or none was due."""
@@ -168,7 +174,7 @@ class Call:
                 return None
             if other.problem:
                 return errored(f"on a related call: {other.problem}")
-        trial.others = [Trial(one.case.inputs, one.output, trial.conventions, trial.level) for one in others]
+        trial.others = [other._trial(trial.conventions) for other in others]
         try:
             finding = check.judge(trial)
         except Malformed as error:

@@ -9,10 +9,11 @@ import numpy as np
 from mlconform.document.spec import Requirement, spec
 from mlconform.engine.call import Call
 from mlconform.engine.cases import request_for
-from mlconform.engine.recognition import Match, PitfallMatcher, gives_float32, matching_variants
+from mlconform.engine.recognition import Match, PitfallMatcher
 from mlconform.engine.report import Failure
 from mlconform.engine.run import Run
 from mlconform.engine.shrinking import MOST_CALLS, shrink
+from mlconform.engine.variants import gives_float32, matching_variants
 from mlconform.targets.protocol import Fault
 from mlconform.text import counted, plain, printable, show_call, without_latex
 from mlconform.vocabulary.case import Case
@@ -80,7 +81,9 @@ class _Diagnosis:
     def _variant_cause(self, rules: list[Requirement], variants: Mapping[str, str]) -> _Cause:
         name = self._run.operation.name
         blocks = spec().conventions_of[name]
-        meanings = " ".join(f"{key}={value}. {blocks[key].values[value]}" for key, value in variants.items())
+        meanings = " ".join(
+            f"{key}={value}. {blocks[key].values.get(value, '')}".strip() for key, value in variants.items()
+        )
         text = f"an undeclared variant. Every core case passes with {meanings}"
         return _Cause(
             "variant", rules, text, declare=[f"{name}.{key}={value}" for key, value in variants.items()]
@@ -171,6 +174,8 @@ class _Diagnosis:
 
     def _unsteadiness(self, first: Call, rule: Requirement) -> str:
         """Find out whether the failure depends on anything but the inputs."""
+        if self._run.operation.is_random:
+            return ""
         if any(self._retry(first.case, rule.id)[1].passed for _ in range(_RETRIES)):
             return "equal calls give different answers: state is kept between calls, or chance decides."
         if rule.level == "core" and self._run.target.restart() and self._retry(first.case, rule.id)[1].passed:

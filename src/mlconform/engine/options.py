@@ -15,7 +15,8 @@ from mlconform.targets.system import join_command, split_command
 from mlconform.targets.worker.literals import write_literal
 from mlconform.targets.worker.loading import split_target
 
-_SHARED_KEYS = ("require", "search", "seed", "jobs", "timeout")
+_TABLES = ("declare", "param", "map")
+_SHARED_KEYS = ("require", "search", "seed", "jobs", "timeout", "ignore_declarations")
 
 
 class Options(TargetOptions, frozen=True, kw_only=True):
@@ -25,6 +26,8 @@ class Options(TargetOptions, frozen=True, kw_only=True):
     search: Annotated[float, Meta(ge=0, le=86_400)] = 0
     seed: Annotated[int, Meta(ge=0)] = 0
     baseline: str = ""
+    # The seconds to spend on an operation, if they are limited.
+    budget: Annotated[float, Meta(ge=0, le=86_400)] = 0
     # The config file that was read.
     config: str = ""
 
@@ -43,6 +46,9 @@ class Options(TargetOptions, frozen=True, kw_only=True):
     def command_line(self) -> list[str]:
         """Return the words that name the target and decide how it is judged."""
         words = ["mlconform", "check", *(["--command", self.command] if self.command else [self.target])]
+        if self.binding and self.config:
+            return [*words, "--as", self.operation, "--config", self.config]
+        words += ["--ignore-declarations"] * self.ignore_declarations
         defaults = Options()
         for name, flag in (
             ("operation", "as"),
@@ -56,20 +62,74 @@ class Options(TargetOptions, frozen=True, kw_only=True):
         return words
 
 
-_INTERNAL = ("config", "folder")
+_INTERNAL = ("config", "folder", "scanning")
 KEYS = [entry.encode_name for entry in msgspec.structs.fields(Options) if entry.name not in _INTERNAL]
 
 
-def read_options(given: dict[str, Any], config: str | Path | None = None, home: Path = Path()) -> Options:
-    """Lay the given options over the config file, which is looked for in `home`."""
+def read_targets(
+    given: dict[str, Any], config: str | Path | None = None, home: Path = Path()
+) -> list[Options]:
+    """Lay the given options over the config file, which is looked for in `home`, for each target."""
     path = Path(config) if config else find_config(home)
-    stored = _normalised(read_config(path, KEYS), f"{path}: ") if path else {}
-    _validated(stored, f"{path}: ")
-    given = _normalised(given, "")
-    merged = _carried_over(_relative_to(stored, path.parent) if path else {}, given)
-    for key, value in given.items():
-        merged[key] = {**merged.get(key, {}), **value} if isinstance(value, dict) else value
-    options = _validated({**merged, "config": str(path or "")}, "")
+    stored = _stored_targets(path) if path else [{}]
+    named = given.get("target")
+    names = list(named) if isinstance(named, list | tuple) and named else [named or None]
+    pairs = []
+    for own in (_normalised({**given, "target": name}, "") for name in names):
+        same = [table for table in stored if _place(own)[0] in ("", _place(table)[0])]
+        same = [table for table in same if not _place(own)[1] or _place(table) == _place(own)]
+        same = [table for table in same if own.get("as") in (None, table.get("as")) or not _place(own)[0]]
+        if len(stored) > 1 and same and not _place(own)[1]:
+            # A file stands for each of the config's targets in it.
+            own = {key: value for key, value in own.items() if key != "target"}
+        pairs += [(table, own) for table in (same if len(stored) > 1 and same else stored[:1])]
+    targets = [_laid_over(_carried_over(table, own), own, path) for table, own in pairs]
+    baselines = [Path(options.baseline).resolve() for options in targets if options.baseline]
+    if len(set(baselines)) < len(baselines):
+        raise UsageError(
+            "Each target needs a baseline of its own. Name them under [[targets]] in the config."
+        )
+    return targets
+
+
+def read_options(given: dict[str, Any], config: str | Path | None = None, home: Path = Path()) -> Options:
+    first, *others = read_targets(given, config, home)
+    if others:
+        raise UsageError("Name one target here, and not several.")
+    return first
+
+
+def scan_options(given: dict[str, Any]) -> Options:
+    """A scan reads no config, since the code is not the user's."""
+    return _validated(_normalised(given, ""), "")
+
+
+def _stored_targets(path: Path) -> list[dict[str, Any]]:
+    """The keys at the top of the file apply to each of its [[targets]]."""
+    shared = read_config(path, [*KEYS, "targets"])
+    tables = shared.pop("targets", None)
+    if tables is not None and not (isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
+        raise UsageError(f"{path}: write each of the targets as a table, under [[targets]].")
+    if tables and _place(shared)[0]:
+        raise UsageError(
+            f"{path} names a target at the top, and others under [[targets]]. Move it there too."
+        )
+    merged = [
+        _merged(_normalised(shared, f"{path}: "), _normalised(own, f"{path}: ")) for own in tables or [{}]
+    ]
+    for table in merged:
+        _validated(table, f"{path}: ")
+    return [_relative_to(table, path.parent) for table in merged]
+
+
+def _merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """Tables of names are merged, and anything else is replaced."""
+    both = [key for key in _TABLES if isinstance(below.get(key), dict) and isinstance(above.get(key), dict)]
+    return below | above | {key: below[key] | above[key] for key in both}
+
+
+def _laid_over(stored: dict[str, Any], given: dict[str, Any], path: Path | None) -> Options:
+    options = _validated({**_merged(stored, given), "config": str(path or "")}, "")
     if bool(options.target) == bool(options.command):
         raise UsageError("Give one thing to check: a TARGET such as my_ml.py or sklearn, or --command.")
     return options
@@ -82,7 +142,7 @@ def _carried_over(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, An
         return stored
     if place != own_place:
         return {key: value for key, value in stored.items() if key in _SHARED_KEYS}
-    particular = ("as", "baseline", *(("param", "map") if own_member else ()))
+    particular = ("as", "baseline", "binding", *(("param", "map") if own_member else ()))
     return {key: value for key, value in stored.items() if key not in particular}
 
 
@@ -110,7 +170,7 @@ def _normalised(table: dict[str, Any], source: str) -> dict[str, Any]:
         raise UsageError(f"{source}There is no option {key}.{suggestion(key, KEYS)}")
     if isinstance(table.get("only"), str):
         table["only"] = [table["only"]]
-    for key in ("declare", "param", "map"):
+    for key in _TABLES:
         if isinstance(table.get(key), dict):
             table[key] = _dotted(table[key])
     return table

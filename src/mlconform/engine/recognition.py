@@ -1,7 +1,6 @@
-"""Recognises wrong answers as those of an undeclared variant, or of a known pitfall."""
+"""Recognises wrong answers as those of a known pitfall."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,77 +12,12 @@ from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
 from mlconform.engine.run import Run
 from mlconform.targets.in_process import InProcess
-from mlconform.targets.protocol import Fault, Returned
+from mlconform.targets.protocol import Returned
 from mlconform.vocabulary.operation import Conventions, Pitfall
 from mlconform.vocabulary.shapes import has_nan
 
-_MOST_VARIANTS = 3
-_PROBES = 4
 # Scalar code raises these where array code gives NaN or an infinity.
 _ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError")
-
-
-def matching_variants(run: Run) -> dict[str, str]:
-    """Return the fewest undeclared variants under which every core case passes, if there are any."""
-    operation, conventions, declared = run.operation, run.conventions, run.declared
-    core = [call for call in run.calls if call.case.level == "core"]
-    core.sort(key=lambda call: call.passes(conventions))
-    if (
-        not core
-        or core[0].passes(conventions)
-        or any(isinstance(call.reply, Fault) for call in core[:_PROBES])
-    ):
-        return {}
-    variants = undeclared(operation.name, declared, "variant")
-    choices = undeclared(operation.name, declared, "open")
-    encoded = {name for name, use in operation.convention_uses.items() if use.encode}
-    resent = {name: values for name, values in variants.items() if name == "dtype" or name in encoded}
-    rejudged = {name: values for name, values in variants.items() if name not in resent}
-
-    def explanation(asked: Sequence[Call], start: Conventions) -> Conventions | None:
-        varied = assignments(start, rejudged, _MOST_VARIANTS)
-        candidates = (full for part in varied for full in assignments(part, choices))
-        found = _best_explanation(asked, candidates)
-        # Passing because nothing could be judged explains nothing.
-        return found if found and any(one.checks and one.findings(found) for one in asked) else None
-
-    for start in assignments(conventions, resent):
-        if start == conventions:
-            found = explanation(core, start)
-        else:
-            cases = [call.case for call in core]
-            promising = explanation(list(run.ask(cases[:_PROBES], start)), start)
-            found = promising and explanation(list(run.ask(cases, start)), start)
-        if found:
-            return {name: found[name] for name in variants if found[name] != conventions[name]}
-    return {}
-
-
-def _best_explanation(calls: Sequence[Call], candidates: Iterator[Conventions]) -> Conventions | None:
-    """A near variant can leave a noisy solver's answers undecided, so prefer the one that decides most."""
-    best, fewest = None, len(calls) + 1
-    while fewest and (found := first_that_explains(calls, candidates)):
-        undecided = sum(bool(call.undecided(found)) for call in calls)
-        if undecided < fewest:
-            best, fewest = found, undecided
-    return best
-
-
-def gives_float32(calls: Sequence[Call]) -> bool:
-    """Say whether some field of the answers always holds float32 numbers, and not just round ones."""
-    fields: dict[str, list[Any]] = defaultdict(list)
-    for call in calls:
-        record = call.output if isinstance(call.output, dict) else {"": call.output}
-        for name, value in record.items() if call.case.level == "core" else ():
-            if isinstance(value, float | np.ndarray):
-                fields[name].append(np.ravel(value))
-    for parts in fields.values():
-        values = np.concatenate(parts).astype(float)
-        if np.array_equal(values, values.astype(np.float32), equal_nan=True) and np.any(
-            values * 4096 % 1 > 0
-        ):
-            return True
-    return False
 
 
 @dataclass(frozen=True)

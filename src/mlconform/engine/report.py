@@ -91,26 +91,26 @@ class OperationReport(Struct, kw_only=True):
 class Report(Struct, kw_only=True):
     format_version: int = REPORT_VERSION
     spec_version: str = __version__
-    target: str
-    name: str
-    version: str
-    verdict: Verdict | None
-    partial: bool
-    require: Level
-    seed: int
-    cases: int
-    declined: int
-    operations_checked: list[str]
+    target: str = ""
+    name: str = ""
+    version: str = ""
+    verdict: Verdict | None = None
+    partial: bool = False
+    require: Level = "core"
+    seed: int = 0
+    cases: int = 0
+    declined: int = 0
+    operations_checked: list[str] = []
     operations_in_spec: int
-    choices: dict[str, str]
-    declared: dict[str, str]
-    bindings: dict[str, dict[str, Any]]
-    notes: list[str]
+    choices: dict[str, str] = {}
+    declared: dict[str, str] = {}
+    bindings: dict[str, dict[str, Any]] = {}
+    notes: list[str] = []
     baseline_problems: list[str] | None = None
     baseline_finds: list[str] = []
     baseline_update: str = ""
-    failures: list[Failure]
-    results: list[Result]
+    failures: list[Failure] = []
+    results: list[Result] = []
 
     @property
     def exit_status(self) -> int:

@@ -43,7 +43,9 @@ def report_on(run: Run, diagnose: bool = True) -> OperationReport:
         results=results,
         failures=failures,
         choices=choices,
-        declared=dict(run.declared),
+        declared={
+            name: value for name, value in run.declared.items() if (name, value) != ("intercept", "own")
+        },
         notes=_notes(run, choices, bool(failing)),
     )
 
@@ -83,6 +85,8 @@ def _result(run: Run, rule: Requirement, judged: list[tuple[Call, Finding]]) -> 
 def _why_unjudged(run: Run, check: Check | None, replies: list[Reply]) -> str:
     if replies and all(isinstance(reply, Untaken | Declined) for reply in replies):
         return next(reply.message for reply in replies if isinstance(reply, Untaken | Declined))
+    if check is None and run.conventions["inputs"] != "kept":
+        return "it is declared to work in place"
     if check is None:
         return "no answer showed it"
     signature = run.operation.signature
@@ -119,6 +123,8 @@ def _notes(run: Run, choices: dict[str, str], failed: bool) -> list[str]:
     ]
     if undecided := sum(bool(call.undecided(run.conventions)) for call in run.calls):
         notes.append(f"{counted(undecided, 'case')}: {_UNDECIDED.message}")
+    proposal = run.target.handshake.proposals.get(run.operation.name)
+    notes += map(printable, proposal.notes if proposal else ())
     for name in (name for name, value in {**choices, **run.declared}.items() if value == "raise"):
         replies = (call.reply for call in run.calls if call.depends_on(name))
         refusals = {reply.type: reply for reply in replies if isinstance(reply, Raised) and reply.refusal}

@@ -106,19 +106,28 @@ class Run:
         wrong = {rule: [call for call, f in own if not f.passed] for rule, own in self.judged().items()}
         return {rule: calls for rule, calls in wrong.items() if calls}
 
-    def ask(self, cases: Sequence[Case], conventions: Conventions | None = None) -> Iterator[Call]:
-        """Yield a call for each case that can be delivered, and keep none. The target runs ahead."""
-        conventions = conventions or self.conventions
+    def plan(self, cases: Sequence[Case], conventions: Conventions | None = None) -> list[Planned]:
         suited = list(filter(self._suits_case, cases))
         # A check that repeats a call sets the count itself.
         checks = [check for check in self.checks if not (self.descent and check.also)]
-        planned = plan(self.operation, suited, checks, self.takes, conventions)
-        wanted = [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
+        planned = plan(self.operation, suited, checks, self.takes, conventions or self.conventions)
+        return [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
+
+    def declare(self, variants: Mapping[str, str]) -> None:
+        """Judge the same calls under further variants, which must not change what was sent."""
+        self.declared = {**self.declared, **variants}
+        self.conventions = settle_choices(self.calls, {**self.conventions, **variants}, self.choices)
+
+    def ask(
+        self, cases: Sequence[Case], conventions: Conventions | None = None
+    ) -> Generator[Call, None, None]:
+        """Yield a call for each case that can be delivered, and keep none. The target runs ahead."""
+        conventions = conventions or self.conventions
 
         def treatment(one: Planned) -> tuple[str, bool]:
             return _stage(one.case), bool(self.descent and self.descent.paces(one.case, self.conventions))
 
-        for (stage, paced), group in groupby(wanted, treatment):
+        for (stage, paced), group in groupby(self.plan(cases, conventions), treatment):
             if self.descent and paced:
                 yield from (self.descent.call(one.case, one.checks, conventions) for one in group)
                 continue

@@ -12,14 +12,17 @@ from mlconform.engine.declarations import read_declarations
 from mlconform.engine.options import Options
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED, OperationReport, Report, Result, verdict_of
 from mlconform.engine.selection import named_operations, select
+from mlconform.engine.wrapper import wrapper_for
 from mlconform.spelling import suggestion
-from mlconform.targets.launch import launch
+from mlconform.targets.bound import Bound
+from mlconform.targets.launch import advice_to_scan, launch
 from mlconform.targets.protocol import Fault
 from mlconform.text import printable
 
 # The engine and NumPy are imported late, while the target starts.
 if TYPE_CHECKING:
     from mlconform.engine.call import Call
+    from mlconform.engine.probes import Attempt
     from mlconform.engine.run import Run
     from mlconform.vocabulary.case import Case
 
@@ -44,15 +47,17 @@ class Session:
         self._entries: dict[str, Entry] = {}
         self._silent: list[bool] = []
         self._unfinished: Run | None = None
+        self._drawn: dict[str, list[Case]] = {}
+        self.last_calls: list[Call] = []
         self.selected = select(options.only)
         read_declarations(options.declare)
         wanted = list(dict.fromkeys(spec().requirements[rule].operation for rule in self.selected))
-        self.target = launch(options, wanted, subject)
+        self.target = Bound(launch(options, wanted, subject))
         try:
             import mlconform.engine.results  # noqa: F401
 
-            known = [options.operation] if options.operation else wanted if len(wanted) == 1 else []
-            self._drawn = {name: self._draw(name) for name in known}
+            if options.operation or len(wanted) == 1:
+                self._cases(options.operation or wanted[0])
             self._greet(wanted)
         except BaseException:
             self.target.close()
@@ -60,7 +65,8 @@ class Session:
 
     def _greet(self, wanted: Sequence[str]) -> None:
         handshake, options = self.target.handshake, self.options
-        self._declared = read_declarations(handshake.declarations, options.declare)
+        own = {} if options.ignore_declarations and options.command else handshake.declarations
+        self.declared = read_declarations(own, options.declare)
         self.notes = [printable(note) for note in handshake.notes] + [
             f"The spec has no operation {printable(name, 80)}.{suggestion(name, spec().signatures)}"
             for name in handshake.operations
@@ -68,7 +74,8 @@ class Session:
         ]
         if not set(wanted).intersection(handshake.operations):
             lack = "none of the selected operations" if options.only else "no operation of the spec"
-            raise UsageError("\n".join([f"Nothing was checked: {options.label} offers {lack}.", *self.notes]))
+            lines = [f"Nothing was checked: {options.label} offers {lack}.", *self.notes]
+            raise UsageError("\n".join([*lines, *advice_to_scan(options)]))
         due = {*handshake.operations, *named_operations(options.only)}
         due.update(self._baseline.operations if self._baseline and not self._updating else ())
         self.operations = [name for name in wanted if name in due]
@@ -79,28 +86,63 @@ class Session:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.target.close()
 
-    def _draw(self, name: str) -> "list[Case]":
+    def _cases(self, name: str) -> "list[Case]":
         from mlconform.chapters import load
         from mlconform.engine.cases import cases_of
 
-        return cases_of(load(name), self.options.seed)
+        if name not in self._drawn:
+            self._drawn = {name: cases_of(load(name), self.options.seed)}
+        return self._drawn[name]
 
-    def new_run(self, name: str) -> "Run":
+    def bind(self, name: str) -> "Attempt":
+        """Find how to call an operation, and call it so from now on."""
         from mlconform.chapters import load
+        from mlconform.engine.binding import could_not_be_called, find_binding
+
+        attempt = find_binding(load(name), self.target, self.declared[name], self._cases(name))
+        reads_more = attempt.answered and not attempt.proposal.plain
+        self.target.choose(
+            name, self.target.with_weights(name, attempt.proposal) if reads_more else attempt.proposal
+        )
+        if attempt.obstacle and could_not_be_called(attempt):
+            self.target.give_up(name, f"it could not be called: {attempt.obstacle.problem}")
+        return attempt
+
+    def put(self, name: str) -> "Run":
+        """Put every case of an operation to the target, by the binding that is chosen."""
+        from mlconform.chapters import load
+        from mlconform.engine.binding import with_own_intercept
+        from mlconform.engine.budget import ask_within
+        from mlconform.engine.probes import restricted
         from mlconform.engine.run import Run
 
+        proposal = self.target.handshake.proposals.get(name)
         selected = {rule.id for rule in spec().requirements_of[name]}.intersection(self.selected)
-        return Run(load(name), self.target, selected, self._declared[name])
-
-    def run(self, name: str) -> "Run":
-        """Put every case of an operation to the target."""
-        cases = self._drawn.pop(name, None) or self._draw(name)
-        run = self._unfinished = self.new_run(name)
-        run.put(cases)
+        declared = with_own_intercept(proposal, name, self.declared[name])
+        run = self._unfinished = Run(load(name), self.target, selected, declared)
+        cases = restricted(run.operation, self._cases(name), proposal.binding if proposal else {})
+        if self.options.budget:
+            run.cases += cases
+            run.add(ask_within(run, cases, self.options.budget))
+        else:
+            run.put(cases)
         if self.target.jobs > 1 and not _fails_alone_too(run):
             self.target.restart()
-            run = self._unfinished = self.new_run(name)
-            run.put(cases)
+            return self.put(name)
+        return run
+
+    def run(self, name: str) -> "Run":
+        """Code that is written to the spec's interface is probed for another only if it fails."""
+        first = self.target.handshake.proposals.get(name)
+        if first and first.open and not first.plain:
+            self.bind(name)
+        run = self.put(name)
+        failing = [call for calls in run.failing().values() for call in calls if call.case.level == "core"]
+        may_be_miscalled = first and first.open and first.plain
+        if not (first and may_be_miscalled and failing) or any(isinstance(c.reply, Fault) for c in failing):
+            return run
+        if self.bind(name).proposal.binding != first.binding or name in self.target.handshake.unusable:
+            return self.put(name)
         return run
 
     def examine(self, name: str) -> OperationReport:
@@ -110,7 +152,7 @@ class Session:
         self._silent.append(any(_timed_out(call.reply) for call in run.calls[:1]))
         if self.options.search and any(not call.problem for call in run.calls):
             self._search(run)
-        report = report_on(run)
+        report, self.last_calls = report_on(run), run.calls
         self._unfinished = None
         for failure in report.failures:
             failure.rerun = self.options.rerun(failure.requirement)
@@ -158,6 +200,11 @@ class Session:
             self.target.close()
             parts += [report_on(self._unfinished, diagnose=False)] if self._unfinished else []
             raise Interrupted(self._assemble(parts, partial=True)) from None
+        unusable = self.target.handshake.unusable
+        if unusable.keys() >= set(self.operations):
+            name = self.operations[0]
+            reason = f"Nothing was checked in {self.options.label}: for {name}, {unusable[name]}"
+            raise UsageError(f"{reason}\n{wrapper_for(self.options.target, name)}")
         report = self._assemble(parts, partial=False)
         if self._updating and report.verdict:
             gone = {result.operation for result in report.results}.difference(self.operations)
@@ -191,7 +238,7 @@ class Session:
             operations_in_spec=len(spec().signatures),
             choices={f"{p.operation}.{name}": value for p in parts for name, value in p.choices.items()},
             declared={f"{p.operation}.{name}": value for p in parts for name, value in p.declared.items()},
-            bindings={name: binding for name, binding in handshake.bindings.items() if binding},
+            bindings=handshake.bindings,
             notes=[*self.notes, *(f"{part.operation}: {note}" for part in parts for note in part.notes)],
             baseline_problems=list(dict.fromkeys(problems)) if self._baseline else None,
             baseline_finds=list(dict.fromkeys(finds)),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -40,3 +41,15 @@ class Precision:
 PRECISIONS = {
     name: Precision(float(np.finfo(name).eps), float(np.finfo(name).tiny)) for name in ("float64", "float32")
 }
+
+# The relative error that a small constant in a denominator or a logarithm may cause.
+_GUARD = 1e-4
+
+
+@cache
+def precision_under(dtype: str, decimals: str | None, guard: str | None) -> Precision:
+    """Widen the precision of a type for an answer that is rounded, or that is guarded against 0."""
+    eps, tiny = PRECISIONS[dtype].eps, PRECISIONS[dtype].tiny
+    if guard == "yes":
+        eps = _GUARD / ROUNDINGS
+    return Precision(eps, tiny if decimals in (None, "all") else 0.5 * 10 ** -float(decimals))

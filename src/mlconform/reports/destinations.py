@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mlconform import UsageError
 
-_SUFFIXES = {"json": [".json"], "junit": [".xml"], "html": [".html", ".htm"], "csv": [".csv"]}
-_OPENINGS = (b'{\n  "format_version"', b"<?xml", b"<!doctype html>")
+_SUFFIXES = {"json": [".json"], "junit": [".xml"], "html": [".html", ".htm"], "csv": [".csv"], "config": []}
+_OPENINGS = (b'{\n  "format_version"', b"<?xml", b"<!doctype html>", b"# Written by mlconform scan.")
 
 
 def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
@@ -17,7 +17,8 @@ def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
             raise UsageError(f"The report would overwrite {path}, which this run reads.")
         if path.is_file() and not _may_be_report(form, path):
             raise UsageError(
-                f"The report would overwrite {path}, which is no {form} report. Name another file."
+                f"The report would overwrite {path}, which mlconform did not write as {form}. "
+                "Name another file."
             )
     written = [path.resolve() for path in files.values() if path.is_file() or not path.exists()]
     if len(set(written)) < len(written):

@@ -8,6 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from mlconform.engine.report import Report
+from mlconform.engine.summary import Summary
+from mlconform.reports import several
 from mlconform.reports.explanation import (
     COLUMNS,
     baseline_lines,
@@ -18,7 +20,14 @@ from mlconform.reports.explanation import (
     unexpected,
 )
 
-_COLOURS = {"conforms": "green", "fragile": "yellow", "fails": "red", "core": "red", "robust": "yellow"}
+_COLOURS = {
+    "conforms": "green",
+    "fragile": "yellow",
+    "incomplete": "red",
+    "fails": "red",
+    "core": "red",
+    "robust": "yellow",
+}
 
 
 def plain_console(file: io.StringIO | None = None) -> Console:
@@ -26,12 +35,45 @@ def plain_console(file: io.StringIO | None = None) -> Console:
     return Console(file=file, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def print_report(report: Report, console: Console) -> None:
-    for failure in unexpected(report):
+def _print_failures(report: Report, console: Console, most: int | None = None) -> None:
+    for failure in unexpected(report)[:most]:
         console.print(
             Text.assemble((headline(failure), f"bold {_COLOURS[failure.level]}"), "   ", failure.text)
         )
         console.print("".join(f"  {line}\n" for line in details(failure, report.results)))
+
+
+def print_summary(summary: Summary, console: Console) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in several.COLUMNS:
+        table.add_column(column, overflow="fold")
+    for *cells, verdict, why in several.rows(summary):
+        table.add_row(*cells, Text(verdict, _COLOURS.get(verdict, "")), why)
+    if summary.targets:
+        # In a file or a pipe, each row stays on one line.
+        console.width = console.width if console.is_terminal else 1000
+        console.print(table, soft_wrap=False)
+    for target in summary.worst_first:
+        console.print(f"\n{several.title(target)}: {target.verdict or 'no verdict'}", style="bold")
+        for line in [*several.context(target), *baseline_lines(target)]:
+            console.print(line if target.verdict is None else f"  {line}")
+        # Of a fragile target in a scan, the first failure says enough.
+        _print_failures(
+            target, console, 1 if summary.command == "scan" and target.verdict == "fragile" else None
+        )
+    console.print()
+    for heading, lines in several.mentions(summary).items():
+        console.print(f"{heading}: {', '.join(lines)}")
+    if summary.command == "scan" and summary.targets:
+        console.print(several.RIGHTS)
+    console.print(summary.summary, style=f"bold {'green' if summary else 'red'}")
+
+
+def print_report(report: Report | Summary, console: Console) -> None:
+    if isinstance(report, Summary):
+        print_summary(report, console)
+        return
+    _print_failures(report, console)
     if rows := chapter_rows(report):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for column in COLUMNS:
@@ -48,7 +90,7 @@ def print_report(report: Report, console: Console) -> None:
     console.print(f"{subject}: {report.summary}", style=f"bold {_COLOURS.get(report.verdict or '', 'red')}")
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Report | Summary) -> str:
     buffer = io.StringIO()
     print_report(report, plain_console(buffer))
     return buffer.getvalue()

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 from contextlib import nullcontext
 from typing import Any
 
+from mlconform.document.signatures import Signature
 from mlconform.document.spec import spec
 from mlconform.targets.protocol import Reply, read_handshake, read_reply
 from mlconform.targets.worker.implementation import start
@@ -14,21 +15,30 @@ from mlconform.targets.worker.sources import fresh_imports
 
 def describe(operations: Sequence[str], **request: Any) -> dict[str, Any]:
     """Return what the Python worker must know to load a target and call it."""
-    signatures = {
-        name: {
-            "arguments": list(signature.arguments),
-            "settings": list(signature.settings),
-            "hints": list(signature.hints),
-            "arrays": {
-                k: s.element for k, s in signature.inputs.items() if s.dimensions and s.element != "json"
-            },
-            "elementwise": signature.block.elementwise,
-            "aliases": signature.block.aliases,
-        }
-        for name, signature in spec().signatures.items()
-        if request.get("operation") in ("", None, name)
-    }
+    named = [request["operation"]] if request.get("operation") else spec().signatures
+    signatures = {name: _as_data(spec().signatures[name]) for name in named}
     return {"signatures": signatures, "wanted": list(operations), **request}
+
+
+def _as_data(signature: Signature) -> dict[str, Any]:
+    dimensions = {name: slot.dimensions for name, slot in signature.inputs.items() if slot.dimensions}
+    result = signature.returns.dimensions if signature.returns else ("q",) * ("queries" in dimensions)
+    # The dimensions of the result whose entries can be had one call at a time.
+    items = [name for name in result if name in ("n", "q", "n_samples")][: 1 + ("Z" in dimensions)]
+    return {
+        "name": signature.name,
+        **{kind: list(getattr(signature, kind)) for kind in ("arguments", "settings", "hints", "fields")},
+        "arrays": {
+            name: signature.inputs[name].element
+            for name in dimensions
+            if signature.inputs[name].element != "json"
+        },
+        "dimensions": dimensions,
+        "items": items,
+        "flat": len(result) == 1 and not signature.fields,
+        "elementwise": signature.block.elementwise,
+        "aliases": signature.block.aliases,
+    }
 
 
 class InProcess:

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -37,6 +38,11 @@ class TargetOptions(Struct, frozen=True, kw_only=True):
     jobs: Annotated[int, Meta(ge=1, le=64)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 10
     in_process: bool = False
+    load: Literal["module", "definitions"] = "module"
+    binding: dict[str, Any] = {}
+    ignore_declarations: bool = False
+    # Whether the guess at the operation is ours, as in a scan.
+    scanning: bool = False
     # The target's working folder, if it is not ours.
     folder: str = ""
 
@@ -51,16 +57,26 @@ def foreign_adapters() -> dict[str, list[str]]:
     return {script.parent.name: [_INTERPRETERS[script.suffix], str(script)] for script in scripts}
 
 
+def _is_adapter(name: str) -> bool:
+    return name in bundled_adapters() or name in foreign_adapters()
+
+
 def launch(options: TargetOptions, wanted: Sequence[str], subject: object = None) -> Target:
     if options.operation and options.operation not in spec().signatures:
         hint = suggestion(options.operation, spec().signatures)
         raise UsageError(f"The spec has no operation {options.operation}.{hint}")
+    place = Path(options.folder, split_target(options.target)[0])
+    is_folder = options.target and place.is_dir() and not (place / "__init__.py").exists()
+    is_importable = options.target.isidentifier() and any(place.glob("*.py"))
+    if is_folder and not is_importable and not _is_adapter(options.target):
+        problem = f"{options.target} is a folder, and no package."
+        raise UsageError("\n".join([problem, *advice_to_scan(options)]))
     with _explained(options):
         if command := system.split_command(options.command) or foreign_adapters().get(options.target):
             if any((options.operation, options.python, options.param, options.map, options.in_process)):
                 raise UsageError("--as, --python, --param, --map and --in-process are for Python targets.")
             return _Started(options, command, b"", options.jobs or 1)
-        names = ("target", "operation", "param", "map")
+        names = ("target", "operation", "param", "map", "load", "binding", "ignore_declarations", "scanning")
         request = describe(wanted, **{name: getattr(options, name) for name in names})
         request["foreign"] = list(foreign_adapters())
         if options.in_process or subject is not None:
@@ -73,14 +89,29 @@ def launch(options: TargetOptions, wanted: Sequence[str], subject: object = None
         for name, text in request["param"].items():
             if not isinstance(options.param[name], str) and isinstance(read_literal(text), str):
                 raise UsageError(f"The parameter {name} is no Python literal, so it needs in_process=True.")
-        worker = [_interpreter(options.python), str(_HERE / "worker" / "__main__.py")]
+        worker = [interpreter(options.python), str(_HERE / "worker" / "__main__.py")]
+        if options.load == "definitions" or place.suffix == ".ipynb":
+            request["target"] = str(Path(options.folder, options.target).absolute())
+            return _Started(options, worker, encode(request), options.jobs or 1, scratch=True)
         return _Started(options, worker, encode(request), options.jobs or _default_jobs(options))
 
 
 class _Started(Pool):
-    def __init__(self, options: TargetOptions, command: Sequence[str], greeting: bytes, jobs: int) -> None:
+    def __init__(
+        self,
+        options: TargetOptions,
+        command: Sequence[str],
+        greeting: bytes,
+        jobs: int,
+        scratch: bool = False,
+    ) -> None:
+        self._scratch = (
+            TemporaryDirectory(prefix="mlconform-", ignore_cleanup_errors=True) if scratch else None
+        )
+        folder = self._scratch.name if self._scratch else options.folder
+
         def start() -> Child:
-            child = Child(command, options.folder)
+            child = Child(command, folder)
             child.send(greeting)
             return child
 
@@ -92,6 +123,11 @@ class _Started(Pool):
         with _explained(self._options):
             return super().handshake
 
+    def close(self) -> None:
+        super().close()
+        if self._scratch:
+            self._scratch.cleanup()
+
 
 @contextmanager
 def _explained(options: TargetOptions) -> Iterator[None]:
@@ -99,7 +135,17 @@ def _explained(options: TargetOptions) -> Iterator[None]:
         yield
     except StartError as error:
         advice = _install_advice(options) if error.missing_module else ""
+        if options.scanning:
+            raise UsageError(f"it could not be loaded: {error}") from None
         raise UsageError(f"{options.label} did not start: {error}{advice}") from None
+
+
+def advice_to_scan(options: TargetOptions) -> list[str]:
+    place = split_target(options.target)[0]
+    command = system.join_command(["mlconform", "scan", place])
+    return [f"To find code under any name or interface, try: {command}"] * bool(
+        place and Path(place).exists()
+    )
 
 
 def _install_advice(options: TargetOptions) -> str:
@@ -111,11 +157,11 @@ def _install_advice(options: TargetOptions) -> str:
     return f"\nInstall what it needs with: {command}" if needed else ""
 
 
-def _interpreter(given: str) -> str:
+def interpreter(given: str) -> str:
     """Accept a virtual environment's folder for its interpreter."""
-    return (
-        str(system.interpreter_of(Path(given))) if given and Path(given).is_dir() else given or sys.executable
-    )
+    path = system.interpreter_of(Path(given)) if Path(given).is_dir() else Path(given)
+    # The target may run in another folder. A link is not followed, since it is what names the environment.
+    return sys.executable if not given else str(path.absolute()) if path.exists() else given
 
 
 def _default_jobs(options: TargetOptions) -> int:

@@ -153,7 +153,8 @@ class Pool:
                 lane.abandon()
 
     def restart(self) -> bool:
-        self.close()
+        for lane in self._lanes:
+            lane.stop()
         del self._lanes[1:]
         return True
 

@@ -63,13 +63,45 @@ class StartError(UsageError):
         self.missing_module = missing_module
 
 
+class Proposal(msgspec.Struct):
+    """A binding that the Python worker offers to try, and what follows from it.
+
+    A `plain` one is the spec's own way to call. An `open` one has alternatives. `guesses` counts the
+    parameters whose names told nothing, and a `fallback` counts only if nothing else runs.
+    """
+
+    binding: dict[str, Any] = {}
+    takes: list[str] = []
+    declarations: dict[str, Any] = {}
+    own_intercept: bool = False
+    plain: bool = True
+    open: bool = False
+    guesses: int = 0
+    fallback: bool = False
+    submodule: str = ""
+    notes: list[str] = []
+
+
 class Handshake(msgspec.Struct):
     operations: list[str] | dict[str, list[str]]
     name: str = ""
     version: str = ""
     declarations: dict[str, Any] = {}
     notes: list[str] = []
-    bindings: dict[str, dict[str, Any]] = {}
+    proposals: dict[str, Proposal] = {}
+    unusable: dict[str, str] = {}
+
+    @property
+    def bindings(self) -> dict[str, dict[str, Any]]:
+        """Return how each operation is reached, where that is not as the spec would lead anyone to expect."""
+        found = {
+            name: {
+                **({} if one.plain else one.binding),
+                **({"module": one.submodule} if one.submodule else {}),
+            }
+            for name, one in self.proposals.items()
+        }
+        return {name: binding for name, binding in found.items() if binding}
 
     def takes(self, operation: str) -> frozenset[str]:
         """Return the settings and hints that the target wants to be sent."""

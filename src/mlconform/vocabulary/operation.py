@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from mlconform.document.blocks import Level
 from mlconform.document.spec import Requirement, spec
-from mlconform.numerics.budgets import PRECISIONS, Precision
+from mlconform.numerics.budgets import Precision, precision_under
 from mlconform.text import short_number
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.findings import Finding
@@ -49,7 +49,7 @@ class Trial:
 
     @property
     def precision(self) -> Precision:
-        return PRECISIONS[self.conventions["dtype"]]
+        return precision_under(*(self.conventions.get(name) for name in ("dtype", "decimals", "guard")))
 
     def once(self, compute: Callable[["Trial"], T]) -> T:
         """Share a costly result, such as an exact fit, among the checks of this trial."""

@@ -39,7 +39,10 @@ def _classes(trial: Trial, rule: str) -> list[int]:
     seen = {
         k for name in names for k in (trial[name].tolist() if kept else ops.labels_in(trial.inputs, name))
     }
-    if rule in ("seen", "in_truth"):
+    if rule == "seen_or_padded" and len(seen) == 1:
+        [lone] = seen
+        return [0, lone] if lone and not np.ravel(trial.output)[0] else [lone, lone + 1]
+    if rule in ("seen", "seen_or_padded", "in_truth"):
         return sorted(seen)
     return list(range(max(*seen, int(rule == "at_least_two")) + 1))
 

@@ -15,6 +15,7 @@ from mlconform.chapters.common import (
     linear_record,
     row_weights,
     valid_weights,
+    with_ones_column,
 )
 from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats
@@ -222,6 +223,8 @@ def two_points() -> Iterator[Inputs]:
 
 _add_linear_families(least_squares, lambda draw: {})
 _add_linear_families(ridge, _penalty)
+for _fit in (least_squares, ridge):
+    _fit.convention("intercept", encode=with_ones_column)
 least_squares.convention("rank_deficient", applies=_is_rank_deficient, lenient=True)
 polynomial_regression.convention("rank_deficient", applies=_is_rank_deficient, lenient=True)
 

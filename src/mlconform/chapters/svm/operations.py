@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, features, linear_record, valid_weights
+from mlconform.chapters.common import (
+    OFFSETS,
+    SCALES,
+    features,
+    linear_record,
+    valid_weights,
+    with_ones_column,
+)
 from mlconform.chapters.well_scaled import (
     LABEL_QUERIES,
     add_descent_families,
@@ -26,6 +33,8 @@ CORE_STIFFNESS = 1e3
 CORE_ENTRY = 100
 CORE_GAMMA = 100
 KERNEL_SETTINGS = {"linear": set(), "rbf": {"gamma"}, "poly": {"gamma", "degree", "coef0"}}
+
+linear_svm.convention("intercept", encode=with_ones_column)
 
 
 def _is_valid(inputs: Inputs) -> bool:

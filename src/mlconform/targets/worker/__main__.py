@@ -1,5 +1,7 @@
 """Serves one Python target. The first line on stdin says which."""
 
+from __future__ import annotations
+
 import contextlib
 import faulthandler
 import importlib
@@ -9,6 +11,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = "mlconform_worker"
 
@@ -25,7 +28,9 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    faulthandler.enable()
+    # The C stack would push the target's last words out of the message.
+    quiet: dict[str, Any] = {"c_stack": False} if sys.version_info >= (3, 14) else {}
+    faulthandler.enable(**quiet)
     warnings.simplefilter("ignore")
 
     folder = Path(__file__).resolve().parent

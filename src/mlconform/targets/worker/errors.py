@@ -25,6 +25,10 @@ class Untaken(Exception):
     """The target does not take this value of an optional setting."""
 
 
+class FromScript(NameError):
+    """A definition needs a value that only the script part of its file would compute."""
+
+
 class Unreadable(TypeError):
     """The target returned something that is no result."""
 
@@ -69,11 +73,13 @@ def _is_deliberate(error: BaseException, package: str) -> bool:
 
 def describe_error(error: BaseException) -> str:
     """Name the exception and the innermost line of the target that it passed through."""
-    if isinstance(error, Unreadable):
+    if isinstance(error, (Unreadable, FromScript, Unusable)):
         return str(error)
     text = "".join(traceback.format_exception_only(type(error), error)).strip()
     if isinstance(error, SystemExit):
         text = f"SystemExit: the code called sys.exit({error.code!r})"
+    if isinstance(error, ModuleNotFoundError):
+        text += ". Install it, or name an environment that has it with --python"
     if isinstance(error, EOFError):
         text += " (the code reads stdin, which is empty under the suite)"
     frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]

@@ -1,24 +1,29 @@
-"""A loaded Python target: its handshake, and its reply to each call."""
+"""A loaded Python target: its handshake, and its reply to each request."""
 
 from __future__ import annotations
 
 import functools
+import importlib
 import inspect
 from collections.abc import Mapping
 from typing import Any
 
 from ...spelling import suggestion
-from .callables import FunctionCall
-from .classes import ClassCall, Estimator, binding_for
+from .binding import Binding
+from .describing import check_options, describe, why_no_proposal
 from .errors import Unusable, describe_error, reply_to
 from .loading import (
+    Either,
     bundled_adapters,
     import_adapter,
     import_place,
     likely_operation,
     own_members,
     split_target,
+    submodules_defining,
 )
+from .offer import EitherOffer, Offer
+from .proposing.proposal import Proposal
 from .values import fingerprint, to_argument, to_json
 
 PROTOCOL = 1
@@ -34,127 +39,172 @@ class Implementation:
     def __init__(self, request: Mapping[str, Any]) -> None:
         self._request = request
         self._signatures = request["signatures"]
-        self._calls: dict[str, FunctionCall | ClassCall] = {}
+        self._target = request.get("target", "")
+        self._offers: dict[str, Offer] = {}
+        self._bindings: dict[str, dict[str, Any]] = {}
+        # Why an operation that is there cannot be checked, and the submodule that each was taken from.
+        self._unusable: dict[str, str] = {}
+        self._submodules: dict[str, str] = {}
         self._notes: list[str] = []
         self._package = ""
 
     def load(self, subject: Any) -> dict[str, Any]:
         """Find the operations, and return the handshake."""
-        target = self._request.get("target", "")
-        bundled = subject is None and target in bundled_adapters()
-        place, member = split_target(target)
-        if bundled:
-            homes = import_adapter(target)
+        bundled = subject is None and self._target in bundled_adapters()
+        place, member = split_target(self._target)
+        homes = import_adapter(self._target) if bundled else [self._import(place, member, subject)]
+        home = inspect.getmodule(subject) if callable(subject) else homes[0]
+        self._package = getattr(home, "__name__", "").split(".")[0]
+        if callable(subject) or member:
+            self._offer_one(subject if callable(subject) else None, home, member)
         else:
-            homes = [import_place(place, self._request.get("foreign", ())) if subject is None else subject]
-        self._package = str(getattr(homes[0], "__module__", getattr(homes[0], "__name__", ""))).split(".")[0]
-        single = subject if callable(subject) else self._member(homes[0], member) if member else None
-        members = self._single(single, member) if single else self._offered(homes, bundled)
+            homes += self._offer_all(homes, bundled)
+        check_options(self._offers, self._request.get("param", {}), self._request.get("map", {}))
 
         declarations: dict[str, Any] = {}
-        for home in homes:
-            declared = getattr(home, "DECLARATIONS", {})
+        for declaring in () if self._request.get("ignore_declarations") else reversed(homes):
+            declared = getattr(declaring, "DECLARATIONS", {})
             declarations.update(declared(self._request.get("param", {})) if callable(declared) else declared)
-        for operation, found in members.items():
-            call = self._calls[operation] = self._bind(operation, found)
-            declarations.update({f"{operation}.{name}": value for name, value in call.declarations.items()})
-            if call.unrecognised and not bundled and operation in self._request["wanted"]:
-                advice = "--param sets one and --map renames one"
-                listed = ", ".join(call.unrecognised)
-                self._notes.append(
-                    f"{operation}: not recognised, so left at their defaults: {listed} ({advice})."
-                )
-        self._refuse_unused_options()
+        first = {name: self._first(name, bundled) for name in self._offers if name in self._request["wanted"]}
+        for name, proposal in first.items():
+            declarations.update(
+                {f"{name}.{key}": value for key, value in proposal.get("declarations", {}).items()}
+            )
         return {
-            "name": str(getattr(homes[0], "NAME", "") if bundled else target),
+            "name": str(getattr(homes[0], "NAME", "") if bundled else ""),
             "version": str(getattr(homes[0], "VERSION" if bundled else "__version__", "")),
-            "operations": {operation: call.takes for operation, call in self._calls.items()},
+            "operations": {
+                name: first.get(name, {}).get("takes", []) for name in (*self._offers, *self._unusable)
+            },
             "declarations": declarations,
-            "notes": self._notes,
+            "proposals": {name: proposal for name, proposal in first.items() if proposal},
+            "unusable": self._unusable,
+            "notes": sorted(self._notes),
         }
 
-    @staticmethod
-    def _member(module: Any, path: str) -> Any:
-        try:
-            found = functools.reduce(getattr, path.split("."), module)
-        except AttributeError:
-            raise Unusable(f"It has no {path}.{suggestion(path, dir(module))}") from None
+    def _import(self, place: str, member: str, subject: Any) -> Any:
+        if subject is not None:
+            return subject
+        if self._request.get("load") == "definitions" or place.endswith(".ipynb"):
+            from .definitions.modules import load_definitions
+
+            return load_definitions(place, member.split(".")[0])
+        return import_place(place, self._request.get("foreign", ()))
+
+    def _first(self, operation: str, bundled: bool) -> dict[str, Any]:
+        """Describe the binding that the user gave, or else the likeliest."""
+        offer, given = self._offers[operation], self._request.get("binding")
+        proposal = Proposal(Binding.read(given)) if given else offer.first_proposal()
+        if not proposal:
+            self._unusable[operation] = f"it could not be called: {why_no_proposal(offer)}."
+            return {}
+        first = describe(offer, proposal)
+        self._bindings[operation] = first["binding"]
+        if bundled:
+            return {**first, "plain": True, "notes": []}
+        return {
+            **first,
+            "open": not (offer.wanted.standard_only or given),
+            "submodule": self._submodules.get(operation, ""),
+        }
+
+    def _add(self, operation: str, found: Any, module: Any, method: str = "") -> None:
+        params, renames = (_scoped(self._request.get(option, {}), operation) for option in ("param", "map"))
+        scanning = bool(self._request.get("scanning"))
+        details = (module, self._signatures[operation], params, renames)
+        self._offers[operation] = (
+            EitherOffer(found, *details)
+            if isinstance(found, Either)
+            else Offer(found, *details, method, scanning)
+        )
+
+    def _offer_one(self, found: Any, module: Any, path: str) -> None:
+        method = ""
+        if found is None:
+            *owners, name = path.split(".")
+            try:
+                owner = functools.reduce(getattr, owners, module)
+                found = getattr(owner, name)
+            except AttributeError:
+                raise Unusable(f"It has no {path}.{suggestion(path, dir(module))}") from None
+            if inspect.isclass(owner) and inspect.isfunction(found):
+                found, method = owner, name
         if not callable(found):
             raise Unusable(f"{path} is neither a function nor a class.")
-        return found
-
-    def _single(self, found: Any, member: str) -> dict[str, Any]:
-        name = member or getattr(found, "__name__", "it")
+        name = path or getattr(found, "__name__", "it")
         operation = self._request.get("operation") or (name if name in self._signatures else None)
         if not operation:
             guess = likely_operation(name, self._signatures) or "OPERATION (mlconform list shows them)"
             raise Unusable(f"Say which operation {name} implements: add --as {guess}")
-        return {operation: found}
+        self._add(operation, found, module, method)
 
-    def _offered(self, homes: list[Any], bundled: bool) -> dict[str, Any]:
-        members = {name: found for home in homes for name, found in own_members(home).items()}
-        offered = {name: members[name] for name in self._signatures if name in members}
-        target = self._request.get("target", "")
-        for name in () if bundled else members.keys() - offered.keys():
+    def _offer_all(self, homes: list[Any], bundled: bool) -> list[Any]:
+        """Offer each member that is named like an operation, and return the submodules that gave some."""
+        members = {
+            name: (found, home)
+            for home in homes
+            for name, found in own_members(home, self._signatures).items()
+        }
+        for name in self._signatures:
+            if name in members:
+                self._add(name, *members[name])
+        if bundled:
+            return []
+        submodules = self._offer_from_submodules(homes[0])
+        for name in members.keys() - self._offers.keys():
             guess = likely_operation(name, self._signatures)
-            if guess and guess not in offered:
-                self._notes.append(
-                    f"{name} was not checked. Rename it {guess}, or check {target}:{name} --as {guess}"
-                )
-        for name in () if bundled else self._signatures.keys() - offered.keys():
-            if callable(getattr(homes[0], name, None)):
+            if guess and guess not in self._offers:
+                advice = f"Rename it {guess}, or check {self._target}:{name} --as {guess}"
+                self._notes.append(f"{name} was not checked. {advice}")
+        for name in self._signatures.keys() - self._offers.keys() - self._unusable.keys():
+            if callable(vars(homes[0]).get(name)):
                 self._notes.append(
                     f"{name} is imported, so it was not checked. List it in __all__ to check it."
                 )
-        if self._request.get("operation") and not offered:
-            self._notes.append(f"--as goes with one function or class: {target}:NAME")
-        self._notes.sort()
-        return offered
+        if self._request.get("operation") and not self._offers:
+            self._notes.append(f"--as goes with one function or class: {self._target}:NAME")
+        return submodules
 
-    def _bind(self, operation: str, found: Any) -> FunctionCall | ClassCall:
-        params, renames = (_scoped(self._request.get(option, {}), operation) for option in ("param", "map"))
-        signature = self._signatures[operation]
-        if not inspect.isclass(found):
-            return FunctionCall(found, signature, params, renames)
-        bound = binding_for(operation)
-        if bound and hasattr(found, "fit"):
-            return ClassCall(Estimator(found, params, renames), bound, signature)
-        if any("__call__" in vars(base) for base in found.__mro__):
-            estimator = Estimator(found, params, renames)
-            call = FunctionCall(estimator.build(), signature, params, renames)
-            call.parameters += estimator.parameters
-            return call
-        lack = "has no fit method" if bound else f"is a class, and {operation} needs a function"
-        raise Unusable(f"{found.__name__} {lack}.")
-
-    def _refuse_unused_options(self) -> None:
-        """An option that reaches nothing is a mistake, and a run without it would mislead."""
-        for option in ("param", "map"):
-            for key, value in self._request.get(option, {}).items():
-                scope, _, name = key.rpartition(".")
-                calls = [call for operation, call in self._calls.items() if scope in ("", operation)]
-                theirs = {parameter for call in calls for parameter in call.parameters}
-                ours = {parameter for call in calls for parameter in call.ours}
-                if option == "map" and name not in ours:
-                    known = ", ".join(sorted(ours)) or "none"
-                    raise Unusable(f"--map takes OURS=THEIRS, and {name} is not one of ours ({known}).")
-                wanted = value if option == "map" else name
-                if wanted not in theirs and not (option == "map" and name == "sample_weight"):
-                    raise Unusable(
-                        f"It has no parameter {wanted} for --{option}.{suggestion(wanted, theirs)}"
-                    )
+    def _offer_from_submodules(self, package: Any) -> list[Any]:
+        names = [name for name in self._request["wanted"] if name not in self._offers]
+        loaded = []
+        for name, places in submodules_defining(package, names).items():
+            try:
+                modules = [importlib.import_module(place) for place in places]
+            except (Exception, SystemExit) as error:
+                self._unusable[name] = f"its module could not be imported: {describe_error(error)}"
+                continue
+            found = {id(vars(module)[name]): module for module in modules if callable(vars(module).get(name))}
+            if len(found) > 1:
+                self._unusable[name] = f"it is defined in {' and '.join(places)}. Export the one to check."
+            elif found:
+                [module] = found.values()
+                self._add(name, vars(module)[name], module)
+                self._submodules[name] = module.__name__
+                loaded.append(module)
+        return loaded
 
     def call(self, request: Mapping[str, Any], isolated: bool = False) -> dict[str, Any]:
-        operation = request["operation"]
-        arrays = self._signatures[operation]["arrays"]
-        arguments = {name: to_argument(value, arrays.get(name)) for name, value in request["inputs"].items()}
-        before = {name: fingerprint(value) for name, value in arguments.items()}
         try:
-            output = to_json(self._calls[operation](arguments))
+            return self._answer(request)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not isolated:
                 raise
             return reply_to(error, self._package)
+
+    def _answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        operation = request["operation"]
+        if operation in self._unusable:
+            return {"unsupported": self._unusable[operation]}
+        offer, binding = self._offers[operation], request.get("binding") or self._bindings[operation]
+        if request.get("ask") == "proposals":
+            return {"output": [describe(offer, proposal) for proposal in offer.proposals()]}
+        if request.get("ask") == "weights":
+            return {"output": describe(offer, Proposal(offer.with_weights(binding)))}
+        arrays = self._signatures[operation]["arrays"]
+        arguments = {name: to_argument(value, arrays.get(name)) for name, value in request["inputs"].items()}
+        before = {name: fingerprint(value) for name, value in arguments.items()}
+        output = to_json(offer.answer(binding, arguments))
         return {"output": output, "changed": [k for k, v in arguments.items() if fingerprint(v) != before[k]]}
 
 

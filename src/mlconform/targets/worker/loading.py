@@ -10,10 +10,10 @@ import pkgutil
 import re
 import symtable
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...spelling import suggestion
 from .errors import Unusable
@@ -21,6 +21,13 @@ from .sources import SourceLoader
 
 _ADAPTERS = Path(__file__).parent / "adapters"
 _NO_LIBRARY_CODE = re.compile(r"tests?|test_.*|.*_test|conftest|setup|__main__|examples?|docs?|venv|env")
+
+
+class Either(NamedTuple):
+    """In an adapter, the classes among which one input of an operation chooses."""
+
+    by: str
+    classes: Mapping[Any, Any]
 
 
 def bundled_adapters() -> list[str]:
@@ -79,8 +86,10 @@ def _import_path(path: Path) -> ModuleType:
     return module
 
 
-def own_members(module: Any) -> dict[str, Any]:
+def own_members(module: Any, wanted: Container[str] = ()) -> dict[str, Any]:
     """Return the callables that a module defines, takes from its own submodules or lists in __all__."""
+    if "__definitions__" in vars(module):
+        return {name: getattr(module, name) for name in module.__all__ if name in wanted}
     own = set(getattr(module, "__all__", ()))
     try:
         symbols = symtable.symtable(inspect.getsource(module), "target", "exec").get_symbols()
@@ -92,7 +101,7 @@ def own_members(module: Any) -> dict[str, Any]:
         if f"{home}.".startswith(f"{getattr(module, '__name__', '?')}."):
             own.add(name)
     members = {name: getattr(module, name, None) for name in sorted(own) if not name.startswith("_")}
-    return {name: value for name, value in members.items() if callable(value)}
+    return {name: value for name, value in members.items() if callable(value) or isinstance(value, Either)}
 
 
 def submodules_defining(package: Any, names: Iterable[str]) -> dict[str, list[str]]:

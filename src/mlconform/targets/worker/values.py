@@ -19,14 +19,14 @@ _SIMPLE = (float, int, bool, str, type(None))
 
 
 @functools.lru_cache(maxsize=None)
-def _numpy() -> Any:
+def numpy() -> Any:
     return importlib.import_module("numpy") if importlib.util.find_spec("numpy") else None
 
 
 def to_argument(value: Any, element: str | None) -> Any:
     """Return a fresh copy: an array where the signature has one and NumPy is installed."""
-    if element and _numpy():
-        array = _numpy().array(value)
+    if element and numpy():
+        array = numpy().array(value)
         # A declared variant may send shares in the place of counts.
         if element == "int" and array.dtype.kind == "f":
             return array

@@ -5,7 +5,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from ...estimators._nested import flattened
+from ...drivers._nested import flattened
 
 DECLARATIONS = {"newton_boosting.gain_scale": "whole"}
 

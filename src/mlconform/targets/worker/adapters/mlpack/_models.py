@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...estimators._nested import flattened
+from ...drivers._nested import flattened
 
 
 def _unwrapped(pairs: list[tuple[str, Any]]) -> Any:

@@ -1,57 +1,12 @@
-from __future__ import annotations
+from sklearn import ensemble
 
-from typing import Any
+from ...loading import Either
 
-from sklearn.ensemble import (
-    AdaBoostClassifier,
-    GradientBoostingClassifier,
-    GradientBoostingRegressor,
-    HistGradientBoostingClassifier,
-    HistGradientBoostingRegressor,
+adaboost = ensemble.AdaBoostClassifier
+gradient_boosting = Either(
+    "loss", {"squared": ensemble.GradientBoostingRegressor, "logistic": ensemble.GradientBoostingClassifier}
 )
-
-from ...classes import Estimator
-from ...estimators import boosting as bindings
-
-DECLARATIONS = {"newton_boosting.dtype": "float32"}
-
-adaboost = AdaBoostClassifier
-
-_GRADIENT = {
-    "squared": Estimator(GradientBoostingRegressor, {}, {}),
-    "logistic": Estimator(GradientBoostingClassifier, {}, {}),
-}
-_HISTOGRAM = {
-    "squared": Estimator(HistGradientBoostingRegressor, {}, {}),
-    "logistic": Estimator(HistGradientBoostingClassifier, {}, {}),
-}
-
-
-def gradient_boosting(
-    X: Any,
-    y: Any,
-    rounds: int,
-    loss: str,
-    learning_rate: float,
-    max_depth: int,
-    sample_weight: Any,
-    queries: Any,
-) -> dict[str, Any]:
-    return bindings.gradient_boosting(
-        _GRADIENT[loss], X, y, rounds, loss, learning_rate, max_depth, sample_weight, queries
-    )
-
-
-def newton_boosting(
-    X: Any,
-    y: Any,
-    rounds: int,
-    penalty: float,
-    loss: str,
-    learning_rate: float,
-    max_depth: int,
-    sample_weight: Any,
-    queries: Any,
-) -> dict[str, Any]:
-    given = {"learning_rate": learning_rate, "max_depth": max_depth, "sample_weight": sample_weight}
-    return bindings.newton_boosting(_HISTOGRAM[loss], X, y, rounds, penalty, loss, queries=queries, **given)
+newton_boosting = Either(
+    "loss",
+    {"squared": ensemble.HistGradientBoostingRegressor, "logistic": ensemble.HistGradientBoostingClassifier},
+)

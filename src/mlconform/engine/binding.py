@@ -1,0 +1,131 @@
+"""Finds how to call a function or class, by asking its worker to try one binding after another."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlconform.engine.conventions import assignments, default_conventions, undeclared
+from mlconform.engine.probes import Attempt, choose_probes, restricted
+from mlconform.targets.bound import Bound
+from mlconform.targets.protocol import Declined, Fault, Proposal, Raised
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.operation import Operation
+
+# A later binding must be this much better, since chance alone favours some.
+_CLEARLY = 0.3
+_MOST_JUDGED_FITS, _MOST_FAULTS = 14, 2
+_FORM_KEYS = ("containers", "y", "transposed", "at_a_time", "columns")
+# A binding sees to labels of -1 and 1 by itself.
+_NO_ENCODINGS = {"float32", "signs", "signed"}
+SLIPS = ("NameError", "UnboundLocalError")
+# Data in the wrong form raises these.
+_OF_THE_INTERFACE = (
+    *("TypeError", "ValueError", "AttributeError", "IndexError", "KeyError", "AssertionError"),
+    *("AxisError", "LinAlgError", "ModuleNotFoundError", "ImportError", "FromScript", "unreadable"),
+)
+
+
+def with_own_intercept(
+    proposal: Proposal | None, operation: str, declared: Mapping[str, str]
+) -> dict[str, str]:
+    """Code that has an intercept of its own cannot be excused as wanting a column of ones."""
+    own = proposal and proposal.own_intercept and "intercept" in default_conventions(operation)
+    return {"intercept": "own", **declared} if own else dict(declared)
+
+
+def _encodings(operation: Operation, declared: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    variants = undeclared(operation.name, declared, "variant")
+    sent = {
+        name: [value for value in variants[name] if value not in _NO_ENCODINGS]
+        for name, use in operation.convention_uses.items()
+        if use.encode and name in variants
+    }
+    defaults = {name: values[0] for name, values in sent.items()}
+    for assigned in assignments(defaults, sent):
+        yield {name: value for name, value in assigned.items() if value != defaults[name]}
+
+
+def _form(proposal: Proposal, keys: Sequence[str] = _FORM_KEYS) -> list[Any]:
+    return [proposal.binding.get(key) for key in keys]
+
+
+def _is_worth_trying(proposal: Proposal, judged: list[Attempt], is_fit: bool) -> bool:
+    working = [attempt for attempt in judged if attempt.answered >= 0.75]
+    if proposal.fallback and any(not attempt.proposal.fallback for attempt in working):
+        return False
+    if not is_fit:
+        return True
+    # A fit is slow, so once it runs on one kind of container the others are not tried.
+    if working and _form(proposal, ["containers"]) != _form(working[0].proposal, ["containers"]):
+        return False
+    return all(_form(proposal) == _form(attempt.proposal) for attempt in working if attempt.passed >= 0.5)
+
+
+@np.errstate(all="ignore")
+def find_binding(
+    operation: Operation, target: Bound, declared: Mapping[str, str], cases: Sequence[Case]
+) -> Attempt:
+    """Return the first attempt that passes every probe, or else the one that comes closest."""
+    first = target.handshake.proposals[operation.name]
+    is_fit = "queries" in operation.signature.inputs
+    deadline = time.monotonic() + 3 * target.timeout
+    attempts: list[Attempt] = []
+    probes: dict[str, list[Case]] = {}
+
+    def proposals() -> Iterator[Proposal]:
+        yield first
+        yield from target.proposals(operation.name)[1:] if first.open else ()
+
+    for proposal in proposals():
+        judged = [attempt for attempt in attempts if attempt.calls]
+        faults = sum(isinstance(getattr(attempt.obstacle, "reply", None), Fault) for attempt in attempts)
+        if (
+            faults >= _MOST_FAULTS
+            or (is_fit and len(judged) >= _MOST_JUDGED_FITS)
+            or time.monotonic() > deadline
+        ):
+            break
+        if not _is_worth_trying(proposal, judged, is_fit):
+            continue
+        own = with_own_intercept(proposal, operation.name, declared)
+        for encoding in _encodings(operation, own):
+            attempt = Attempt(operation, target, proposal, own, encoding)
+            key = repr([proposal.takes, *_form(proposal, ["columns", "fixed"])])
+            if key not in probes:
+                probes[key] = choose_probes(attempt.run, restricted(operation, cases, proposal.binding))
+            attempt.make(probes[key])
+            attempts.append(attempt)
+            if attempt.variants is not None:
+                return attempt
+            if _is_beyond_bindings(attempt):
+                return _best(attempts)
+    return _best(attempts)
+
+
+def _best(attempts: list[Attempt]) -> Attempt:
+    # Of those with no answer, one that met a slip in the code got further than one that met its interface.
+    best = next(
+        (one for one in attempts if one.obstacle and one.obstacle.kind_of_problem in SLIPS), attempts[0]
+    )
+    best = attempts[0] if attempts[0].answered else best
+    for attempt in attempts:
+        if attempt.merit > best.merit + _CLEARLY:
+            best = attempt
+    return best
+
+
+def _is_beyond_bindings(attempt: Attempt) -> bool:
+    """No other way of calling supplies a missing package, or an implementation that is not written yet."""
+    reply = attempt.obstacle.reply if attempt.obstacle and not attempt.answered else None
+    return isinstance(reply, Declined) or (isinstance(reply, Raised) and reply.type == "ModuleNotFoundError")
+
+
+def could_not_be_called(attempt: Attempt) -> bool:
+    """Say whether it gave no answer for a reason that may lie in how it was called."""
+    if attempt.answered or not attempt.obstacle:
+        return False
+    proposal, kind = attempt.proposal, attempt.obstacle.kind_of_problem
+    as_specified = proposal.plain and not proposal.guesses and "fit" not in proposal.binding
+    return kind == "FromScript" or (kind in _OF_THE_INTERFACE and not as_specified)

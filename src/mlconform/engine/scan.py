@@ -1,0 +1,167 @@
+"""Judges one candidate of a scan: finds its operation and binding, and accuses only what it recognises."""
+
+from contextlib import ExitStack
+
+import numpy as np
+from msgspec.structs import replace
+
+from mlconform import UsageError
+from mlconform.engine.binding import SLIPS
+from mlconform.engine.call import Call
+from mlconform.engine.options import Options
+from mlconform.engine.probes import Attempt
+from mlconform.engine.run import Run
+from mlconform.engine.session import Session
+from mlconform.engine.summary import TargetReport
+from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
+from mlconform.engine.wrapper import wrapper_for
+from mlconform.targets.discovery.candidates import Candidate
+from mlconform.targets.discovery.words import Certainty, is_fit
+from mlconform.targets.protocol import Declined
+from mlconform.targets.system import join_command
+from mlconform.text import printable
+from mlconform.vocabulary.shapes import has_nan
+
+# These say that the code could not run here, which is no fault of its mathematics.
+_OF_THE_SURROUNDINGS = (
+    "ModuleNotFoundError",
+    "ImportError",
+    "FromScript",
+    "SyntaxError",
+    "FileNotFoundError",
+)
+
+
+class _Scanning(Session):
+    """The guess is ours, so a variant is declared on the target's behalf."""
+
+    attempt: Attempt | None = None
+
+    def probe(self, name: str) -> Attempt | None:
+        if name not in self.target.handshake.unusable:
+            self.attempt = self.bind(name)
+            self.declared[name] |= self.attempt.encoding
+        return self.attempt
+
+    @np.errstate(all="ignore")
+    def run(self, name: str) -> Run:
+        run = self.put(name)
+        if f"{name}.inputs_unchanged" in run.failing():
+            run.declare({"inputs": "in_place"})
+        _decline_assertions(run)
+        variants = matching_variants(run)
+        if not variants or ("dtype" in variants and not gives_float32(run.calls)):
+            variants = matching_variants(run, {"guard": "yes"}) or variants
+        # Beside a bug, the variants that explained the probes still make the failure easier to read.
+        failing = any(call.case.level == "core" for calls in run.failing().values() for call in calls)
+        variants = variants or (self.attempt.variants if self.attempt and failing else None) or {}
+        if any(changes_requests(run, variant) for variant in variants):
+            self.declared[name] = {**run.declared, **variants}
+            return self.put(name)
+        run.declare(variants)
+        return run
+
+
+def _decline_assertions(run: Run) -> None:
+    """Code that asserts a limit of its own has declined what lies beyond it."""
+    for index, call in enumerate(run.calls):
+        if call.kind_of_problem == "AssertionError" and not call.passes(run.conventions):
+            run.calls[index] = Call(run.operation, call.case, call.checks, Declined(call.problem))
+
+
+def judge_candidate(candidate: Candidate, options: Options) -> TargetReport:
+    """The report has no verdict, and says why, if the code cannot be called or is something else."""
+    try:
+        with ExitStack() as stack:
+            return _judge(candidate, options, stack)
+    except UsageError as error:
+        return _unjudged(candidate, candidate.guess.operations[0], str(error), options)
+
+
+def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetReport:
+    target = f"{candidate.file}:{candidate.guess.name}"
+    sessions: dict[str, _Scanning] = {}
+    for operation in candidate.guess.operations:
+        own = replace(options, target=target, operation=operation)
+        sessions[operation] = stack.enter_context(_Scanning(own))
+        attempt = sessions[operation].probe(operation)
+        if attempt and attempt.variants is not None:
+            break
+    operation, session = max(
+        sessions.items(), key=lambda item: _merit(item[1], candidate.guess.operations.index(item[0]))
+    )
+    attempt = session.attempt
+    candidate = candidate.among([operation]) or candidate
+    if attempt is None:
+        unjudged = _unjudged(candidate, operation, session.target.handshake.unusable[operation], options)
+        return replace(
+            unjudged, passed_over=unjudged.passed_over or candidate.guess.certainty != Certainty.SURE
+        )
+    # A decline has no kind, and a misspelt name is a fault however the code is called.
+    if attempt.answered < 0.5 and not (attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)):
+        problem = attempt.obstacle.problem if attempt.obstacle else "it takes none of the cases"
+        return _unjudged(candidate, operation, f"it could not be called: {problem}", options, attempt)
+    if candidate.guess.certainty == Certainty.POSSIBLE and attempt.passed < 0.5:
+        return _passed_over(candidate, operation)
+
+    session.operations = [operation]
+    report = session.report()
+    for call in session.last_calls:
+        if call.kind_of_problem in _OF_THE_SURROUNDINGS and call.case.level == "core":
+            return _unjudged(
+                candidate, operation, f"it could not be called: {call.problem}", options, attempt
+            )
+    if report.verdict == "fails" and not _is_recognised(
+        candidate, attempt, any(f.pitfall for f in report.failures)
+    ):
+        return _passed_over(candidate, operation)
+    python = ["--python", options.python] * bool(options.python)
+    for failure in report.failures:
+        failure.rerun = join_command(
+            ["mlconform", "scan", candidate.file, *python, "--only", failure.requirement]
+        )
+    binding = session.target.handshake.proposals[operation].binding
+    variants = {key.partition(".")[2]: value for key, value in report.declared.items()}
+    return TargetReport.of(
+        report, **candidate.place(), operation=operation, binding=binding, variants=variants
+    )
+
+
+def _merit(session: _Scanning, rank: int) -> float:
+    """A later guess counts only if the code mostly behaves like it."""
+    attempt = session.attempt
+    return (attempt.merit if attempt and (not rank or attempt.passed >= 0.5) else -1) - 0.3 * rank
+
+
+def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bool) -> bool:
+    """Say whether wrong code is surely trying to be this operation, and is called as its author meant."""
+    binding = attempt.proposal.binding
+    if binding.get("fixed") and attempt.variants is None:
+        return False
+    if attempt.obstacle and attempt.obstacle.kind_of_problem in SLIPS:
+        return True
+    # A function that only prints its result returns None, which reads as NaN.
+    if not is_fit(attempt.run.operation.name) and all(has_nan(call.output) for call in attempt.calls):
+        return False
+    understood = not attempt.proposal.guesses and not binding.keys() & {"columns", "transposed"}
+    if candidate.guess.certainty == Certainty.SURE and understood:
+        return True
+    return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7
+
+
+def _passed_over(candidate: Candidate, operation: str) -> TargetReport:
+    reason = f"it does not behave like {operation}"
+    return TargetReport.unjudged(**candidate.place(), operation=operation, reason=reason, passed_over=True)
+
+
+def _unjudged(
+    candidate: Candidate, operation: str, reason: str, options: Options, attempt: Attempt | None = None
+) -> TargetReport:
+    return TargetReport.unjudged(
+        **candidate.place(),
+        operation=operation,
+        reason=printable(reason, 600),
+        wrapper=printable(wrapper_for(f"{candidate.file}:{candidate.guess.name}", operation)),
+        binding=attempt.proposal.binding if attempt else {},
+        passed_over=candidate.guess.certainty == Certainty.POSSIBLE or candidate.guess.is_part,
+    )

@@ -1,0 +1,72 @@
+"""The words of a report on several targets, shared by all of its forms."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from mlconform.engine.summary import Mention, Summary, TargetReport
+from mlconform.reports.explanation import binding_in_words, unexpected
+
+COLUMNS = ("Where", "Name", "Operation", "Verdict", "Why")
+RIGHTS = "Only definitions were loaded, in a scratch folder. They ran with your rights: that is no sandbox."
+
+
+def variants_in_words(target: TargetReport) -> str:
+    limits = {
+        **target.binding.get("fixed", {}),
+        **({"columns": target.binding["columns"]} if "columns" in target.binding else {}),
+    }
+    return ", ".join(f"{name}={value}" for name, value in {**target.variants, **limits}.items())
+
+
+def why(target: TargetReport) -> str:
+    """Return the cause in a few words."""
+    failures = unexpected(target)
+    if target.verdict is None:
+        text = target.reason.removeprefix("it ") or target.summary
+    elif target.verdict == "incomplete":
+        text = "declined: " + next(
+            result.message for result in target.results if result.verdict == "incomplete"
+        )
+    elif failures:
+        first = failures[0]
+        result = next(result for result in target.results if result.requirement == first.requirement)
+        rule = first.requirement if not target.operation else first.requirement.partition(".")[2]
+        plain = f"{rule} is wrong" + f" from {result.breaking_point}" * bool(result.breaking_point)
+        text = re.split(r"(?<=[a-z0-9)])[.:] ", first.cause)[0] or first.error.partition(" (at ")[0] or plain
+    else:
+        text = variants_in_words(target)
+    return textwrap.shorten(text.rstrip("."), 90, placeholder=" ...")
+
+
+def rows(summary: Summary) -> Iterator[tuple[str, ...]]:
+    for target in summary.worst_first:
+        operation = target.operation or ", ".join(target.operations_checked[:3]) + ", ..." * (
+            len(target.operations_checked) > 3
+        )
+        yield target.place, target.name, operation, target.verdict or "none", why(target)
+
+
+def title(target: TargetReport) -> str:
+    return " ".join(filter(None, [target.place, target.name, target.operation and f"as {target.operation}"]))
+
+
+def context(target: TargetReport) -> list[str]:
+    """Return how it was called, and what the verdict rests on."""
+    if target.verdict is None:
+        return [*target.reason.splitlines(), *target.wrapper.splitlines()]
+    bindings = {target.name: target.binding} if target.binding else target.bindings
+    lines = [f"Called as {binding_in_words(name, binding)}" for name, binding in bindings.items()]
+    return lines + [f"Variants: {variants_in_words(target)}"] * bool(variants_in_words(target)) + target.notes
+
+
+def mentions(summary: Summary) -> dict[str, list[str]]:
+    def listed(found: list[Mention], reasons: bool = False) -> list[str]:
+        return [f"{one.path}{':' * bool(one.name)}{one.name}" + f" ({one.reason})" * reasons for one in found]
+
+    groups = {
+        "Looks like a model, and is outside the spec": listed(summary.outside_the_spec),
+        "Named like an operation, and passed over as something else": listed(summary.passed_over),
+        "Could not be read": listed(summary.unreadable, reasons=True),
+    }
+    return {heading: list(dict.fromkeys(lines)) for heading, lines in groups.items() if lines}

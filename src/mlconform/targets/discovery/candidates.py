@@ -1,0 +1,83 @@
+"""Finds the definitions that may implement an operation, in any number of files."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mlconform.targets.discovery import lexicon, words
+from mlconform.targets.discovery.files import source_files
+from mlconform.targets.discovery.guesses import Guess, Outline
+from mlconform.targets.worker.definitions.reading import DEFINITION, Cell, read_cells
+from mlconform.targets.worker.errors import Unusable
+from mlconform.targets.worker.names import is_called
+from mlconform.text import printable
+
+_MOST_MEGABYTES = 200
+_LAMBDA = re.compile(r"^(\w+) *= *lambda\b", re.MULTILINE)
+_FUNCTION = re.compile(r"^def (\w+)\(([^)]*)\).*\n((?:(?:[ \t].*)?\n){1,40})", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`file` is where it is, and `path` the name to show."""
+
+    file: str
+    path: str
+    guess: Guess
+
+    def place(self) -> dict[str, Any]:
+        guess = self.guess
+        return {"path": printable(self.path), "cell": guess.cell, "line": guess.line, "name": guess.name}
+
+    def among(self, wanted: Collection[str]) -> "Candidate | None":
+        operations = tuple(operation for operation in self.guess.operations if operation in wanted)
+        # Under an operation that is only the second guess, it takes more to accuse the code.
+        first = operations[:1] == self.guess.operations[:1]
+        certainty = self.guess.certainty if first else words.Certainty.POSSIBLE
+        return (
+            replace(self, guess=replace(self.guess, operations=operations, certainty=certainty))
+            if operations
+            else None
+        )
+
+
+@dataclass
+class Found:
+    files: int
+    candidates: list[Candidate] = field(default_factory=list)
+    outside: list[Candidate] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def find_candidates(paths: Sequence[Path]) -> Found:
+    files = source_files(paths)
+    found = Found(len(files))
+    for file, shown in files.items():
+        try:
+            if file.stat().st_size > _MOST_MEGABYTES * 2**20:
+                raise Unusable(f"it is larger than the limit of {_MOST_MEGABYTES} MB")
+            cells = read_cells(file)
+        except (Unusable, OSError) as error:
+            found.unreadable[printable(shown)] = printable(str(error), 200)
+            continue
+        # Parsing is the slow part, and most files have nothing of interest.
+        for guess in Outline(file, cells).guesses() if any(map(_is_of_interest, cells)) else ():
+            (found.candidates if guess.operations else found.outside).append(
+                Candidate(str(file), shown, guess)
+            )
+    return found
+
+
+def _is_of_interest(cell: Cell) -> bool:
+    for name in (*DEFINITION.findall(cell.text), *_LAMBDA.findall(cell.text)):
+        if not name.startswith(("test_", "__")) and (
+            words.meaning_of(name, False) or is_called(name, f"{lexicon.TRAINER}|predict")
+        ):
+            return True
+    return any(
+        words.formulas_shown_by(body, parameters.count(",") + 1)
+        for name, parameters, body in _FUNCTION.findall(cell.text + "\n")
+        if not name.startswith("test_") and parameters.count(",") < 3
+    )

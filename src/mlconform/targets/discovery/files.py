@@ -1,0 +1,56 @@
+"""Walks folders for Python files and notebooks, past environments and whatever Git ignores."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from mlconform import UsageError
+
+_SUFFIXES = (".py", ".ipynb")
+_NO_OWN_CODE = {"__pycache__", "node_modules", "site-packages", "dist-packages"}
+_MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+
+Ignores = list[tuple[Path, GitIgnoreSpec]]
+
+
+def source_files(paths: Sequence[Path]) -> dict[Path, str]:
+    """Return each file with the name to show: relative to the folder, if just one is scanned."""
+    found: dict[Path, tuple[Path, str]] = {}
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"There is no file or folder {path}.")
+        if not path.is_dir() and path.suffix not in _SUFFIXES:
+            raise UsageError(f"{path} is neither a folder, a .py file nor a notebook.")
+        for file in _walk(path, []) if path.is_dir() else [path]:
+            shown = file if len(paths) > 1 else file.relative_to(path if path.is_dir() else path.parent)
+            found.setdefault(file.resolve(), (file, shown.as_posix()))
+    return dict(found.values())
+
+
+def _walk(folder: Path, ignores: Ignores) -> Iterator[Path]:
+    if (rules := folder / ".gitignore").is_file():
+        ignores = [
+            *ignores,
+            (folder, GitIgnoreSpec.from_lines(rules.read_text("utf-8-sig", "replace").splitlines())),
+        ]
+    try:
+        entries = sorted(folder.iterdir())
+    except PermissionError:
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in _NO_OWN_CODE:
+            continue
+        if entry.suffix in _SUFFIXES and entry.is_file():
+            yield from [] if _is_ignored(entry, "", ignores) else [entry]
+        elif entry.is_dir() and not entry.is_symlink() and not _is_ignored(entry, "/", ignores):
+            is_environment = any((entry / mark).exists() for mark in _MARKS_OF_AN_ENVIRONMENT)
+            yield from [] if is_environment else _walk(entry, ignores)
+
+
+def _is_ignored(path: Path, end: str, ignores: Ignores) -> bool:
+    """The nearest file that has a rule on it decides."""
+    verdicts = (
+        rules.check_file(path.relative_to(home).as_posix() + end).include for home, rules in ignores[::-1]
+    )
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -1,0 +1,151 @@
+"""Reads a name, or a stretch of text, for the operations that it may mean."""
+
+import enum
+import re
+from functools import cache
+from typing import NamedTuple
+
+from mlconform.document.spec import spec
+from mlconform.targets.discovery import lexicon
+from mlconform.targets.worker.names import snake_case
+
+
+class Certainty(enum.IntEnum):
+    """How much behaviour it takes to accuse the code: much, some or none."""
+
+    POSSIBLE = 0
+    LIKELY = 1
+    SURE = 2
+
+
+class Meaning(NamedTuple):
+    operations: tuple[str, ...]
+    certainty: Certainty
+
+
+_AMBIGUOUS, _VAGUE, _FILLER, _SOMETHING_ELSE, _OTHER_MODELS = map(
+    re.compile,
+    (lexicon.AMBIGUOUS, lexicon.VAGUE, lexicon.FILLER, lexicon.SOMETHING_ELSE, lexicon.OTHER_MODELS),
+)
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    found = []
+    for name, signature in spec().signatures.items():
+        spellings = [*filter(None, [lexicon.SPELLINGS.get(name)]), name, *signature.block.aliases]
+        for spelling in spellings:
+            loose = re.sub(r"_(?!\?)", "_?", spelling).replace(r"\w", "[a-z]")
+            found.append((name, re.compile(rf"(?<![a-z])(?:{loose})(?![a-z])")))
+    return found
+
+
+@cache
+def _any_operation() -> re.Pattern[str]:
+    return re.compile("|".join(pattern.pattern for _, pattern in _patterns()))
+
+
+@cache
+def words_of(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", snake_case(name)).strip("_")
+
+
+def is_fit(operation: str) -> bool:
+    signature = spec().signatures[operation]
+    return "queries" in signature.inputs and "y" in signature.arguments
+
+
+@cache
+def meaning_of(name: str, is_model: bool) -> Meaning | None:
+    """`is_model` says which kind of operation to prefer, for a word such as `logistic`."""
+    words = words_of(name)
+    if not _any_operation().search(words):
+        return None
+    matches = [(operation, match) for operation, pattern in _patterns() for match in pattern.finditer(words)]
+    matches = [
+        (op, match) for op, match in matches if op != "gradient_descent" or match[0] == words
+    ] or matches
+    longest = max(len(match[0]) for _, match in matches)
+    # A model's name says more than that of a formula or a solver beside it.
+    best = [(op, match) for op, match in matches if len(match[0]) == longest or (is_model and is_fit(op))]
+    best.sort(key=lambda one: (is_fit(one[0]) != is_model, "ridge" not in one[0], -len(one[1][0])))
+    operation, match = best[0]
+    rest = [word for word in (words[: match.start()] + "_" + words[match.end() :]).split("_") if word]
+    said = {word for op, other in best if is_fit(op) == is_fit(operation) for word in other[0].split("_")}
+    rest = [word for word in rest if word not in said or operation not in ("ridge", "id3_tree")]
+    if any(_SOMETHING_ELSE.fullmatch(word) for word in rest) or _changes_meaning(operation, rest):
+        return None
+    certainty = Certainty.LIKELY if _AMBIGUOUS.fullmatch(match[0]) else Certainty.SURE
+    if _VAGUE.fullmatch(match[0]) or not all(map(_FILLER.fullmatch, rest)):
+        certainty = Certainty.POSSIBLE
+    tied = [op for op, other in best if other[0] == match[0]]
+    return Meaning(tuple(dict.fromkeys([*tied, *lexicon.NEXT.get(operation, ())])), certainty)
+
+
+def _changes_meaning(operation: str, rest: list[str]) -> bool:
+    """Beside a formula these words name another formula, and beside a model a part of it."""
+    if is_fit(operation):
+        parts = {"loss", "cost", "grad", "score", "kernel" * ("svm" not in operation)}
+        return bool(parts.intersection(rest)) or ("gradient" in rest and "descent" not in rest)
+    return bool({"grad", "gradient", "descent"}.intersection(rest))
+
+
+def is_meaningless(name: str) -> bool:
+    return all(_FILLER.fullmatch(word) or word.startswith("regress") for word in words_of(name).split("_"))
+
+
+def means_something_else(name: str) -> bool:
+    words = words_of(name)
+    others = [word for word in words.split("_") if not word.startswith("regress")]
+    return is_other_model(name) or any(map(_SOMETHING_ELSE.fullmatch, others))
+
+
+def is_other_model(name: str) -> bool:
+    return bool(_OTHER_MODELS.search(words_of(name)))
+
+
+def fits_named_in(text: str) -> list[str]:
+    """Return the models that a file's name or a docstring speaks of."""
+    words = words_of(text[:300])
+    if _OTHER_MODELS.search(words):
+        return []
+    matches = [
+        (len(match[0]), op) for op, pattern in _patterns() if is_fit(op) and (match := pattern.search(words))
+    ]
+    return list(dict.fromkeys(operation for _, operation in sorted(matches, reverse=True)))
+
+
+def fits_shown_by(source: str) -> list[str]:
+    return [
+        operation for operation, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source, re.IGNORECASE)
+    ]
+
+
+def formulas_shown_by(source: str, parameters: int) -> tuple[str, ...]:
+    return tuple(
+        operation
+        for operation, (counts, signs) in lexicon.FORMULA_SIGNS.items()
+        if parameters in counts and all(re.search(sign, source) for sign in signs)
+    )
+
+
+def formula_named_in(docstring: str) -> str | None:
+    """Return the formula that the first line of a docstring speaks of, unless it qualifies it."""
+    line = words_of(docstring.strip().partition("\n")[0][:200])
+    matches = [
+        (len(m[0]), op, m) for op, pattern in _patterns() if not is_fit(op) and (m := pattern.search(line))
+    ]
+    if not matches:
+        return None
+    _, operation, match = max(matches, key=lambda one: one[0])
+    rest = (line[: match.start()] + "_" + line[match.end() :]).split("_")
+    changed = any(map(_SOMETHING_ELSE.fullmatch, rest)) or _changes_meaning(operation, rest)
+    return None if changed or _VAGUE.fullmatch(match[0]) else operation
+
+
+def with_next(operations: list[str]) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(
+            one for operation in operations for one in (operation, *lexicon.NEXT.get(operation, ()))
+        )
+    )

@@ -1,0 +1,1 @@
+"""Calls a function or class as a binding says."""

@@ -1,0 +1,147 @@
+"""The values that a binding can pass: an input, something derived from the inputs, or a constant."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..errors import Untaken
+from ..literals import read_literal
+from ..values import numpy
+
+Values = Mapping[str, Any]
+ABSENT: Any = object()
+
+
+class Derived(NamedTuple):
+    """`delivers` names the inputs that reach the target through it."""
+
+    delivers: tuple[str, ...]
+    compute: Callable[[Values], Any]
+
+
+def _count(truth: int, guess: int) -> Derived:
+    def compute(values: Values) -> int:
+        if max(*values["y_true"], *values["y_pred"]) > 1:
+            raise Untaken("it takes the four counts of two classes")
+        return sum(int(t == truth and g == guess) for t, g in zip(values["y_true"], values["y_pred"]))
+
+    return Derived(("y_true", "y_pred"), compute)
+
+
+def _rows(values: Values) -> Any:
+    return values["X"] if "X" in values else numpy().reshape(values["x"], (-1, 1))
+
+
+def _groups(values: Values, count: int = 0) -> list[Any]:
+    groups = [values["labels"][values["values"] == value] for value in numpy().unique(values["values"])]
+    if count and len(groups) != count:
+        raise Untaken("it takes only splits in two")
+    return groups
+
+
+def _cut(values: Values) -> float:
+    _groups(values, 2)
+    return float(numpy().unique(values["values"]).mean())
+
+
+def _signs(values: Values) -> Any:
+    return numpy().where(numpy().floor(numpy().abs(values["margins"]) * 8) % 2, -1, 1)
+
+
+def _kernel_function(values: Values) -> Callable[[Any, Any], Any]:
+    """Return the case's kernel, for two rows or for two tables of them."""
+    np = numpy()
+
+    def kernel(first: Any, second: Any) -> Any:
+        u, v = np.atleast_2d(np.asarray(first)), np.atleast_2d(np.asarray(second))
+        if values["kernel"] == "rbf":
+            table = np.exp(-values["gamma"] * ((u[:, None] - v) ** 2).sum(axis=2))
+        elif values["kernel"] == "poly":
+            table = (values["gamma"] * u @ v.T + values["coef0"]) ** values["degree"]
+        else:
+            table = u @ v.T
+        return table.reshape(np.shape(first)[:-1] + np.shape(second)[:-1])[()]
+
+    return kernel
+
+
+DERIVED = {
+    "1/penalty": Derived(("penalty",), lambda v: 1 / v["penalty"] if v["penalty"] else math.inf),
+    "1/C": Derived(("C",), lambda v: 1 / v["C"]),
+    "penalty/rows": Derived(
+        ("penalty",),
+        lambda v: v["penalty"] / (v["sample_weight"].sum() if "sample_weight" in v else len(v["y"])),
+    ),
+    # As in exp(-d^2 / (2 sigma^2)), exp(-d^2 / width^2) and exp(-d^2 / (2 variance)).
+    "sigma": Derived(("gamma",), lambda v: math.sqrt(0.5 / v["gamma"])),
+    "width": Derived(("gamma",), lambda v: math.sqrt(1 / v["gamma"])),
+    "variance": Derived(("gamma",), lambda v: 0.5 / v["gamma"]),
+    "kernel_function": Derived(("kernel", "gamma", "degree", "coef0"), _kernel_function),
+    "tp": _count(1, 1),
+    "fp": _count(0, 1),
+    "fn": _count(1, 0),
+    "tn": _count(0, 0),
+    # A margin, as a label times a score.
+    "signs": Derived(("margins",), _signs),
+    "signed_scores": Derived(("margins",), lambda v: _signs(v) * v["margins"]),
+    # A split, as the labels on its sides or as a column with a threshold.
+    "groups": Derived(("values", "labels"), _groups),
+    "left": Derived(("values", "labels"), lambda v: _groups(v, 2)[0]),
+    "right": Derived(("values", "labels"), lambda v: _groups(v, 2)[1]),
+    "cut": Derived(("values",), _cut),
+    "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"])),
+    "n_columns": Derived((), lambda v: _rows(v).shape[1]),
+    "n_classes": Derived(
+        (), lambda v: int(max(*v["y"], 1) if "y" in v else max(*v["y_true"], *v["y_pred"])) + 1
+    ),
+    "zeros": Derived((), lambda v: numpy().zeros(_rows(v).shape[1])),
+    "zeros_as_row": Derived((), lambda v: numpy().zeros((1, _rows(v).shape[1]))),
+    "total": Derived((), lambda v: v["counts"].sum()),
+    "all_rows": Derived((), lambda v: list(range(len(next(iter(v.values())))))),
+    "zeros+1": Derived((), lambda v: numpy().zeros(_rows(v).shape[1] + 1)),
+    "hairline": Derived((), lambda v: 1e-12 if "steps" in v else ABSENT),
+}
+# These are put together from the inputs in the form that the binding asks for.
+TABLES = {
+    "X_with_y": ("X", "y"),
+    "pairs": ("X", "y"),
+    "queries_with_blank": ("queries",),
+    "values_as_table": ("values",),
+    "values_with_labels": ("values", "labels"),
+    "column_names": (),
+    "column_name": (),
+    "label_name": (),
+}
+# For a parameter with no default, when a case leaves it alone.
+OTHERWISE = {"step_size": 0.01, "steps": 1000, "hairline": 1e-6, "tolerance": 1e-6, "max_iterations": 10_000}
+
+
+def delivered_by(source: str) -> tuple[str, ...]:
+    return DERIVED[source].delivers if source in DERIVED else TABLES.get(source, (source,))
+
+
+def part_of(whole: Any, path: str) -> Any:
+    """Follow positions, keys and attributes, as in "0.w"."""
+    for step in filter(None, path.split(".")):
+        if isinstance(whole, Mapping):
+            whole = whole[step]
+        else:
+            whole = whole[int(step)] if step.lstrip("-").isdigit() else getattr(whole, step)
+    return whole
+
+
+def value_of(source: str, values: Values) -> Any:
+    """Return ABSENT if the case does not have what the source needs."""
+    if source in values:
+        return values[source]
+    if source.startswith("="):
+        return read_literal(source[1:])
+    head, _, path = source.partition(".")
+    if path and head in values:
+        return part_of(values[head], path)
+    try:
+        return DERIVED[source].compute(values)
+    except KeyError:
+        return ABSENT

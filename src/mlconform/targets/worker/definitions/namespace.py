@@ -1,0 +1,234 @@
+"""The names of one file, each defined when some code first reads it."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import builtins
+import dis
+import linecache
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, Dict
+
+from ..errors import FromScript
+from .reading import Statement, read_cells, statements_of, with_nested
+from .stand_ins import DISPLAYS, as_float, silent_print
+from .statements import (
+    AS_FLOAT,
+    DEFINITIONS,
+    FUNCTIONS,
+    allow_former_floats,
+    expose_settings,
+    is_constant,
+    names_bound_by,
+    names_read_by,
+    patched_class,
+)
+
+_NOT_FOUND: Any = object()
+# With these, a name that is nowhere in the file need not be a slip.
+_RUNS_OTHERS = re.compile(r"%(?:run|load|store)\b|\bexec\(|^\s*global ", re.MULTILINE)
+_USUAL_ALIASES = ("np", "pd", "plt", "math")
+
+
+class Definitions(Dict[str, Any]):
+    """It serves as the module's builtins, which is where Python looks for a global that is missing."""
+
+    def __init__(
+        self, module: ModuleType, path: Path, importer: Callable[..., Any], target: str = ""
+    ) -> None:
+        super().__init__({name: value for name, value in vars(builtins).items() if name.startswith("__")})
+        self.update({"__import__": importer, "print": silent_print, AS_FLOAT: as_float})
+        self._globals = vars(module)
+        self._globals.update(__builtins__=self, __getattr__=self._attribute, __definitions__=self)
+        cells = read_cells(path)
+        for cell in cells:
+            linecache.cache[cell.file] = (len(cell.text), None, cell.text.splitlines(True), cell.file)
+        found = [
+            pair for cell in cells for statement in statements_of(cell) for pair in with_nested(statement)
+        ]
+        self.statements = [statement for statement, _ in found]
+        self._conditional = [conditional for _, conditional in found]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for place, statement in enumerate(self.statements):
+            for name in (
+                [statement.name]
+                if isinstance(statement.node, SyntaxError)
+                else names_bound_by(statement.node)
+            ):
+                self._places[name].append(place)
+        self._runs_others = any(_RUNS_OTHERS.search(cell.text) for cell in cells)
+        self._pending: set[str] = set()
+        self._moment = self._first_use(target) if path.suffix == ".ipynb" and target else len(found)
+
+    def _first_use(self, name: str) -> int:
+        """A notebook reuses its names, so take them as they were when its author first ran the target."""
+        defined = max((place for place in self._places.get(name, ()) if self._defines(place)), default=0)
+        for place, (_, node, _) in enumerate(self.statements):
+            if (
+                place > defined
+                and not isinstance(node, (SyntaxError, *DEFINITIONS))
+                and name in names_read_by(node)
+            ):
+                return place
+        return len(self.statements)
+
+    def _defines(self, place: int) -> bool:
+        node = self.statements[place].node
+        return isinstance(node, (SyntaxError, *DEFINITIONS)) or isinstance(
+            getattr(node, "value", None), ast.Lambda
+        )
+
+    def _ranked(self, name: str) -> list[int]:
+        """Return the statements that bind a name, the one that counts first."""
+
+        def rank(place: int) -> tuple[bool, bool, bool, int]:
+            node = self.statements[place].node
+            wraps = not isinstance(node, SyntaxError) and is_constant(node) and name in names_read_by(node)
+            early = place < self._moment
+            return (
+                self._defines(place) or wraps,
+                early,
+                not self._conditional[place],
+                place if early else -place,
+            )
+
+        return sorted(self._places.get(name, ()), key=rank, reverse=True)
+
+    def __missing__(self, name: str) -> Any:
+        value = self._define(name)
+        if value is not _NOT_FOUND:
+            return value
+        if not hasattr(builtins, name) and (self._runs_others or name in _USUAL_ALIASES):
+            raise FromScript(f"it reads {name}, which this file neither defines nor imports")
+        if not hasattr(builtins, name):
+            raise KeyError(name)
+        self[name] = getattr(builtins, name)
+        return self[name]
+
+    def _attribute(self, name: str) -> Any:
+        value = _NOT_FOUND if name.startswith("__") else self._define(name)
+        if value is _NOT_FOUND:
+            raise AttributeError(f"module {self._globals['__name__']!r} has no attribute {name!r}")
+        return value
+
+    def _define(self, name: str) -> Any:
+        if name in self._pending:
+            return _NOT_FOUND
+        self._pending.add(name)
+        try:
+            places = self._ranked(name)
+            if places and (self._defines(places[0]) or not hasattr(builtins, name)):
+                self._run_best(name, places)
+            else:
+                self._import_by_star(name)
+        finally:
+            self._pending.remove(name)
+        return self._globals.get(name, _NOT_FOUND)
+
+    def _run_best(self, name: str, places: list[int]) -> None:
+        statement, earlier = self.statements[places[0]], [place for place in places if place < places[0]]
+        node = statement.node
+        if isinstance(node, SyntaxError):
+            raise node
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            self._import(name, places)
+            return
+        if not isinstance(node, DEFINITIONS) and not is_constant(node, DISPLAYS):
+            raise FromScript(f"it reads {name}, which only the script part computes")
+        if earlier and name in names_read_by(node):
+            self._run_best(name, earlier)
+        expose_settings(node)
+        allow_former_floats(node)
+        self._run(statement)
+        for patch in self.statements[places[0] :] if isinstance(node, ast.ClassDef) else ():
+            if not isinstance(patch.node, SyntaxError) and patched_class(patch.node) == name:
+                self._run(patch)
+
+    def _import(self, name: str, places: list[int]) -> None:
+        """Import this one name. Another statement may add a submodule, or stand in if this one fails."""
+        errors = []
+        for place in places:
+            cell, node, _ = self.statements[place]
+            if name in self._globals and not isinstance(node, ast.Import):
+                continue
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                aliases = [alias for alias, bound in zip(node.names, names_bound_by(node)) if bound == name]
+                if name in self._globals and any(alias.asname for alias in aliases):
+                    continue
+                fields: Any = {**dict(ast.iter_fields(node)), "names": aliases}
+                node = ast.copy_location(type(node)(**fields), node)
+            elif isinstance(node, SyntaxError) or not (self._defines(place) or is_constant(node)):
+                continue
+            try:
+                self._run(Statement(cell, node))
+            except ImportError as error:
+                errors.append(error)
+        if name not in self._globals:
+            raise errors[0]
+
+    def _import_by_star(self, name: str) -> None:
+        errors = []
+        for place in reversed(self._places.get("*", ())):
+            node: Any = self.statements[place].node
+            try:
+                source = self["__import__"](node.module or "", self._globals, None, ["*"], node.level)
+            except ImportError as error:
+                errors.append(error)
+                continue
+            exported = name in getattr(source, "__all__", [name]) or not hasattr(builtins, name)
+            if isinstance(source, ModuleType) and exported and name[0] != "_" and hasattr(source, name):
+                self._globals[name] = getattr(source, name)
+                return
+        if errors and not hasattr(builtins, name) and name != "DECLARATIONS":
+            raise errors[0]
+
+    def _run(self, statement: Statement) -> None:
+        tree = ast.Module([statement.node], [])  # type: ignore[list-item]
+        # An annotation is never evaluated, so nothing is imported for its sake.
+        flags = __future__.annotations.compiler_flag
+        exec(compile(tree, statement.cell.file, "exec", flags, dont_inherit=True), self._globals)
+
+    def own_names(self) -> list[str]:
+        kinds = (SyntaxError, ast.ClassDef, *FUNCTIONS)
+        return [
+            name
+            for name, places in self._places.items()
+            if name and isinstance(self.statements[self._ranked(name)[0]].node, kinds)
+        ]
+
+    def functions_near(self, name: str) -> list[str]:
+        """Return the file's other functions, those that follow this one first."""
+        own = self._ranked(name)[0]
+        places = {
+            node.name: place
+            for place, (_, node, _) in enumerate(self.statements)
+            if isinstance(node, FUNCTIONS)
+        }
+        return sorted(places, key=lambda other: (places[other] < own, abs(places[other] - own)))
+
+    def variables_read_by(self, codes: Iterable[CodeType]) -> tuple[list[str], list[str]]:
+        """Return the constants that the code or its helpers read, and what only the script computes."""
+        names = [name for code in codes for name in _globals_read_by(code)]
+        constants: list[str] = []
+        computed: list[str] = []
+        for name in names:
+            places = self._ranked(name)
+            node = self.statements[places[0]].node if places else None
+            if isinstance(node, FUNCTIONS):
+                local = {
+                    *(n for part in node.body for n in names_bound_by(part)),
+                    *(arg.arg for arg in node.args.args),
+                }
+                names += sorted({n for part in node.body for n in names_read_by(part)} - local - {*names})
+            elif isinstance(node, ast.stmt) and not self._defines(places[0]):
+                (constants if is_constant(node) else computed).append(name)
+        return constants, computed
+
+
+def _globals_read_by(code: CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]

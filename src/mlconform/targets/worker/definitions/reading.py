@@ -1,0 +1,103 @@
+"""Reads a Python file or a notebook as a list of statements. One that is broken spoils no other."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import Unusable
+
+_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$", re.MULTILINE)
+_PYLAB = re.compile(r"^%pylab.*", re.MULTILINE)
+_AS_PYLAB = "from numpy import *; import numpy as np, pylab as plt"
+_TOP_LEVEL = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+DEFINITION = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.MULTILINE)
+
+
+class Cell(NamedTuple):
+    """A file is one cell, with the number 0. `file` is the name that a traceback shows."""
+
+    number: int
+    file: str
+    text: str
+
+
+class Statement(NamedTuple):
+    """If it does not parse, `node` is the error and `name` is what it tried to define."""
+
+    cell: Cell
+    node: ast.stmt | SyntaxError
+    name: str = ""
+
+
+def read_cells(path: Path) -> list[Cell]:
+    # A comment in another encoding is no reason to refuse the code.
+    text = path.read_text("utf-8-sig", "replace")
+    if path.suffix != ".ipynb":
+        return [Cell(0, str(path), text)]
+    try:
+        notebook = json.loads(text)
+        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
+        return [
+            Cell(number, f"{path}, cell {number}", "".join(cell.get("source") or cell.get("input") or ""))
+            for number, cell in enumerate(cells, 1)
+            if cell["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise Unusable(f"it is no Jupyter notebook ({type(error).__name__}: {error})") from None
+
+
+def _parse(text: str, cell: Cell) -> list[ast.stmt]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(text, cell.file).body
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(str(error), (cell.file, 1, 1, "")) from None
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Split at each unindented line, and pad each part so that its lines keep their numbers."""
+    lines, decorators = 0, ""
+    for block in _TOP_LEVEL.split(text):
+        if block.startswith("@"):
+            decorators += block
+            continue
+        yield "\n" * lines + decorators + block
+        lines, decorators = lines + (decorators + block).count("\n"), ""
+
+
+def statements_of(cell: Cell) -> list[Statement]:
+    try:
+        return [Statement(cell, node) for node in _parse(cell.text, cell)]
+    except SyntaxError:
+        text = _MAGIC.sub(r"\1pass", _PYLAB.sub(_AS_PYLAB, cell.text)) if cell.number else cell.text
+    try:
+        return [Statement(cell, node) for node in _parse(text, cell)]
+    except SyntaxError as error:
+        first = error
+    statements = []
+    for block in _blocks(text):
+        try:
+            statements += [Statement(cell, node) for node in _parse(block, cell)]
+        except SyntaxError as error:
+            name = DEFINITION.match(block.lstrip())
+            statements.append(Statement(cell, error, name[1] if name else ""))
+    return statements or [Statement(cell, first)]
+
+
+def with_nested(statement: Statement) -> Iterator[tuple[Statement, bool]]:
+    """Yield the statement, or those in its branches, and whether each is under a condition."""
+    node = statement.node
+    if not isinstance(node, (ast.If, ast.Try, ast.With)):
+        yield statement, False
+        return
+    handlers = [inner for handler in getattr(node, "handlers", ()) for inner in handler.body]
+    # The first branch comes last, where it is preferred.
+    for inner in (*handlers, *getattr(node, "orelse", ()), *node.body):
+        yield from ((found, True) for found, _ in with_nested(Statement(statement.cell, inner)))

@@ -1,0 +1,113 @@
+"""Tells definitions, imports and constants from the script part."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Container, Iterator
+
+from ..names import SETTINGS, is_called
+
+# Calls that a constant may hold. They read no file and change nothing, and are quick.
+_HARMLESS_CALLS = {
+    *(
+        "float",
+        "int",
+        "dict",
+        "list",
+        "set",
+        "tuple",
+        "frozenset",
+        "range",
+        "len",
+        "min",
+        "max",
+        "abs",
+        "object",
+    ),
+    *("array", "asarray", "finfo", "iinfo", "log", "log2", "log10", "exp", "sqrt", "float32", "float64"),
+    *("namedtuple", "NamedTuple", "TypeVar", "NewType", "Enum", "defaultdict", "partial", "vectorize"),
+    *("getLogger", "default_rng", "RandomState", "Random", "staticmethod"),
+}
+_TUNABLE = {"step_size", "steps", "k", "C", "penalty"}
+
+AS_FLOAT = "__float__"
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+def names_bound_by(node: ast.AST) -> list[str]:
+    if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        return [node.name]
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return [alias.asname or alias.name.split(".")[0] for alias in node.names]
+    return [
+        part.id
+        for part in _outside_lambdas(node)
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+    ]
+
+
+def names_read_by(node: ast.AST) -> set[str]:
+    """Return what a statement reads as it runs, which leaves out the bodies of its functions."""
+    return {
+        part.id
+        for part in _outside_lambdas(node)
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load)
+    }
+
+
+def _outside_lambdas(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    if not isinstance(node, (ast.Lambda, *FUNCTIONS)):
+        for child in ast.iter_child_nodes(node):
+            yield from _outside_lambdas(child)
+
+
+def is_constant(node: ast.AST, inert: Container[str] = ()) -> bool:
+    """Say whether an assignment runs none of the script's work. Calls into `inert` modules do nothing."""
+    if not isinstance(node, (ast.Assign, ast.AnnAssign)) or node.value is None:
+        return False
+    calls = [part.func for part in _outside_lambdas(node) if isinstance(part, ast.Call)]
+    calls = [function for function in calls if not any(name in inert for name in names_read_by(function))]
+    loops = any(isinstance(part, ast.comprehension) for part in _outside_lambdas(node))
+    return not loops and all(getattr(f, "id", getattr(f, "attr", "")) in _HARMLESS_CALLS for f in calls)
+
+
+def patched_class(node: ast.AST) -> str:
+    """Return the class's name in `Model.predict = predict`."""
+    target = node.targets[0] if isinstance(node, ast.Assign) and is_constant(node) else None
+    return getattr(target.value, "id", "") if isinstance(target, ast.Attribute) else ""
+
+
+def allow_former_floats(definition: ast.AST) -> None:
+    """Send calls of `float` to its stand-in. The name itself must stay the type."""
+    for call in ast.walk(definition):
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "float":
+            call.func.id = AS_FLOAT
+
+
+def expose_settings(definition: ast.AST) -> None:
+    """Turn a line such as `alpha = 0.01` in a function into a parameter with that default."""
+    for function in ast.walk(definition):
+        if not isinstance(function, ast.FunctionDef):
+            continue
+        stores = [
+            part.id
+            for part in ast.walk(function)
+            if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+        ]
+        assigned = Counter([*stores, *(part.arg for part in ast.walk(function) if isinstance(part, ast.arg))])
+        for index, line in enumerate(function.body):
+            if not (
+                isinstance(line, ast.Assign)
+                and len(line.targets) == 1
+                and isinstance(line.value, ast.Constant)
+            ):
+                continue
+            name = getattr(line.targets[0], "id", "")
+            tunable = any(_TUNABLE.intersection(own) and is_called(name, usual) for usual, own in SETTINGS)
+            if tunable and assigned[name] == 1 and type(line.value.value) in (int, float):
+                function.args.kwonlyargs.append(ast.copy_location(ast.arg(name), line))
+                function.args.kw_defaults.append(line.value)
+                function.body[index] = ast.copy_location(ast.Pass(), line)

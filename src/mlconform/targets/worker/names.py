@@ -1,0 +1,167 @@
+"""The names that people give to parameters, methods and results, as patterns on snake case."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+
+def _any(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+_COUNT = r"(?:n|nb|no|num|number|numero|max|maximum|total|n_max)_?(?:of_)?"
+_TIMES = r"(?:iter|iters|itr|itrs|its?|itera\w*|epochs?|epocas?|steps?|cycles?|loops?)"
+_MEMBERS = r"(?:estimators?|trees?|clfs?|classifiers?|learners?|stumps?|models?|rounds?|boost\w*|weak\w*)"
+_AT_START = r"(?:init\w*_|start\w*_)?{}(?:_(?:in|init\w*|start|now|curr\w*))?"
+
+_VECTOR = r"(?:ws?|weights?|thetas?|betas?|coef\w*|param\w*|pesos?|m|slope|(?:w|b|theta|beta)_?1)"
+_SCALAR = r"(?:b|c|bias|intercept|(?:w|b|theta|beta)_?0)"
+WEIGHTS = _any(_VECTOR, r"(?:w|theta)_\w+", r"\w+_(?:w|weights|theta)")
+INTERCEPT = _any(_SCALAR, r"b_\w+", r"\w+_(?:b|bias|intercept)")
+
+FIT = _any(
+    r"(?:fit|train|learn|trein|entren|ajust|optimi[sz]e|solve)\w*",
+    r"\w*(?:grad\w*_?[ad]\w*scent|normal_eq\w*|smo)|gd|sgd",
+    r"(?:build|create|grow|make)(?:_?tree)?",
+)
+PREDICT = _any(
+    r"(?:predict|classif|pred[ie]z|prev[ei]|predec|clasif|infer|forecast)\w*",
+    r"\w+_(?:predict\w*|classify)|pred|__call__|forward|hypothesis|transform",
+)
+PROBABILITIES = r"predict_(?:class_)?prob\w*"
+
+_TRUTH = r"\w*(?:true|truth|actual|real|gold|expected|observed|target|verdad)\w*|gt"
+_GUESS = r"\w*(?:pred|hat|estimat|guess|prob|score|logit|output|previs)\w*"
+_LABELS = r"ys?|t|y_\w+|\w+_y|\w*labels?\w*|targets?|class(?:es)?|rotulos?|etiquetas?|outputs?|response"
+_ROWS = (
+    r"xs?|x_\w+|\w+_x|\w*(?:data|dados|datos)\w*|features?|inputs?|samples|examples|rows|points|df|train\w*"
+)
+
+# A strong name beats a weak one: in f(x, train_x, train_y), x is the query.
+STRONG = {
+    "y_true": _TRUTH,
+    "y_pred": _GUESS,
+    "p": _GUESS,
+    "scores": _GUESS,
+    "y": r"ys?|y_?(?:tr|train\w*|true|data|arr|mat)|train\w*_(?:y|labels?|targets?)|\w*labels?|targets?",
+    "queries": r"(?!y_|\w*_y$|\w*label)(?:\w*(?:test|quer|new|unknown|nov[oa]|nuev)\w*|in_?x|q|x_?pred\w*)",
+    "X": r"x_?(?:tr|train\w*|data)|train\w*_(?:x|data|set|features|rows)|data_?set",
+}
+WEAK = {
+    "y_true": _LABELS,
+    "y_pred": r"p|h|a|al|out",
+    "p": r"h|a|al|out|q",
+    "scores": r"p|s|out",
+    "y": _LABELS,
+    "X": _ROWS,
+    "x": _ROWS,
+    "queries": _any(
+        _ROWS, r"row|point|sample|example|instance|observation|item|record|\w*_(?:row|point|vec\w*)"
+    ),
+    "counts": r"[xy]s?|\w*(?:labels?|count|prob|freq|class|dist|target|data)\w*|ps?|rows|s",
+    "labels": _any(_LABELS, r"parent\w*"),
+}
+
+STRENGTH = _any(
+    r"(?:l2_?)?(?:l|lam|lamb|lambd|lambda|lamda|lmbda|lmbd|lmb|lbd|lbda|λ|l2|ridge)"
+    r"_?(?:reg\w*|param\w*|coef\w*|val\w*|penalty|strength|factor|l2|2)?",
+    r"reg_(?:lambda|l2)|weight_decay",
+)
+# These may be the strength of the penalty or its inverse.
+EITHER_WAY = _any(
+    r"reg|regulari[sz](?:ation|er)|strength|penalty",
+    r"(?:l2_)?(?:reg|regul\w*?|penalty)_(?:param\w*|strength|factor|coef\w*|term|rate|const\w*)",
+)
+
+# The sources that a parameter may stand for, likeliest first. An operation is offered those that it has.
+SETTINGS: list[tuple[str, tuple[str, ...]]] = [
+    (r"c", ("C", "1/penalty", "penalty", "coef0")),
+    (STRENGTH, ("penalty", "1/C", "C")),
+    (EITHER_WAY, ("penalty", "1/C", "1/penalty", "C")),
+    (r"ccp_alpha", ("penalty",)),
+    (
+        r"lr|l_?rate|\w*learn\w*_?rate\w*|eta0?|step_?size|rate|step|ta[xs]a\w*",
+        ("step_size", "learning_rate"),
+    ),
+    (r"shrinkage", ("learning_rate",)),
+    (r"alpha|alfa", ("step_size", "penalty", "learning_rate", "1/C", "gamma")),
+    (rf"{_COUNT}{_MEMBERS}|{_MEMBERS}_(?:num|count)|rounds", ("rounds", "n_estimators")),
+    (rf"(?:{_COUNT})?{_TIMES}(?:_(?:num|count|max|times))?", ("steps", "max_iterations", "rounds")),
+    (r"\w*tol|toler\w*|eps|epsilon|precision|converge\w*|stop\w*", ("tolerance", "hairline")),
+    (r"(?:fit|add|use|include|with)_(?:intercept|bias)", ("fit_intercept",)),
+    (r"(?:sample|row|instance)_?weights?", ("sample_weight",)),
+    (rf"k|{_COUNT}(?:k|neighbou?rs?)|k_(?:neighbou?rs?|val\w*|nearest|num)|neighbou?rs", ("k",)),
+    (
+        r"(?:tree_)?max(?:imum)?_?(?:tree_)?(?:depth|deep|height|level)|depth_limit|prof\w*_max\w*",
+        ("max_depth",),
+    ),
+    (r"min_samples?_split", ("min_samples_split",)),
+    (r"min_samples?_leaf", ("min_samples_leaf",)),
+    (r"min_impurity_decrease|min_gain", ("min_gain", "=0.0")),
+    (r"gamma|min_split_gain", ("split_cost",)),
+    (r"max_features?|mtry|(?:n|num)_feat(?:s|ures?)?", ("max_features", "n_columns")),
+    (r"random_state|(?:random_)?seed", ("seed",)),
+    (r"cv|n_folds|n_splits", ("n_folds",)),
+    (r"oob_score", ("oob",)),
+    (r"degree|deg|power|order|[dpn]|poly_?degree", ("degree",)),
+    (r"sigma|sig|bandwidth|std", ("sigma", "width")),
+    (r"sigma_?(?:2|sq\w*)|variance", ("variance",)),
+    (r"coef_?0?|c0|const\w*|offset|r", ("coef0",)),
+    (r"estimators|base_models|base_estimators|models|clfs", ("members",)),
+    (r"final_estimator|meta_model|meta_estimator|meta_regressor", ("combiner",)),
+]
+
+# A tree's own limit that has no exact counterpart in the spec is lifted.
+LIFTED = [
+    (r"min(?:imum)?_?(?:impurity\w*|\w*gain|var_red|\w*decrease|improvement)|eps|epsilon|tol_?s", "=0.0"),
+    (r"min(?:imum)?_?(?:num_)?(?:samples?|size|(?:leaf|split|node|obs|child)\w*|instances|rows)", "=1"),
+    (r"leaf_size|tol_?n", "=1"),
+    (r"max_leaf_nodes", "=None"),
+]
+
+# What a model's parameter with no default is given, if it is none of the operation's inputs.
+MODEL_FILLERS = [
+    (_AT_START.format(_VECTOR) + "|w0", ("zeros", "zeros+1", "zeros_as_row")),
+    (_AT_START.format(_SCALAR), ("=0.0",)),
+    (rf"{_COUNT}(?:features?|inputs?|dims?|dimensions?|columns|cols)|dim|d", ("n_columns",)),
+    (r"(?:input|feature)s?_(?:dim|size|num|count)", ("n_columns",)),
+    (rf"{_COUNT}(?:samples?|rows|examples|points)|m|n|batch_?size", ("n_rows",)),
+    (
+        r"(?:target|label|class|outcome|y)_?(?:name|col\w*|attr\w*|var\w*|feature)|target|label",
+        ("label_name",),
+    ),
+    (
+        r"(?:feat(?:ure)?s?|attr(?:ibute)?s?|col(?:umn)?s?)(?:_?(?:names?|list|labels|left))?",
+        ("column_names",),
+    ),
+    (r"\w+_(?:features|attributes)|\w*labels|headers?", ("column_names",)),
+    (r"(?:cur\w*_)?depth|level|counter", ("=0",)),
+    (r"(?:is_)?classifi(?:er|cation)", ("=True",)),
+    (r"max_pass\w*", ("=20",)),
+    (r"p", ("=2",)),
+]
+# The same for any function.
+FILLERS = [
+    (rf"{_COUNT}(?:class(?:es)?|labels)|class_(?:num|count)", ("n_classes",)),
+    (r"total\w*", ("total",)),
+    (r"(?:sample_|row_)?(?:ids|idxs?|indices|indexes)", ("all_rows",)),
+    (r"verbos\w*|print\w*|debug|plot\w*|show\w*", ("=False",)),
+    (r"random_state|(?:random_)?seed", ("=0",)),
+    (r"thresh\w*|cutoff", ("=0.5",)),
+    (r"eps|epsilon", ("=1e-15",)),
+    (r"pos\w*_(?:label|class)", ("=1",)),
+]
+
+# Parameters that leave the mathematics alone.
+HARMLESS = r"verbos\w*|print\w*|debug|plot\w*|show\w*|n_jobs|copy\w*|random_state|(?:random_)?seed"
+
+
+@functools.lru_cache(maxsize=None)
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower().strip("_") or name
+
+
+@functools.lru_cache(maxsize=None)
+def is_called(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, name if name.startswith("__") else snake_case(name)))

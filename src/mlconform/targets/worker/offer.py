@@ -1,0 +1,134 @@
+"""One function or class, offered as one operation: its possible bindings, and a call under each."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import itertools
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .binding import Binding
+from .calling.functions import FunctionCall
+from .calling.models import Estimator
+from .drivers._registry import Driver, ModelCall, driver_for
+from .introspection import compared_words, has_method, parameters_of
+from .loading import Either
+from .proposing.assigning import Wanted
+from .proposing.forms import in_every_form
+from .proposing.functions import function_proposals
+from .proposing.models import model_proposals
+from .proposing.proposal import Proposal
+from .values import numpy
+
+_MOST_SHAPES, _MOST_VARIED, _MOST_PROPOSALS = 2000, 40, 400
+
+
+class Offer:
+    """`method` names the method of a class that is itself the function. `scanning` allows bolder guesses."""
+
+    def __init__(
+        self,
+        subject: Any,
+        module: Any,
+        signature: Mapping[str, Any],
+        params: Mapping[str, Any],
+        renames: Mapping[str, str],
+        method: str = "",
+        scanning: bool = False,
+    ) -> None:
+        self.subject, self.method, self._module = subject, method, module
+        self.is_class = inspect.isclass(subject)
+        is_model = self.is_class and (
+            signature["fields"] or hasattr(subject, "fit") or not has_method(subject, "__call__")
+        )
+        self.driver = driver_for(signature) if is_model and not method else None
+        self.wanted = Wanted(
+            signature, params, renames, scanning=scanning, words=compared_words(subject) if scanning else {}
+        )
+        self.wanted = self._driven(self.driver) if self.driver else self.wanted
+        self._calls: dict[str, FunctionCall | ModelCall] = {}
+
+    def _driven(self, driver: Driver) -> Wanted:
+        # A scikit-learn estimator has said what its interface is.
+        modules = [base.__module__.split(".")[:2] for base in getattr(self.subject, "__mro__", ())]
+        standard = any(module[0] == "sklearn" and module[1] not in ("base", "utils") for module in modules)
+        extra = ["members", "combiner"]
+        return dataclasses.replace(
+            self.wanted, sets=driver.sets, extra=extra, handled=driver.handles, standard_only=standard
+        )
+
+    def first_proposal(self) -> Proposal | None:
+        return min(itertools.islice(self._shapes(), _MOST_SHAPES), key=_unlikelihood, default=None)
+
+    def proposals(self) -> list[Proposal]:
+        shapes = sorted(itertools.islice(self._shapes(), _MOST_SHAPES), key=_unlikelihood)[:_MOST_VARIED]
+        found = (one for shape in shapes for one in in_every_form(shape, self.wanted, self.subject))
+        distinct: dict[str, Proposal] = {}
+        for proposal in sorted(found, key=_unlikelihood):
+            distinct.setdefault(json.dumps(proposal.binding.table(), sort_keys=True), proposal)
+            if len(distinct) == _MOST_PROPOSALS:
+                break
+        return list(distinct.values())
+
+    def _shapes(self) -> Iterator[Proposal]:
+        wanted, subject = self.wanted, self.subject
+        if self.driver:
+            yield from model_proposals(wanted, subject, self._module, self.driver.call)
+            return
+        trains = wanted.is_fit and inspect.isfunction(subject) and "queries" not in parameters_of(subject)
+        driver = driver_for(wanted.signature) if trains and numpy() else None
+        for proposal in (
+            model_proposals(self._driven(driver), subject, self._module, driver.call) if driver else ()
+        ):
+            # A function that the user names is first taken as the spec describes it.
+            yield proposal.but(0 if wanted.scanning else 1.1)
+        for proposal in function_proposals(wanted, subject, self._module, self.method):
+            yield proposal.but(0.2 * wanted.scanning)
+
+    def call_for(self, table: Mapping[str, Any]) -> FunctionCall | ModelCall:
+        key = repr(table)
+        if key not in self._calls:
+            binding, signature = Binding.read(table), self.wanted.signature
+            details = (self.subject, self._module, signature, binding, self.wanted.params)
+            has_predictor = not self.is_class and binding.call not in ("", "__call__")
+            driver = driver_for(signature) if has_predictor else self.driver
+            self._calls[key] = ModelCall(Estimator(*details), driver) if driver else FunctionCall(*details)
+        return self._calls[key]
+
+    def answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
+        return self.call_for(table)(inputs)
+
+    def with_weights(self, table: Mapping[str, Any]) -> Binding:
+        call, binding = self.call_for(table), Binding.read(table)
+        linear = "X" in self.wanted.arguments and "weights" in self.wanted.signature["fields"]
+        if (
+            isinstance(call, ModelCall)
+            and linear
+            and binding.call
+            and not (binding.weights or binding.columns)
+        ):
+            from .proposing.weights import with_weights
+
+            return with_weights(call.estimator)
+        return binding
+
+
+class EitherOffer(Offer):
+    """It is described as its first class, and each call goes to the class that the case is for."""
+
+    def __init__(self, either: Either, *details: Any) -> None:
+        super().__init__(next(iter(either.classes.values())), *details)
+        offers = {value: Offer(cls, *details) for value, cls in either.classes.items()}
+        self._by = either.by
+        self._each = {
+            value: own.call_for(own.proposals()[0].binding.table()) for value, own in offers.items()
+        }
+
+    def answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
+        return self._each[inputs[self._by]](inputs)
+
+
+def _unlikelihood(proposal: Proposal) -> float:
+    return proposal.cost + proposal.guesses / 4

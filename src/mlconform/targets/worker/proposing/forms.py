@@ -1,0 +1,70 @@
+"""The forms of data in which a binding is worth trying."""
+
+from __future__ import annotations
+
+import importlib.util
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from ..introspection import names_in
+from ..values import numpy
+from .assigning import Wanted
+from .proposal import Proposal
+
+_FRAME_WORDS = {"iloc", "loc", "columns", "value_counts", "iterrows", "to_numpy", "groupby", "nunique"}
+_SIGNED_OPERATIONS = (
+    "logistic_regression",
+    "linear_svm",
+    "kernel_svm",
+    "adaboost",
+    "precision",
+    "recall",
+    "f1",
+)
+
+
+def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[Proposal]:
+    if numpy() is None or wanted.standard_only:
+        yield proposal
+        return
+    words = names_in(subject)
+    asks = "queries" in proposal.binding.all_sources() if wanted.is_fit else bool(wanted.signature["items"])
+    asks = asks and proposal.binding.at_a_time == "all"
+    singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments)
+    containers: list[dict[str, Any]] = [{}, {"cost": 1.5, "containers": "lists"}]
+    if importlib.util.find_spec("pandas"):
+        containers.append({"cost": 0.5 if words & _FRAME_WORDS else 2.5, "containers": "frames"})
+    if wanted.is_fit:
+        containers.append(
+            {"cost": 0.5 if words & {"I", "A", "matrix", "mat"} else 3, "containers": "matrices"}
+        )
+    signs: list[dict[str, Any]] = [{}, {"cost": 0.6, "labels": "signs"}]
+    counts: list[dict[str, Any]] = [{}, *({"cost": 1, "at_a_time": way, "fallback": True} for way in singly)]
+    parts = (containers, signs[: 1 + (wanted.name in _SIGNED_OPERATIONS)], counts, _shapes(wanted, subject))
+    for chosen in itertools.product(*parts):
+        varied = proposal
+        for changes in chosen:
+            varied = varied.but(**{"cost": 0, **changes})
+        yield varied
+
+
+def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
+    shapes: list[dict[str, Any]] = [{}]
+    if not wanted.signature["elementwise"]:
+        shapes.append({"cost": 1, "y": "column"})
+    if wanted.is_fit:
+        shapes += [{"cost": 2, "y": y, "transposed": True, "fallback": True} for y in ("row", "flat")]
+    elif not wanted.signature["elementwise"]:
+        shapes.append({"cost": 1.2, "y": "row"})
+    if wanted.name in ("log_loss", "logistic_regression"):
+        # With one column for each class, the bug of leaving out the negatives would vanish.
+        name = getattr(subject, "__name__", "").lower()
+        categorical = ("entropy" in name or wanted.scanning) and "bin" not in name and "bce" not in name
+        shapes.append({"cost": 2, "y": "one_hot", "fallback": not categorical})
+    if "counts" in wanted.arguments:
+        shapes.append({"cost": 1, "y": "last_column", "fallback": True})
+    if wanted.scanning and "X" in wanted.arguments and ("steps" in wanted.inputs or not wanted.is_fit):
+        narrow = [(1, "flat"), (1, "column"), (2, "flat"), (2, "column")]
+        shapes += [{"cost": 2 + count, "columns": count, "y": y, "fallback": True} for count, y in narrow]
+    return shapes

@@ -1,0 +1,268 @@
+"""Bindings of a class that is fitted and then asked, or of a training function with its predictor."""
+
+from __future__ import annotations
+
+import inspect
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from ..binding import Binding
+from ..calling.models import NESTED
+from ..calling.sources import delivered_by
+from ..introspection import (
+    REQUIRED,
+    Parameters,
+    constructor_parameters,
+    has_method,
+    method_parameters,
+    methods_of,
+    names_in,
+    parameters_of,
+    returned_names,
+)
+from ..names import FIT, INTERCEPT, PREDICT, PROBABILITIES, WEIGHTS, is_called
+from .assigning import Wanted, assign_data, assign_settings, by_their_defaults, complete
+from .functions import with_results
+from .hidden import with_hidden_inputs
+from .proposal import Proposal, undelivered, with_built_in
+
+_MODEL = r"\w*(?:tree|node|root|model|forest|clf|classifier|param|stump|learner|ensemble|arr$)\w*"
+_MOST_METHODS = 3
+_MOST_ANSWERS = 6
+
+
+def model_proposals(wanted: Wanted, subject: Any, module: Any, usual_call: str) -> Iterator[Proposal]:
+    for fit_rank, fit in enumerate(_fit_methods(subject)):
+        trainer = getattr(subject, fit) if fit else subject
+        for call_rank, (call, of_call) in enumerate(_calls(wanted, subject, module, usual_call, fit)):
+            for shape in _trainings(wanted, subject, fit, of_call):
+                shape = shape.but(0.7 * (fit_rank + call_rank), call=call, **_other_methods(subject, call))
+                shape = with_hidden_inputs(wanted, subject, module, shape)
+                for asked in itertools.islice(
+                    _askings(wanted, shape, subject, trainer, of_call), _MOST_ANSWERS
+                ):
+                    answering = getattr(subject if has_method(subject, call) else module, call, None)
+                    for proposal in with_built_in(wanted, asked):
+                        yield from _readings(wanted, proposal, answering, trainer)
+
+
+def _fit_methods(subject: Any) -> list[str]:
+    """The empty name stands for a target that needs no such method."""
+    if not inspect.isclass(subject):
+        return [""]
+    if hasattr(subject, "fit"):
+        return ["fit"]
+    named = sorted(
+        (name for name in methods_of(subject) if is_called(name, FIT)),
+        key=lambda name: (name[0] == "_", "train" not in name),
+    )
+    return named[:_MOST_METHODS] or [""]
+
+
+def _calls(wanted: Wanted, subject: Any, module: Any, usual: str, fit: str) -> list[tuple[str, Parameters]]:
+    if not inspect.isclass(subject):
+        beside = getattr(module, "__dict__", {}).get("__definitions__")
+        names = beside.functions_near(subject.__name__) if beside else list(getattr(module, "__dict__", {}))
+        named = [
+            name
+            for name in names
+            if is_called(name, PREDICT) and name != subject.__name__ and name[:2] != "__"
+        ]
+        found = [(name, parameters_of(getattr(module, name))) for name in named[:_MOST_METHODS]]
+        return found + [(NESTED, parameters_of(lambda tree, row: None))] * (wanted.name == "id3_tree")
+    if has_method(subject, usual):
+        return [(usual, method_parameters(subject, usual))]
+    others = [
+        name
+        for name in methods_of(subject)
+        if is_called(name, PREDICT) and not is_called(name, PROBABILITIES)
+    ]
+    found = [
+        (name, method_parameters(subject, name))
+        for name in sorted(others, key=lambda name: name[0] == "_")
+        if name != fit
+    ]
+    second = _other_methods(subject, "")
+    spare = method_parameters(subject, next(iter(second.values()))) if second else {}
+    return [("", spare)] if second or not found else found[:_MOST_METHODS]
+
+
+def _other_methods(subject: Any, call: str) -> dict[str, str]:
+    """Further methods count if they are called as the first one is."""
+    if not inspect.isclass(subject):
+        return {}
+    named = [name for name in methods_of(subject) if name[0] != "_" and is_called(name, PROBABILITIES)]
+    found = {"probabilities": min(named, key=lambda name: name != "predict_proba")} if named else {}
+    found.update({"scores": "decision_function"} if has_method(subject, "decision_function") else {})
+
+    def needs(name: str) -> int:
+        return sum(p.default is REQUIRED for p in method_parameters(subject, name).values())
+
+    return {kind: name for kind, name in found.items() if not call or needs(name) <= 1 >= needs(call)}
+
+
+def _trainings(wanted: Wanted, subject: Any, fit: str, of_call: Parameters) -> Iterator[Proposal]:
+    """Share out the data and the settings among the constructor, the fit and the predictor."""
+    own, takes_any = (
+        constructor_parameters(subject) if inspect.isclass(subject) else (parameters_of(subject), False)
+    )
+    of_fit = method_parameters(subject, fit) if fit else {}
+    roles = ["X", "y"] if "y" in wanted.arguments or wanted.handled else ["X"]
+    everything = {**of_call, **of_fit, **own}
+    for rank, settings in enumerate(_with_kernels(wanted, everything, subject)):
+        known = {name: source for name, source in settings.items() if source not in (*roles, "queries", "x")}
+        loose = {name: source for name, source in known.items() if takes_any and name not in everything}
+        tables = [{name: known[name] for name in stage if name in known} for stage in (own, of_fit, of_call)]
+        # A constructor's value is enough where the fit has a default for the same name.
+        tables[1] = {
+            name: s for name, s in tables[1].items() if name not in own or of_fit[name].default is not None
+        }
+        for cost, own_table, fit_table, guesses in _with_data(wanted, own, of_fit, tables, roles):
+            binding = Binding({**own_table, **loose}, fit, fit_table, call_arguments=tables[2])
+            yield Proposal(binding, cost + 0.3 * rank, guesses)
+            yield from _with_guessed_settings(
+                wanted, Proposal(binding, cost + 0.3 * rank, guesses), own, of_fit
+            )
+
+
+def _with_kernels(wanted: Wanted, parameters: Parameters, subject: Any) -> Iterator[dict[str, str]]:
+    """A kernel is asked for by name, left as it is, or handed over as a function."""
+    for settings in assign_settings(wanted, parameters):
+        theirs = wanted.renames.get("kernel", "kernel")
+        if "C" not in wanted.arguments or theirs not in parameters or theirs in wanted.params:
+            yield settings
+            continue
+        rest = {name: source for name, source in settings.items() if name != theirs}
+        default = parameters[theirs].default
+        ways = [{theirs: "kernel"}, {theirs: "kernel_function"}]
+        if default is None:
+            ways = [{}, *ways] if wanted.name == "linear_svm" else ways
+        yield from ({**rest, **way} for way in ways[: 1 if isinstance(default, str) else None])
+
+
+def _with_data(
+    wanted: Wanted, own: Parameters, of_fit: Parameters, tables: list[dict[str, str]], roles: list[str]
+) -> Iterator[tuple[float, dict[str, str], dict[str, str], int]]:
+    """The data goes to whichever stage asks for it, the fit first."""
+
+    def readings(stage: Parameters, table: dict[str, str], due: list[str]) -> Iterator[tuple[float, Any]]:
+        rest = {name: p for name, p in stage.items() if name not in table}
+        named = assign_data(rest, due)
+        for order, found in enumerate(complete(wanted, stage, {**table, **named}, due)):
+            yield 0.4 * order, found
+        if "y" in due and rest and not wanted.standard_only:
+            first = next((name for name, role in named.items() if role == "X"), next(iter(rest)))
+            for found in itertools.islice(complete(wanted, stage, {**table, first: "X_with_y"}, due), 1):
+                yield 1.5, found
+
+    required = {name: p for name, p in own.items() if p.default is REQUIRED and name not in tables[0]}
+    in_constructor = "X" in assign_data(required, roles).values()
+    choices = [([], roles), (roles, []), (roles, roles), ([], [])] if of_fit else [(roles, []), ([], [])]
+    for rank, (first, second) in enumerate(choices):
+        if (first and of_fit and not in_constructor and second) or (not first and in_constructor):
+            continue
+        for (a, one), (b, other) in itertools.product(
+            readings(own, tables[0], first), readings(of_fit, tables[1], second)
+        ):
+            yield a + b + 0.5 * rank, one.table, other.table, one.guesses + other.guesses
+
+
+def _with_guessed_settings(
+    wanted: Wanted, shape: Proposal, own: Parameters, of_fit: Parameters
+) -> Iterator[Proposal]:
+    """Try unknown parameters as the step size, the steps, or an argument that nothing delivers."""
+    binding = shape.binding
+    table = binding.sources()
+    free = {
+        name: p for name, p in {**of_fit, **own}.items() if name not in table and name not in wanted.params
+    }
+    lacking = [name for name in undelivered(wanted, binding) if name not in wanted.signature["dimensions"]]
+    guesses = [by_their_defaults(wanted, free, table)]
+    if len(lacking) == 1 and not wanted.standard_only:
+        guesses += [{name: lacking[0]} for name, p in free.items() if type(p.default) in (int, float)]
+    elif wanted.scanning and "steps" in wanted.inputs:
+        # A number of unknown meaning may be a penalty.
+        amounts = [name for name, p in free.items() if type(p.default) in (int, float) and p.default]
+        guesses += [{**guesses[0], name: "=0.0"} for name in amounts if name not in guesses[0]]
+    for guess in filter(None, guesses):
+        arguments = {**binding.arguments, **{name: s for name, s in guess.items() if name in own}}
+        fit_arguments = {**binding.fit_arguments, **{name: s for name, s in guess.items() if name not in own}}
+        guessed = shape.but(
+            1 if "=0.0" in guess.values() else wanted.cost_of_a_guess,
+            arguments=arguments,
+            fit_arguments=fit_arguments,
+        )
+        yield guessed._replace(guesses=shape.guesses + len(guess))
+
+
+def _askings(
+    wanted: Wanted, shape: Proposal, subject: Any, trainer: Any, of_call: Parameters
+) -> Iterator[Proposal]:
+    """Fill in the predictor's parameters: the queries, the model, and any data that came no earlier."""
+    binding = shape.binding
+    delivered = {name for source in binding.all_sources() for name in delivered_by(source)}
+    returned = returned_names(trainer)
+    table = dict(binding.call_arguments)
+    required = {
+        name: p
+        for name, p in of_call.items()
+        if p.default is REQUIRED and name not in (*table, *wanted.params)
+    }
+    for name in required:
+        for pattern in (name, *(kind for kind in (WEIGHTS, INTERCEPT) if is_called(name, kind))):
+            places = [index for index, own in enumerate(returned) if own == name or is_called(own, pattern)]
+            if places and name not in table:
+                table[name] = f"result.{places[0]}"
+    rest = {name: p for name, p in of_call.items() if name not in table}
+    lazy = "X" not in delivered
+    data = ["X", "y"] if lazy or len(required) - len(table) >= 3 else []
+    named = assign_data({n: p for n, p in rest.items() if not is_called(n, _MODEL)}, ["queries", *data])
+    if lazy and not {"X", "y"} <= {*named.values()}:
+        return
+    unknown = [name for name in required if name not in table and name not in named]
+    if "queries" not in named.values() and (unknown or rest):
+        first = next(
+            (name for name in unknown if not is_called(name, f"{_MODEL}|{WEIGHTS}")), next(iter(rest))
+        )
+        named[first] = "queries"
+    table.update(named)
+    if not of_call and (binding.call or binding.probabilities or binding.scores):
+        table = {"0": "queries"}
+    holders = [name for name in unknown if name not in table and is_called(name, f"{_MODEL}|{WEIGHTS}")]
+    holders = holders or [name for name in unknown if name not in table and not binding.fit][:1]
+    kept = [f"model.{name}" for name in sorted(names_in(trainer)) if binding.fit and is_called(name, _MODEL)]
+    kept = [source for source in kept if not has_method(subject, source.partition(".")[2])]
+    sources = [f"result.{index}" for index in range(len(returned))] or ["result"]
+    for order, place in enumerate([*sources, *kept] if holders else [""]):
+        held = {**table, **dict.fromkeys(holders[:1], place)}
+        for filled, guesses in itertools.islice(complete(wanted, of_call, held, []), 1):
+            asked = shape.but(0.3 * order, call_arguments=filled)._replace(guesses=shape.guesses + guesses)
+            yield asked
+            if "X_with_y" in binding.all_sources():
+                padded = {name: "queries_with_blank" if s == "queries" else s for name, s in filled.items()}
+                yield asked.but(0.2, call_arguments=padded)
+
+
+def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) -> Iterator[Proposal]:
+    """Say where the predictions are in what the predictor returns, or else where the weights are."""
+    binding = proposal.binding
+    if binding.call:
+        parts = returned_names(answering)
+        yield proposal.but(1 if parts else 0)
+        yield from (proposal.but(0.1 * index, result=str(index)) for index in range(len(parts)))
+        return
+    yield proposal
+    names = sorted(names_in(trainer))
+    if not binding.probabilities and not binding.scores and "weights" in wanted.signature["fields"]:
+        intercepts = [name for name in names if is_called(name, INTERCEPT)] or ["", "last"]
+        for weights, intercept in itertools.product([n for n in names if is_called(n, WEIGHTS)], intercepts):
+            yield proposal.but(0.5, weights=weights, intercept=intercept)
+        for read in with_results(wanted, proposal, trainer):
+            places = {
+                key: f"result.{getattr(read.binding, key)}"
+                for key in ("weights", "intercept")
+                if getattr(read.binding, key).isdigit()
+            }
+            if places:
+                yield read.but(0.5, **places)
