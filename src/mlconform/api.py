@@ -65,24 +65,19 @@ def check(
     return PrintedReport(**msgspec.structs.asdict(report))
 
 
-def scan(*paths: str | Path, **options: Any) -> Summary:
+def scan(*paths: str | Path | Sequence[str | Path], **options: Any) -> Summary:
     """Find the implementations in folders, files and notebooks, and judge each, as `mlconform scan` does."""
+    each = [Path(one) for path in paths for one in ([path] if isinstance(path, str | os.PathLike) else path)]
     # More jobs would start the calling script again on Windows and macOS, unless it guards against that.
-    return _finished(
-        several.scan([Path(path) for path in paths], scan_options(_as_text({"jobs": 1, **options})))
-    )
+    return _finished(several.scan(each, scan_options(_as_text({"jobs": 1, **options}))))
 
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: own if key == "param" else _as_text(own) for key, own in value.items()}
-    return (
-        list(map(_as_text, value))
-        if isinstance(value, list | tuple)
-        else os.fspath(value)
-        if isinstance(value, os.PathLike)
-        else value
-    )
+    if isinstance(value, list | tuple):
+        return list(map(_as_text, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _finished(summary: Summary) -> Summary:

@@ -90,6 +90,11 @@ def _reports(command: Callable[..., None]) -> Callable[..., None]:
     "--only", multiple=True, metavar="PATTERN", help="Check the requirement ids that match this glob."
 )
 @_python
+@click.option(
+    "--load",
+    type=click.Choice(["module", "definitions"]),
+    help="Import the whole file, or only its definitions, as scan does. Default: module.",
+)
 @click.option("--declare", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Declare a convention.")
 @click.option(
     "--param", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set a parameter of the target."
@@ -177,7 +182,7 @@ def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
     with progress_bar(wanted=True) as progress:
         summary = several.scan(paths, options, progress)
     _deliver(summary, files)
-    if write:
+    if write and not summary.partial:
         write_file(write, as_config(summary, options, write.parent))
     sys.exit(summary.exit_status)
 

@@ -1,5 +1,6 @@
 """The pytest plugin's test items. An operation is examined once in each process, when it is first needed."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,15 @@ from msgspec.structs import replace
 
 from mlconform import UsageError
 from mlconform.document.spec import Requirement, spec
-from mlconform.engine.options import Options, read_options
+from mlconform.engine.options import Options, read_targets
 from mlconform.engine.report import OperationReport
 from mlconform.engine.session import Session
 from mlconform.reports.explanation import as_paragraph
 from mlconform.targets.worker.loading import split_target
+from mlconform.text import printable
 
 
-def _options(config: pytest.Config) -> Options:
+def _targets(config: pytest.Config) -> list[Options]:
     """The config file is in pytest's root, and so is what the working folder does not have."""
     root = config.rootpath
 
@@ -24,24 +26,80 @@ def _options(config: pytest.Config) -> Options:
         place = split_target(name or "")[0]
         return str(root / name) if name and not Path(place).exists() and (root / place).exists() else name
 
+    def placed(options: Options) -> Options:
+        here = any(path.exists() and not path.is_absolute() for path in options.files_read())
+        return options if here else replace(options, folder=str(root))
+
     given = {key: config.getoption(f"mlconform_{key}") for key in ("command", "as", "only")}
     given["target"] = found(config.getoption("mlconform"))
-    options = read_options(given, found(config.getoption("mlconform_config")), root)
-    here = any(path.exists() and not path.is_absolute() for path in options.files_read())
-    return options if here else replace(options, folder=str(root))
+    return list(map(placed, read_targets(given, found(config.getoption("mlconform_config")), root)))
 
 
-class Requirements(pytest.Collector):
-    def collect(self) -> Iterator[pytest.Item]:
+class Targets(pytest.Collector):
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         try:
-            self._checking = Session(_options(self.config))
+            targets = _targets(self.config)
+            if len(targets) == 1:
+                yield from _Checked(targets[0]).items(self)
+                return
         except UsageError as error:
             raise self.CollectError(str(error)) from None
-        self.config.add_cleanup(self._checking.target.close)
+        names: list[str] = []
+        for options in targets:
+            name = printable(options.label.removeprefix(f"{self.config.rootpath}{os.sep}"))
+            names.append(name)
+            name += f"[{names.count(name)}]" * (names.count(name) > 1)
+            yield OneOfSeveral.from_parent(self, name=name, options=options)
+
+
+class OneOfSeveral(pytest.Collector):
+    """Its worker runs only during its own tests. If it does not start, the others are still checked."""
+
+    def __init__(self, *, options: Options, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._options = options
+        self._checked: _Checked | None = None
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            self._checked = _Checked(self._options)
+        except UsageError as error:
+            yield NotStarted.from_parent(self, name="starts", reason=str(error))
+            return
+        yield from self._checked.items(self)
+        self.teardown()
+
+    def teardown(self) -> None:
+        if self._checked:
+            self._checked.rest()
+
+
+class NotStarted(pytest.Item):
+    def __init__(self, *, reason: str, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._reason = reason
+
+    def runtest(self) -> None:
+        pytest.fail(printable(self._reason), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.nodeid.removeprefix("mlconform::")
+
+
+class _Checked:
+    def __init__(self, options: Options) -> None:
+        self._checking = Session(options)
         self._reports: dict[str, OperationReport] = {}
+
+    def items(self, parent: pytest.Collector) -> Iterator[pytest.Item]:
+        parent.config.add_cleanup(self._checking.target.close)
         for rule in map(spec().requirements.__getitem__, self._checking.selected):
             if rule.operation in self._checking.operations:
-                yield RequirementItem.from_parent(self, name=rule.id, rule=rule, source=self)
+                yield RequirementItem.from_parent(parent, name=rule.id, rule=rule, source=self)
+
+    def rest(self) -> None:
+        """End the worker. The next call starts another."""
+        self._checking.target.restart()
 
     def report_on(self, operation: str) -> OperationReport:
         if operation not in self._reports:
@@ -54,7 +112,7 @@ class Requirements(pytest.Collector):
 
 
 class RequirementItem(pytest.Item):
-    def __init__(self, *, rule: Requirement, source: Requirements, **arguments: Any) -> None:
+    def __init__(self, *, rule: Requirement, source: _Checked, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._rule, self._source = rule, source
 
@@ -79,4 +137,4 @@ class RequirementItem(pytest.Item):
             pytest.skip(result.message)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self._rule.id
+        return self.path, 0, self.nodeid.removeprefix("mlconform::")

@@ -23,8 +23,6 @@ def pytest_collection_modifyitems(
     session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
 ) -> None:
     if any(config.getoption(name) for name in ("mlconform", "mlconform_command", "mlconform_config")):
-        from mlconform.pytest_items import Requirements
+        from mlconform.pytest_items import Targets
 
-        items.extend(
-            session.genitems(Requirements.from_parent(session, name="mlconform", nodeid="mlconform"))
-        )
+        items.extend(session.genitems(Targets.from_parent(session, name="mlconform", nodeid="mlconform")))

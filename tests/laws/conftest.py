@@ -1,16 +1,35 @@
+from functools import cache
+
 import pytest
 
 from laws.implementation import Implementation, Served
 
 
 @pytest.fixture(scope="session")
-def served(session):
-    return Served(session.target, session.options.declare)
+def serving(session):
+    """Return a function that gives the target, once it has found how to call an operation as `check` does."""
+    served = Served(session.target, session.options.declare)
+
+    @cache
+    def bound(operation):
+        first = session.target.handshake.proposals.get(operation)
+        if first and first.open:
+            served.declared[operation] = session.run(operation).declared
+            if fixed := session.target.handshake.proposals[operation].binding.get("fixed"):
+                return f"{operation} has its {' and '.join(fixed)} built in"
+        return session.target.handshake.unusable.get(operation)
+
+    def serve(operation):
+        if obstacle := bound(operation):
+            pytest.skip(obstacle)
+        return served
+
+    return serve
 
 
 @pytest.fixture
-def ml(served, request):
-    return Implementation(lambda _: served, request.node.get_closest_marker("law").kwargs["whatever"])
+def ml(serving, request):
+    return Implementation(serving, request.node.get_closest_marker("law").kwargs["whatever"])
 
 
 @pytest.hookimpl(wrapper=True)

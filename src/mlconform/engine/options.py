@@ -1,5 +1,6 @@
 """The settings of a run, from the command line, the Python API or a config file."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,13 +10,19 @@ from msgspec import Meta
 from mlconform import UsageError
 from mlconform.document.spec import spec
 from mlconform.engine.config import find_config, read_config
+from mlconform.engine.selection import select
 from mlconform.spelling import suggestion
 from mlconform.targets.launch import TargetOptions
 from mlconform.targets.system import join_command, split_command
+from mlconform.targets.worker.binding import Binding
+from mlconform.targets.worker.errors import Unusable
 from mlconform.targets.worker.literals import write_literal
 from mlconform.targets.worker.loading import split_target
 
+Table = dict[str, Any]
+
 _TABLES = ("declare", "param", "map")
+_SCAN_KEYS = ("python", "only", "jobs", "timeout", "ignore_declarations")
 _SHARED_KEYS = ("require", "search", "seed", "jobs", "timeout", "ignore_declarations")
 
 
@@ -28,6 +35,8 @@ class Options(TargetOptions, frozen=True, kw_only=True):
     baseline: str = ""
     # The seconds to spend on an operation, if they are limited.
     budget: Annotated[float, Meta(ge=0, le=86_400)] = 0
+    # Whether code that asserts a limit of its own has declined what lies beyond it, as in a scan.
+    assertions: Literal["fail", "decline"] = "fail"
     # The config file that was read.
     config: str = ""
 
@@ -46,13 +55,12 @@ class Options(TargetOptions, frozen=True, kw_only=True):
     def command_line(self) -> list[str]:
         """Return the words that name the target and decide how it is judged."""
         words = ["mlconform", "check", *(["--command", self.command] if self.command else [self.target])]
-        if self.binding and self.config:
-            return [*words, "--as", self.operation, "--config", self.config]
+        words += ["--config", self.config] * bool(self.binding and self.config)
         words += ["--ignore-declarations"] * self.ignore_declarations
         defaults = Options()
         for name, flag in (
             ("operation", "as"),
-            *((n, n) for n in ("python", "require", "seed", "timeout", "search")),
+            *((n, n) for n in ("python", "load", "require", "seed", "timeout", "search")),
         ):
             if getattr(self, name) != getattr(defaults, name):
                 words += [f"--{flag}", str(getattr(self, name))]
@@ -62,28 +70,27 @@ class Options(TargetOptions, frozen=True, kw_only=True):
         return words
 
 
+class _WithBinding(msgspec.Struct):
+    binding: Binding
+
+
 _INTERNAL = ("config", "folder", "scanning")
 KEYS = [entry.encode_name for entry in msgspec.structs.fields(Options) if entry.name not in _INTERNAL]
 
 
-def read_targets(
-    given: dict[str, Any], config: str | Path | None = None, home: Path = Path()
-) -> list[Options]:
+def read_targets(given: Table, config: str | Path | None = None, home: Path = Path()) -> list[Options]:
     """Lay the given options over the config file, which is looked for in `home`, for each target."""
     path = Path(config) if config else find_config(home)
-    stored = _stored_targets(path) if path else [{}]
+    shared, listed = _stored_targets(path) if path else ({}, [])
     named = given.get("target")
     names = list(named) if isinstance(named, list | tuple) and named else [named or None]
-    pairs = []
-    for own in (_normalised({**given, "target": name}, "") for name in names):
-        same = [table for table in stored if _place(own)[0] in ("", _place(table)[0])]
-        same = [table for table in same if not _place(own)[1] or _place(table) == _place(own)]
-        same = [table for table in same if own.get("as") in (None, table.get("as")) or not _place(own)[0]]
-        if len(stored) > 1 and same and not _place(own)[1]:
-            # A file stands for each of the config's targets in it.
-            own = {key: value for key, value in own.items() if key != "target"}
-        pairs += [(table, own) for table in (same if len(stored) > 1 and same else stored[:1])]
-    targets = [_laid_over(_carried_over(table, own), own, path) for table, own in pairs]
+    targets = [
+        _laid_over(_carried_over(table, own), own, path)
+        for name in names
+        for table, own in _paired(_normalised({**given, "target": name}, ""), shared, listed)
+    ]
+    if len(targets) > 1:
+        targets = [options for options in targets if _is_selected(options)] or targets
     baselines = [Path(options.baseline).resolve() for options in targets if options.baseline]
     if len(set(baselines)) < len(baselines):
         raise UsageError(
@@ -92,50 +99,87 @@ def read_targets(
     return targets
 
 
-def read_options(given: dict[str, Any], config: str | Path | None = None, home: Path = Path()) -> Options:
+def read_options(given: Table, config: str | Path | None = None, home: Path = Path()) -> Options:
     first, *others = read_targets(given, config, home)
     if others:
         raise UsageError("Name one target here, and not several.")
     return first
 
 
-def scan_options(given: dict[str, Any]) -> Options:
+def scan_options(given: Table) -> Options:
     """A scan reads no config, since the code is not the user's."""
-    return _validated(_normalised(given, ""), "")
+    options = _validated(_normalised(given, "", _SCAN_KEYS), "")
+    return msgspec.structs.replace(options, load="definitions", budget=options.timeout, assertions="decline")
 
 
-def _stored_targets(path: Path) -> list[dict[str, Any]]:
-    """The keys at the top of the file apply to each of its [[targets]]."""
-    shared = read_config(path, [*KEYS, "targets"])
-    tables = shared.pop("targets", None)
-    if tables is not None and not (isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
+def _paired(given: Table, shared: Table, listed: list[Table]) -> list[tuple[Table, Table]]:
+    """Return each table of the config that is meant, with the options to lay over it."""
+    place, member = _place(given)
+    there = [table for table in listed if place in ("", _place(table)[0])]
+    meant = [
+        table
+        for table in there
+        if member in ("", _place(table)[1]) and given.get("as") in (None, table.get("as"))
+    ]
+    if meant:
+        # A file stands for each of the config's targets in it.
+        unnamed = {key: value for key, value in given.items() if key != "target"}
+        return [(table, unnamed) for table in meant]
+    if listed and not place:
+        raise UsageError(f"None of the config's targets is checked as {given['as']}.")
+    return [(next((table for table in there if not _place(table)[1]), shared), given)]
+
+
+def _is_selected(options: Options) -> bool:
+    wanted = {spec().requirements[rule].operation for rule in select(options.only)}
+    return options.operation in wanted or options.operation not in spec().signatures
+
+
+def _stored_targets(path: Path) -> tuple[Table, list[Table]]:
+    """Return the keys at the top of the file, and each of its [[targets]] laid over them."""
+    top = read_config(path, [*KEYS, "targets"])
+    tables = top.pop("targets", [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
         raise UsageError(f"{path}: write each of the targets as a table, under [[targets]].")
-    if tables and _place(shared)[0]:
+    if tables and _place(top)[0]:
         raise UsageError(
             f"{path} names a target at the top, and others under [[targets]]. Move it there too."
         )
-    merged = [
-        _merged(_normalised(shared, f"{path}: "), _normalised(own, f"{path}: ")) for own in tables or [{}]
-    ]
-    for table in merged:
-        _validated(table, f"{path}: ")
-    return [_relative_to(table, path.parent) for table in merged]
+    shared = _normalised(top, f"{path}: ")
+    _validated(shared, f"{path}: ")
+    listed = []
+    for number, own in enumerate(tables, 1):
+        source = f"{path}, target {number}: "
+        listed.append(_merged(shared, _normalised(own, source)))
+        options = _validated(listed[-1], source)
+        if bool(options.target) == bool(options.command):
+            raise UsageError(f"{source}Give it either a target or a command.")
+    return _relative_to(shared, path.parent), [_relative_to(table, path.parent) for table in listed]
 
 
-def _merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+def _merged(below: Table, above: Table) -> Table:
     """Tables of names are merged, and anything else is replaced."""
     both = [key for key in _TABLES if isinstance(below.get(key), dict) and isinstance(above.get(key), dict)]
     return below | above | {key: below[key] | above[key] for key in both}
 
 
-def _laid_over(stored: dict[str, Any], given: dict[str, Any], path: Path | None) -> Options:
+def _laid_over(stored: Table, given: Table, path: Path | None) -> Options:
     options = _validated({**_merged(stored, given), "config": str(path or "")}, "")
     if bool(options.target) == bool(options.command):
-        raise UsageError("Give one thing to check: a TARGET such as my_ml.py or sklearn, or --command.")
+        advice = "\nTo find what there is to check in this folder, try: mlconform scan ." * (
+            not options.label
+        )
+        raise UsageError(
+            f"Give one thing to check: a TARGET such as my_ml.py or sklearn, or --command.{advice}"
+        )
+    if options.binding and not split_target(options.target)[1]:
+        raise UsageError(
+            f"A binding goes with one function or class, as in my_ml.py:name, and not {options.label}."
+        )
     return options
 
 
-def _carried_over(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+def _carried_over(stored: Table, given: Table) -> Table:
     """Most keys describe the config's own target, so they do not carry over to another."""
     (place, member), (own_place, own_member) = _place(given), _place(stored)
     if not place or not own_place or (place, member) == (own_place, own_member):
@@ -146,13 +190,13 @@ def _carried_over(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, An
     return {key: value for key, value in stored.items() if key not in particular}
 
 
-def _place(table: dict[str, Any]) -> tuple[str, str]:
+def _place(table: Table) -> tuple[str, str]:
     """Return the command, or the target's file or module in one spelling, and the member of it."""
     place, member = split_target(str(table.get("target", "")))
     return table.get("command") or (place and str(Path(place).resolve())), member
 
 
-def _relative_to(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _relative_to(table: Table, folder: Path) -> Table:
     """A path in a config file is relative to the file."""
     paths = {
         key: table[key] for key in ("target", "baseline", "python") if table.get(key) and folder != Path()
@@ -164,10 +208,10 @@ def _relative_to(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     }
 
 
-def _normalised(table: dict[str, Any], source: str) -> dict[str, Any]:
+def _normalised(table: Table, source: str, keys: Collection[str] = KEYS) -> Table:
     table = {key.replace("-", "_"): value for key, value in table.items() if value is not None}
-    for key in table.keys() - set(KEYS):
-        raise UsageError(f"{source}There is no option {key}.{suggestion(key, KEYS)}")
+    for key in table.keys() - set(keys):
+        raise UsageError(f"{source}There is no option {key}.{suggestion(key, keys)}")
     if isinstance(table.get("only"), str):
         table["only"] = [table["only"]]
     for key in _TABLES:
@@ -176,18 +220,23 @@ def _normalised(table: dict[str, Any], source: str) -> dict[str, Any]:
     return table
 
 
-def _dotted(table: dict[str, Any]) -> dict[str, Any]:
+def _dotted(table: Table) -> Table:
     """TOML reads `entropy.log_base = "e"` as a table inside a table."""
-    flat: dict[str, Any] = {}
+    flat: Table = {}
     for key, value in table.items():
         scoped = isinstance(value, dict) and key in spec().signatures
         flat |= {f"{key}.{name}": inner for name, inner in value.items()} if scoped else {key: value}
     return flat
 
 
-def _validated(table: dict[str, Any], source: str) -> Options:
+def _validated(table: Table, source: str) -> Options:
     try:
-        return msgspec.convert(table, Options, strict=False)
+        options = msgspec.convert(table, Options, strict=False)
+        Binding.read(options.binding)
+        msgspec.convert({"binding": options.binding}, _WithBinding)
+        return options
+    except Unusable as error:
+        raise UsageError(f"{source}{error}") from None
     except msgspec.ValidationError as error:
         choices = "" if table.get("require", "core") in ("core", "robust") else " It is core or robust."
         raise UsageError(f"{source}{str(error).replace('- at `$.', 'for the option `')}.{choices}") from None

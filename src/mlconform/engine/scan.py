@@ -17,7 +17,6 @@ from mlconform.engine.variants import changes_requests, gives_float32, matching_
 from mlconform.engine.wrapper import wrapper_for
 from mlconform.targets.discovery.candidates import Candidate
 from mlconform.targets.discovery.words import Certainty, is_fit
-from mlconform.targets.protocol import Declined
 from mlconform.targets.system import join_command
 from mlconform.text import printable
 from mlconform.vocabulary.shapes import has_nan
@@ -48,7 +47,6 @@ class _Scanning(Session):
         run = self.put(name)
         if f"{name}.inputs_unchanged" in run.failing():
             run.declare({"inputs": "in_place"})
-        _decline_assertions(run)
         variants = matching_variants(run)
         if not variants or ("dtype" in variants and not gives_float32(run.calls)):
             variants = matching_variants(run, {"guard": "yes"}) or variants
@@ -62,20 +60,13 @@ class _Scanning(Session):
         return run
 
 
-def _decline_assertions(run: Run) -> None:
-    """Code that asserts a limit of its own has declined what lies beyond it."""
-    for index, call in enumerate(run.calls):
-        if call.kind_of_problem == "AssertionError" and not call.passes(run.conventions):
-            run.calls[index] = Call(run.operation, call.case, call.checks, Declined(call.problem))
-
-
 def judge_candidate(candidate: Candidate, options: Options) -> TargetReport:
     """The report has no verdict, and says why, if the code cannot be called or is something else."""
     try:
         with ExitStack() as stack:
             return _judge(candidate, options, stack)
     except UsageError as error:
-        return _unjudged(candidate, candidate.guess.operations[0], str(error), options)
+        return _unjudged(candidate, candidate.guess.operations[0], str(error), options, loaded=False)
 
 
 def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetReport:
@@ -99,8 +90,7 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         )
     # A decline has no kind, and a misspelt name is a fault however the code is called.
     if attempt.answered < 0.5 and not (attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)):
-        problem = attempt.obstacle.problem if attempt.obstacle else "it takes none of the cases"
-        return _unjudged(candidate, operation, f"it could not be called: {problem}", options, attempt)
+        return _not_called(candidate, attempt, attempt.obstacle, options)
     if candidate.guess.certainty == Certainty.POSSIBLE and attempt.passed < 0.5:
         return _passed_over(candidate, operation)
 
@@ -108,22 +98,27 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
     report = session.report()
     for call in session.last_calls:
         if call.kind_of_problem in _OF_THE_SURROUNDINGS and call.case.level == "core":
-            return _unjudged(
-                candidate, operation, f"it could not be called: {call.problem}", options, attempt
-            )
+            return _not_called(candidate, attempt, call, options)
     if report.verdict == "fails" and not _is_recognised(
         candidate, attempt, any(f.pitfall for f in report.failures)
     ):
         return _passed_over(candidate, operation)
-    python = ["--python", options.python] * bool(options.python)
+    flags = ["--python", options.python] * bool(options.python)
+    flags += ["--ignore-declarations"] * options.ignore_declarations
+    flags += ["--timeout", f"{options.timeout:g}"] * (options.timeout != Options().timeout)
     for failure in report.failures:
         failure.rerun = join_command(
-            ["mlconform", "scan", candidate.file, *python, "--only", failure.requirement]
+            ["mlconform", "scan", candidate.file, *flags, "--only", failure.requirement]
         )
     binding = session.target.handshake.proposals[operation].binding
     variants = {key.partition(".")[2]: value for key, value in report.declared.items()}
     return TargetReport.of(
-        report, **candidate.place(), operation=operation, binding=binding, variants=variants
+        report,
+        **candidate.place(),
+        file=_as_unicode(candidate.file),
+        operation=operation,
+        binding=binding,
+        variants=variants,
     )
 
 
@@ -154,14 +149,34 @@ def _passed_over(candidate: Candidate, operation: str) -> TargetReport:
     return TargetReport.unjudged(**candidate.place(), operation=operation, reason=reason, passed_over=True)
 
 
-def _unjudged(
-    candidate: Candidate, operation: str, reason: str, options: Options, attempt: Attempt | None = None
+def _not_called(
+    candidate: Candidate, attempt: Attempt, obstacle: Call | None, options: Options
 ) -> TargetReport:
+    operation = attempt.run.operation.name
+    loaded = not (obstacle and obstacle.kind_of_problem in _OF_THE_SURROUNDINGS)
+    # As in precision(number, digits): a word with other meanings, and no parameter that speaks for ours.
+    is_foreign = attempt.proposal.guesses >= len(attempt.run.operation.signature.arguments) > 1
+    if loaded and is_foreign and candidate.guess.certainty != Certainty.SURE and not is_fit(operation):
+        return _passed_over(candidate, operation)
+    reason = f"it could not be called: {obstacle.problem if obstacle else 'it takes none of the cases'}"
+    return replace(_unjudged(candidate, operation, reason, options, loaded), binding=attempt.proposal.binding)
+
+
+def _unjudged(
+    candidate: Candidate, operation: str, reason: str, options: Options, loaded: bool = True
+) -> TargetReport:
+    """No wrapper helps code that does not load."""
+    target = f"{candidate.file}:{candidate.guess.name}"
     return TargetReport.unjudged(
         **candidate.place(),
+        file=_as_unicode(candidate.file),
         operation=operation,
         reason=printable(reason, 600),
-        wrapper=printable(wrapper_for(f"{candidate.file}:{candidate.guess.name}", operation)),
-        binding=attempt.proposal.binding if attempt else {},
+        loaded=loaded,
+        wrapper=printable(wrapper_for(target, operation, options)) if loaded else "",
         passed_over=candidate.guess.certainty == Certainty.POSSIBLE or candidate.guess.is_part,
     )
+
+
+def _as_unicode(file: str) -> str:
+    return file.encode(errors="backslashreplace").decode()

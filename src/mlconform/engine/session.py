@@ -126,6 +126,8 @@ class Session:
             run.add(ask_within(run, cases, self.options.budget))
         else:
             run.put(cases)
+        if self.options.assertions == "decline":
+            run.decline_assertions()
         if self.target.jobs > 1 and not _fails_alone_too(run):
             self.target.restart()
             return self.put(name)
@@ -204,7 +206,7 @@ class Session:
         if unusable.keys() >= set(self.operations):
             name = self.operations[0]
             reason = f"Nothing was checked in {self.options.label}: for {name}, {unusable[name]}"
-            raise UsageError(f"{reason}\n{wrapper_for(self.options.target, name)}")
+            raise UsageError(f"{reason}\n{wrapper_for(self.options.target, name, self.options)}")
         report = self._assemble(parts, partial=False)
         if self._updating and report.verdict:
             gone = {result.operation for result in report.results}.difference(self.operations)

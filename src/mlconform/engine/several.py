@@ -3,10 +3,14 @@
 import contextlib
 import multiprocessing
 import os
+import shutil
 import signal
-from collections.abc import Sequence
+import sys
+from collections.abc import Generator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,23 +20,31 @@ from mlconform.engine.options import Options
 from mlconform.engine.selection import select
 from mlconform.engine.session import Interrupted, Progress, Session
 from mlconform.engine.summary import Mention, Summary, TargetReport
+from mlconform.targets.launch import interpreter
 from mlconform.targets.system import STOP_SIGNALS
 from mlconform.targets.worker.loading import split_target
 from mlconform.text import printable
+
+if TYPE_CHECKING:
+    from mlconform.targets.discovery.candidates import Candidate
 
 
 def check_each(
     targets: Sequence[Options], updating: bool = False, progress: Progress | None = None
 ) -> Summary:
     """One that cannot be checked gets a row like any other. They take turns, since they share a folder."""
+    if updating and not any(options.baseline for options in targets):
+        raise UsageError(
+            "--update-baseline needs a baseline. Name one for each of the [[targets]] in the config."
+        )
     summary = Summary(command="check", targets=[])
     for done, options in enumerate(targets):
-        place, member = split_target(options.label)
+        place, member = (options.command, "") if options.command else split_target(options.target)
         details = {"path": printable(place), "name": printable(member), "operation": options.operation}
         if progress:
             progress(printable(options.label), done, len(targets))
         try:
-            with Session(options, updating=updating) as session:
+            with Session(options, updating=updating and bool(options.baseline)) as session:
                 summary.targets.append(TargetReport.of(session.report(), **details))
         except UsageError as error:
             summary.targets.append(
@@ -46,14 +58,15 @@ def check_each(
 
 
 def scan(paths: Sequence[Path], options: Options, progress: Progress | None = None) -> Summary:
-    """Each candidate has its own process and folder, so the number of jobs changes no verdict."""
-    from mlconform.engine.scan import judge_candidate
     from mlconform.targets.discovery.candidates import find_candidates
 
+    if not paths:
+        raise UsageError("Name a folder, a .py file or a notebook to scan.")
+    if not shutil.which(interpreter(options.python)):
+        raise UsageError(f"--python names {options.python}, which is no interpreter or virtual environment.")
     wanted = {spec().requirements[rule].operation for rule in select(options.only)}
     found = find_candidates(paths)
     candidates = [own for candidate in found.candidates if (own := candidate.among(wanted))]
-    each = replace(options, load="definitions", scanning=True, budget=options.timeout, jobs=1)
     summary = Summary(
         command="scan",
         files=found.files,
@@ -63,41 +76,53 @@ def scan(paths: Sequence[Path], options: Options, progress: Progress | None = No
         ],
         unreadable=[Mention(path, 0, 0, "", reason) for path, reason in found.unreadable.items()],
     )
-    # Ensembles are the slowest, so they start first.
-    candidates.sort(key=lambda candidate: -list(spec().signatures).index(candidate.guess.operations[0]))
-    jobs = min(options.jobs or os.cpu_count() or 1, len(candidates))
     reports: list[TargetReport] = []
-    judge = partial(judge_candidate, options=each)
-    with contextlib.ExitStack() as stack:
-        pool = (
-            stack.enter_context(multiprocessing.Pool(jobs, _leave_signals_to_the_parent))
-            if jobs > 1
-            else None
-        )
-        try:
-            for report in pool.imap_unordered(judge, candidates) if pool else map(judge, candidates):
+    try:
+        with contextlib.closing(_judge_each(candidates, options)) as judged:
+            if progress:
+                progress("", 0, len(candidates))
+            for report in judged:
                 reports.append(report)
                 if progress:
                     progress(report.name, len(reports), len(candidates))
-        except KeyboardInterrupt:
-            summary.partial = True
+    except KeyboardInterrupt:
+        summary.partial = True
     models = {
-        (one.path, one.guess.name) for one in candidates if one.guess.is_model and not one.guess.is_part
+        (one.place()["path"], one.guess.name)
+        for one in candidates
+        if one.guess.is_model and not one.guess.is_part
     }
-    for report in sorted(
-        reports, key=lambda report: (report.path, report.cell, report.line, report.operation)
-    ):
+    for report in sorted(reports, key=attrgetter("path", "cell", "line", "operation")):
         mention = Mention(report.path, report.cell, report.line, report.name, report.reason)
         if not report.passed_over:
             summary.targets.append(report)
+        elif not report.loaded:
+            summary.unreadable.append(mention)
+        elif (report.path, report.name) in models:
+            summary.outside_the_spec.append(mention)
         else:
-            (
-                summary.outside_the_spec if (report.path, report.name) in models else summary.passed_over
-            ).append(mention)
+            summary.passed_over.append(mention)
     return summary
 
 
+def _judge_each(candidates: "list[Candidate]", options: Options) -> Generator[TargetReport, None, None]:
+    """Each candidate has its own process and folder, so the number of jobs changes no verdict."""
+    from mlconform.engine.scan import judge_candidate
+
+    judge = partial(judge_candidate, options=replace(options, scanning=True, jobs=1))
+    # Ensembles are the slowest, so they start first.
+    in_order = sorted(candidates, key=lambda one: -list(spec().signatures).index(one.guess.operations[0]))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    jobs = min(options.jobs or cores or 1, len(candidates))
+    if jobs <= 1:
+        yield from map(judge, in_order)
+        return
+    with multiprocessing.Pool(jobs, _leave_signals_to_the_parent) as pool:
+        yield from pool.imap_unordered(judge, in_order)
+
+
 def _leave_signals_to_the_parent() -> None:
+    """The parent ends a job with SIGTERM, and the job then removes its scratch folder."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for stop in STOP_SIGNALS:
-        signal.signal(stop, signal.SIG_DFL)
+        signal.signal(stop, lambda *_: sys.exit(1))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mlconform import __version__
 from mlconform.document.spec import spec
-from mlconform.engine.report import REPORT_VERSION, WORST_FIRST, Report
+from mlconform.engine.report import NOT_OFFERED, REPORT_VERSION, WORST_FIRST, Report
 from mlconform.text import counted
 
 
@@ -15,6 +15,8 @@ class TargetReport(Report, kw_only=True):
     """A check's report, with where the code is. Without a verdict, it has a `reason`."""
 
     path: str
+    # In a scan, the way to it from the working folder.
+    file: str = ""
     cell: int = 0
     line: int = 0
     operation: str = ""
@@ -23,10 +25,18 @@ class TargetReport(Report, kw_only=True):
     reason: str = ""
     wrapper: str = ""
     passed_over: bool = False
+    # Whether the code, and all that it needs, could be loaded.
+    loaded: bool = True
 
     @classmethod
     def of(cls, report: Report, **details: Any) -> "TargetReport":
-        return cls(**{**msgspec.structs.asdict(report), **details})
+        """The hundreds of requirements on operations that it does not have are left out."""
+        results = [
+            result
+            for result in report.results
+            if result.verdict or result.fails_run or result.message != NOT_OFFERED
+        ]
+        return cls(**{**msgspec.structs.asdict(report), "results": results, **details})
 
     @classmethod
     def unjudged(cls, **details: Any) -> "TargetReport":

@@ -1,33 +1,37 @@
 """Writes the start of a wrapper, for code that no binding could call."""
 
-from pathlib import Path
-
+from mlconform.document.signatures import Signature
 from mlconform.document.spec import spec
+from mlconform.targets.launch import TargetOptions
+from mlconform.targets.system import join_command
 from mlconform.targets.worker.loading import split_target
 
 
-def wrapper_for(target: str, operation: str) -> str:
+def wrapper_for(target: str, operation: str, options: TargetOptions) -> str:
     """Return advice that ends in code, ready to paste."""
     signature = spec().signatures[operation]
     place, member = split_target(target)
-    name = (member or operation).split(".")[0]
     inputs = list(dict.fromkeys([*signature.arguments, *(["queries"] * ("queries" in signature.inputs))]))
-    data = ", ".join(one for one in signature.arguments if one != "queries")
-    lines = [f"    # {one}: {signature.inputs[one].type}" for one in inputs]
-    field = next((one for one in ("predictions", "labels") if one in signature.fields), "")
-    if field and "queries" in inputs and name[0].isupper():
-        settings = ", ".join(one for one in signature.arguments if not signature.inputs[one].dimensions)
-        rows = ", ".join(one for one in data.split(", ") if signature.inputs[one].dimensions)
-        lines += [f"    model = {name}({settings})", f"    model.fit({rows})"]
-        lines.append(f'    return {{"{field}": model.predict(queries)}}')
-    else:
-        lines.append(f"    return {name}({', '.join(inputs)})")
-    file = Path(place).name
+    command = ["mlconform", "check", f"{place}:wrapped_{operation}", "--as", operation]
+    command += ["--load", options.load] * (options.load != "module")
+    command += ["--python", options.python] * bool(options.python)
     return "\n".join(
         [
-            f"Paste this at the end of {file}, mend the call, and check "
-            f"{file}:wrapped_{operation} --as {operation}",
+            f"Paste this at the end of {place}, mend the call, and run: {join_command(command)}",
             f"def wrapped_{operation}({', '.join(inputs)}):",
-            *lines,
+            *(f"    # {one}: {signature.inputs[one].type}" for one in inputs),
+            *(f"    {line}" for line in _usual_call(member or operation, signature, inputs)),
         ]
     )
+
+
+def _usual_call(name: str, signature: Signature, inputs: list[str]) -> list[str]:
+    field = next((one for one in ("predictions", "labels") if one in signature.fields), "")
+    if not (field and "queries" in inputs and name[0].isupper() and "." not in name):
+        return [f"return {name.replace('.', '().', name[0].isupper())}({', '.join(inputs)})"]
+    own = [one for one in signature.arguments if one != "queries"]
+    return [
+        f"model = {name}({', '.join(one for one in own if not signature.inputs[one].dimensions)})",
+        f"model.fit({', '.join(one for one in own if signature.inputs[one].dimensions)})",
+        f'return {{"{field}": model.predict(queries)}}',
+    ]

@@ -8,30 +8,24 @@ import tomli_w
 from mlconform.engine.config import CONFIG_VERSION
 from mlconform.engine.options import Options
 from mlconform.engine.summary import Summary
-from mlconform.targets.worker.loading import split_target
-
-OPENING = "# Written by mlconform scan."
+from mlconform.reports.destinations import CONFIG_OPENING
 
 
 def as_config(summary: Summary, options: Options, home: Path) -> str:
     """`home` is the config's folder."""
 
     def from_home(path: Path) -> str:
-        return Path(os.path.relpath(path, home)).as_posix()
+        return Path(os.path.relpath(path.parent.resolve() / path.name, home.resolve())).as_posix()
 
-    shared = {
-        "version": CONFIG_VERSION,
-        "load": "definitions",
-        "timeout": options.timeout,
-        "budget": options.timeout,
-    }
+    keys = ("load", "timeout", "budget", "assertions", "only", "ignore_declarations")
+    shared = {"version": CONFIG_VERSION} | {key: value for key in keys if (value := getattr(options, key))}
     if options.python:
         shared["python"] = (
             from_home(Path(options.python)) if Path(options.python).exists() else options.python
         )
     targets = [
         {
-            "target": f"{from_home(Path(split_target(target.target)[0]))}:{target.name}",
+            "target": f"{from_home(Path(target.file))}:{target.name}",
             "as": target.operation,
             **({"declare": target.variants} if target.variants else {}),
             "binding": target.binding,
@@ -40,4 +34,4 @@ def as_config(summary: Summary, options: Options, home: Path) -> str:
         if target.verdict
     ]
     body = tomli_w.dumps({**shared, "targets": targets})
-    return f"{OPENING} Check it with: mlconform check --config FILE\n{body}"
+    return f"{CONFIG_OPENING} Check it with: mlconform check --config FILE\n{body}"

@@ -6,7 +6,8 @@ from pathlib import Path
 from mlconform import UsageError
 
 _SUFFIXES = {"json": [".json"], "junit": [".xml"], "html": [".html", ".htm"], "csv": [".csv"], "config": []}
-_OPENINGS = (b'{\n  "format_version"', b"<?xml", b"<!doctype html>", b"# Written by mlconform scan.")
+CONFIG_OPENING = "# Written by mlconform scan."
+_OPENINGS = ('{\n  "format_version"', "<?xml", "<!doctype html>", "\ufeffpath,name,verdict", CONFIG_OPENING)
 
 
 def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
@@ -25,10 +26,12 @@ def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
         raise UsageError("Two reports cannot go to one file.")
     for path in written:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
+        # A config is no result, and a scan that goes wrong must not cost the user the one that they have.
+        if "config" not in files or path != files["config"].resolve():
+            path.unlink(missing_ok=True)
 
 
 def _may_be_report(form: str, path: Path) -> bool:
     with path.open("rb") as file:
-        opening = file.read(64)
+        opening = file.read(64).decode(errors="replace")
     return not opening or path.resolve().suffix.lower() in _SUFFIXES[form] or opening.startswith(_OPENINGS)

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from mlconform.engine.summary import Mention, Summary, TargetReport
-from mlconform.reports.explanation import binding_in_words, unexpected
+from mlconform.reports.explanation import binding_in_words, comparison, unexpected
 
 COLUMNS = ("Where", "Name", "Operation", "Verdict", "Why")
 RIGHTS = "Only definitions were loaded, in a scratch folder. They ran with your rights: that is no sandbox."
@@ -19,21 +19,34 @@ def variants_in_words(target: TargetReport) -> str:
     return ", ".join(f"{name}={value}" for name, value in {**target.variants, **limits}.items())
 
 
+def _in_brief(target: TargetReport) -> str:
+    """The row has the target's name already, and the details have the quoted lines and the wrapper."""
+    if missing := re.search(r"No module named '([\w.]+)'", target.reason):
+        return f"needs {missing[1]}: install it, or use --python"
+    text = target.reason.removeprefix("it ").removeprefix(f"{target.target} ")
+    return re.sub(r'(?s)File ".*?", (line \d+)\n.*\n(\w+Error: .*)', r"\2 (\1)", text)
+
+
 def why(target: TargetReport) -> str:
     """Return the cause in a few words."""
     failures = unexpected(target)
     if target.verdict is None:
-        text = target.reason.removeprefix("it ") or target.summary
+        text = _in_brief(target) or target.summary
     elif target.verdict == "incomplete":
         text = "declined: " + next(
             result.message for result in target.results if result.verdict == "incomplete"
         )
+    elif target.baseline_problems:
+        text = f"differs from the baseline: {target.baseline_problems[0]}"
     elif failures:
         first = failures[0]
         result = next(result for result in target.results if result.requirement == first.requirement)
         rule = first.requirement if not target.operation else first.requirement.partition(".")[2]
-        plain = f"{rule} is wrong" + f" from {result.breaking_point}" * bool(result.breaking_point)
+        plain = f"{rule} is wrong from {result.breaking_point}" if result.breaking_point else ""
+        plain = plain or f"{rule}: {comparison(first.what, first.expected, first.got)}"
         text = re.split(r"(?<=[a-z0-9)])[.:] ", first.cause)[0] or first.error.partition(" (at ")[0] or plain
+    elif target.baseline_problems is not None and target.verdict != "conforms":
+        text = "as in the baseline"
     else:
         text = variants_in_words(target)
     return textwrap.shorten(text.rstrip("."), 90, placeholder=" ...")
@@ -67,6 +80,6 @@ def mentions(summary: Summary) -> dict[str, list[str]]:
     groups = {
         "Looks like a model, and is outside the spec": listed(summary.outside_the_spec),
         "Named like an operation, and passed over as something else": listed(summary.passed_over),
-        "Could not be read": listed(summary.unreadable, reasons=True),
+        "Could not be read or loaded": listed(summary.unreadable, reasons=True),
     }
     return {heading: list(dict.fromkeys(lines)) for heading, lines in groups.items() if lines}

@@ -8,11 +8,11 @@ from mlconform.engine.report import Report, verdict_of
 from mlconform.engine.summary import Summary
 from mlconform.reports.several import why
 
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_STARTS_A_FORMULA) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_STARTS_A_FORMULA) else cell
 
 
 def as_csv(summary: Report | Summary) -> str:

@@ -1,7 +1,9 @@
 """Finds the definitions that may implement an operation, in any number of files."""
 
+import gc
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -51,6 +53,19 @@ class Found:
     unreadable: dict[str, str] = field(default_factory=dict)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Syntax trees have no cycles, and the collector would go over each of them again and again."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def find_candidates(paths: Sequence[Path]) -> Found:
     files = source_files(paths)
     found = Found(len(files))
@@ -59,11 +74,12 @@ def find_candidates(paths: Sequence[Path]) -> Found:
             if file.stat().st_size > _MOST_MEGABYTES * 2**20:
                 raise Unusable(f"it is larger than the limit of {_MOST_MEGABYTES} MB")
             cells = read_cells(file)
-        except (Unusable, OSError) as error:
+            # Parsing is the slow part, and most files have nothing of interest.
+            guesses = list(Outline(file, cells).guesses()) if any(map(_is_of_interest, cells)) else []
+        except (Unusable, OSError, RecursionError) as error:
             found.unreadable[printable(shown)] = printable(str(error), 200)
             continue
-        # Parsing is the slow part, and most files have nothing of interest.
-        for guess in Outline(file, cells).guesses() if any(map(_is_of_interest, cells)) else ():
+        for guess in guesses:
             (found.candidates if guess.operations else found.outside).append(
                 Candidate(str(file), shown, guess)
             )

@@ -1,7 +1,10 @@
 """Walks folders for Python files and notebooks, past environments and whatever Git ignores."""
 
+import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -22,21 +25,20 @@ def source_files(paths: Sequence[Path]) -> dict[Path, str]:
             raise UsageError(f"There is no file or folder {path}.")
         if not path.is_dir() and path.suffix not in _SUFFIXES:
             raise UsageError(f"{path} is neither a folder, a .py file nor a notebook.")
-        for file in _walk(path, []) if path.is_dir() else [path]:
+        for file in _walk(path, [], is_named=True) if path.is_dir() else [path]:
             shown = file if len(paths) > 1 else file.relative_to(path if path.is_dir() else path.parent)
             found.setdefault(file.resolve(), (file, shown.as_posix()))
     return dict(found.values())
 
 
-def _walk(folder: Path, ignores: Ignores) -> Iterator[Path]:
-    if (rules := folder / ".gitignore").is_file():
-        ignores = [
-            *ignores,
-            (folder, GitIgnoreSpec.from_lines(rules.read_text("utf-8-sig", "replace").splitlines())),
-        ]
+def _walk(folder: Path, ignores: Ignores, is_named: bool = False) -> Iterator[Path]:
     try:
+        if (rules := folder / ".gitignore").is_file():
+            ignores = [*ignores, (folder, _read_rules(rules))]
         entries = sorted(folder.iterdir())
     except PermissionError:
+        return
+    if not is_named and any(entry.name in _MARKS_OF_AN_ENVIRONMENT for entry in entries):
         return
     for entry in entries:
         if entry.name.startswith(".") or entry.name in _NO_OWN_CODE:
@@ -44,8 +46,16 @@ def _walk(folder: Path, ignores: Ignores) -> Iterator[Path]:
         if entry.suffix in _SUFFIXES and entry.is_file():
             yield from [] if _is_ignored(entry, "", ignores) else [entry]
         elif entry.is_dir() and not entry.is_symlink() and not _is_ignored(entry, "/", ignores):
-            is_environment = any((entry / mark).exists() for mark in _MARKS_OF_AN_ENVIRONMENT)
-            yield from [] if is_environment else _walk(entry, ignores)
+            yield from _walk(entry, ignores)
+
+
+def _read_rules(file: Path) -> GitIgnoreSpec:
+    """Git passes over a line that is no pattern."""
+    patterns: list[Any] = []
+    for line in file.read_text("utf-8-sig", "replace").splitlines():
+        with contextlib.suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)
 
 
 def _is_ignored(path: Path, end: str, ignores: Ignores) -> bool:

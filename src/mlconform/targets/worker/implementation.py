@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...spelling import suggestion
-from .binding import Binding
 from .describing import check_options, describe, why_no_proposal
 from .errors import Unusable, describe_error, reply_to
+from .given import given_proposal
 from .loading import (
     Either,
     bundled_adapters,
@@ -94,7 +94,7 @@ class Implementation:
     def _first(self, operation: str, bundled: bool) -> dict[str, Any]:
         """Describe the binding that the user gave, or else the likeliest."""
         offer, given = self._offers[operation], self._request.get("binding")
-        proposal = Proposal(Binding.read(given)) if given else offer.first_proposal()
+        proposal = given_proposal(offer, given) if given else offer.first_proposal()
         if not proposal:
             self._unusable[operation] = f"it could not be called: {why_no_proposal(offer)}."
             return {}

@@ -38,7 +38,7 @@ class Offer:
         method: str = "",
         scanning: bool = False,
     ) -> None:
-        self.subject, self.method, self._module = subject, method, module
+        self.subject, self.method, self.module = subject, method, module
         self.is_class = inspect.isclass(subject)
         is_model = self.is_class and (
             signature["fields"] or hasattr(subject, "fit") or not has_method(subject, "__call__")
@@ -75,23 +75,23 @@ class Offer:
     def _shapes(self) -> Iterator[Proposal]:
         wanted, subject = self.wanted, self.subject
         if self.driver:
-            yield from model_proposals(wanted, subject, self._module, self.driver.call)
+            yield from model_proposals(wanted, subject, self.module, self.driver.call)
             return
         trains = wanted.is_fit and inspect.isfunction(subject) and "queries" not in parameters_of(subject)
         driver = driver_for(wanted.signature) if trains and numpy() else None
         for proposal in (
-            model_proposals(self._driven(driver), subject, self._module, driver.call) if driver else ()
+            model_proposals(self._driven(driver), subject, self.module, driver.call) if driver else ()
         ):
             # A function that the user names is first taken as the spec describes it.
             yield proposal.but(0 if wanted.scanning else 1.1)
-        for proposal in function_proposals(wanted, subject, self._module, self.method):
+        for proposal in function_proposals(wanted, subject, self.module, self.method):
             yield proposal.but(0.2 * wanted.scanning)
 
     def call_for(self, table: Mapping[str, Any]) -> FunctionCall | ModelCall:
         key = repr(table)
         if key not in self._calls:
             binding, signature = Binding.read(table), self.wanted.signature
-            details = (self.subject, self._module, signature, binding, self.wanted.params)
+            details = (self.subject, self.module, signature, binding, self.wanted.params)
             has_predictor = not self.is_class and binding.call not in ("", "__call__")
             driver = driver_for(signature) if has_predictor else self.driver
             self._calls[key] = ModelCall(Estimator(*details), driver) if driver else FunctionCall(*details)

@@ -5,6 +5,7 @@ import __future__
 
 import ast
 import builtins
+import contextlib
 import dis
 import linecache
 import re
@@ -16,7 +17,7 @@ from typing import Any, Dict
 
 from ..errors import FromScript
 from .reading import Statement, read_cells, statements_of, with_nested
-from .stand_ins import DISPLAYS, as_float, silent_print
+from .stand_ins import DISPLAYS, OTHER_BUILTINS, as_float, silent_print
 from .statements import (
     AS_FLOAT,
     DEFINITIONS,
@@ -26,7 +27,7 @@ from .statements import (
     is_constant,
     names_bound_by,
     names_read_by,
-    patched_class,
+    patched_name,
 )
 
 _NOT_FOUND: Any = object()
@@ -103,6 +104,8 @@ class Definitions(Dict[str, Any]):
         value = self._define(name)
         if value is not _NOT_FOUND:
             return value
+        if name in OTHER_BUILTINS:
+            return self.setdefault(name, OTHER_BUILTINS[name])
         if not hasattr(builtins, name) and (self._runs_others or name in _USUAL_ALIASES):
             raise FromScript(f"it reads {name}, which this file neither defines nor imports")
         if not hasattr(builtins, name):
@@ -145,9 +148,11 @@ class Definitions(Dict[str, Any]):
         expose_settings(node)
         allow_former_floats(node)
         self._run(statement)
-        for patch in self.statements[places[0] :] if isinstance(node, ast.ClassDef) else ():
-            if not isinstance(patch.node, SyntaxError) and patched_class(patch.node) == name:
-                self._run(patch)
+        for patch in self.statements[places[0] :]:
+            if not isinstance(patch.node, SyntaxError) and patched_name(patch.node) == name:
+                # The script may go on to store its own data there.
+                with contextlib.suppress(FromScript):
+                    self._run(patch)
 
     def _import(self, name: str, places: list[int]) -> None:
         """Import this one name. Another statement may add a submodule, or stand in if this one fails."""

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import ast
+import contextlib
+import io
 import json
 import re
+import textwrap
+import tokenize
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import Unusable
 
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$", re.MULTILINE)
+# A line of a long expression may start with `% 2` or `!= 0`.
+_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:(?:%%?[a-z]|^%|!(?!=)|\?).*|[\w.]+\?+)$", re.MULTILINE)
 _PYLAB = re.compile(r"^%pylab.*", re.MULTILINE)
 _AS_PYLAB = "from numpy import *; import numpy as np, pylab as plt"
 _TOP_LEVEL = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
@@ -36,20 +41,45 @@ class Statement(NamedTuple):
 
 
 def read_cells(path: Path) -> list[Cell]:
-    # A comment in another encoding is no reason to refuse the code.
-    text = path.read_text("utf-8-sig", "replace")
+    text = _decoded(path.read_bytes())
     if path.suffix != ".ipynb":
-        return [Cell(0, str(path), text)]
+        return [Cell(0, str(path), _as_lines([text]))]
+    if not text.strip():
+        raise Unusable("it is empty")
     try:
-        notebook = json.loads(text)
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
+        notebook = json.loads(text, strict=False)
+        sheets = [notebook] if "cells" in notebook else notebook["worksheets"]
         return [
-            Cell(number, f"{path}, cell {number}", "".join(cell.get("source") or cell.get("input") or ""))
-            for number, cell in enumerate(cells, 1)
+            Cell(number, f"{path}, cell {number}", _code_of(cell))
+            for number, cell in enumerate((cell for sheet in sheets for cell in sheet["cells"]), 1)
             if cell["cell_type"] == "code"
         ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise Unusable(f"it is no Jupyter notebook ({type(error).__name__}: {error})") from None
+    except (ValueError, RecursionError) as error:
+        raise Unusable(f"it is no Jupyter notebook, since its JSON is broken: {error}") from None
+    except (LookupError, TypeError, AttributeError):
+        raise Unusable("it is no Jupyter notebook, since it has no list of cells") from None
+
+
+def _decoded(data: bytes) -> str:
+    """A comment in another encoding is no reason to refuse the code."""
+    encoding = json.detect_encoding(data)
+    with contextlib.suppress(SyntaxError, LookupError):
+        declared = tokenize.detect_encoding(io.BytesIO(data).readline)[0] if encoding == "utf-8" else encoding
+        return data.decode(declared, "replace")
+    return data.decode(encoding, "replace")
+
+
+def _as_lines(parts: list[str]) -> str:
+    # Format 2 of notebooks kept its lines without their ends.
+    separator = "" if any(part.endswith(("\n", "\r")) for part in parts) else "\n"
+    return io.StringIO(separator.join(parts), newline=None).read()
+
+
+def _code_of(cell: dict[str, Any]) -> str:
+    source = cell.get("source") or cell.get("input") or ""
+    text = _as_lines([source] if isinstance(source, str) else source)
+    # IPython runs a cell that is indented as a whole.
+    return textwrap.dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text
 
 
 def _parse(text: str, cell: Cell) -> list[ast.stmt]:

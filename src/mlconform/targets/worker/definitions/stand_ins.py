@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 from types import ModuleType
@@ -41,6 +42,18 @@ class Inert:
 
 def silent_print(*values: Any, **keywords: Any) -> None:
     """A fit that prints every step would spend most of its time on that."""
+
+
+# What IPython or Python 2 defines without an import.
+OTHER_BUILTINS = {
+    "display": silent_print,
+    "get_ipython": Inert(),
+    "xrange": range,
+    "reduce": functools.reduce,
+    "long": int,
+    "unicode": str,
+    "basestring": str,
+}
 
 
 class FormerNumpy(ModuleType):

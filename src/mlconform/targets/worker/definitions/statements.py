@@ -10,21 +10,8 @@ from ..names import SETTINGS, is_called
 
 # Calls that a constant may hold. They read no file and change nothing, and are quick.
 _HARMLESS_CALLS = {
-    *(
-        "float",
-        "int",
-        "dict",
-        "list",
-        "set",
-        "tuple",
-        "frozenset",
-        "range",
-        "len",
-        "min",
-        "max",
-        "abs",
-        "object",
-    ),
+    *("float", "int", "dict", "list", "set", "tuple", "frozenset", "object"),
+    *("range", "len", "min", "max", "abs"),
     *("array", "asarray", "finfo", "iinfo", "log", "log2", "log10", "exp", "sqrt", "float32", "float64"),
     *("namedtuple", "NamedTuple", "TypeVar", "NewType", "Enum", "defaultdict", "partial", "vectorize"),
     *("getLogger", "default_rng", "RandomState", "Random", "staticmethod"),
@@ -74,10 +61,12 @@ def is_constant(node: ast.AST, inert: Container[str] = ()) -> bool:
     return not loops and all(getattr(f, "id", getattr(f, "attr", "")) in _HARMLESS_CALLS for f in calls)
 
 
-def patched_class(node: ast.AST) -> str:
-    """Return the class's name in `Model.predict = predict`."""
-    target = node.targets[0] if isinstance(node, ast.Assign) and is_constant(node) else None
-    return getattr(target.value, "id", "") if isinstance(target, ast.Attribute) else ""
+def patched_name(node: ast.AST) -> str:
+    """Return the first name in `Model.predict = predict` or `SETTINGS["base"] = 2`."""
+    target = node.targets[0] if isinstance(node, ast.Assign) else None
+    if isinstance(target, (ast.Attribute, ast.Subscript)) and is_constant(node):
+        return getattr(target.value, "id", "")
+    return ""
 
 
 def allow_former_floats(definition: ast.AST) -> None:
