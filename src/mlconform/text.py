@@ -35,6 +35,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def comparison(what: str, expected: str, got: str) -> str:
+    return f"{what}{': ' * bool(what)}expected {expected}, got {got}"
+
+
 def short_number(value: float) -> str:
     """Print 10000.0 as 1e4 and 40.0 as 40."""
     if value and not 1e-2 <= abs(value) < 1e4:

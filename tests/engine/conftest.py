@@ -27,6 +27,13 @@ class Run:
         return only
 
 
+def words_of(line):
+    """Split as a shell does, but keep the backslashes of a Windows path."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    return list(lexer)
+
+
 class Project:
     """A user's folder, with the command line run in it."""
 
@@ -39,7 +46,7 @@ class Project:
 
     def run(self, line):
         handlers = {stop: signal.getsignal(stop) for stop in STOP_SIGNALS}
-        result = CliRunner().invoke(main, shlex.split(line), prog_name="mlconform")
+        result = CliRunner().invoke(main, words_of(line), prog_name="mlconform")
         for stop, handler in handlers.items():
             signal.signal(stop, handler)
         return Run(result.exit_code, result.output, None)

@@ -112,7 +112,9 @@ def test_importing_is_light_and_changes_nothing_in_hypothesis(tmp_path):
         assert not {"hypothesis", "numpy"} & sys.modules.keys()
         from hypothesis import configuration, settings
         def state():
-            return repr(settings.default), repr(configuration.storage_directory(intent_to_write=False).path)
+            folder = configuration.storage_directory(intent_to_write=False)
+            # Older versions return the path itself.
+            return repr(settings.default), getattr(folder, "path", folder)
         before = state()
         from mlconform import strategies
         strategies.inputs("ridge")

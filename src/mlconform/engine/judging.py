@@ -15,11 +15,10 @@ from mlconform.engine.conventions import default_conventions, settle_choices, un
 from mlconform.engine.declarations import read_declarations
 from mlconform.engine.report import Verdict
 from mlconform.oracles.materiality import material_checks
-from mlconform.reports.explanation import comparison
 from mlconform.spelling import suggestion
 from mlconform.targets.protocol import Returned
 from mlconform.targets.worker.values import to_json
-from mlconform.text import printable, without_latex
+from mlconform.text import comparison, printable, without_latex
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import Finding, first_failure
 from mlconform.vocabulary.operation import Check, Operation

@@ -8,7 +8,7 @@ from typing import Any
 from mlconform.document.spec import spec
 from mlconform.engine.report import NOT_OFFERED, Failure, Report, Result
 from mlconform.targets.worker.loading import split_target
-from mlconform.text import counted
+from mlconform.text import comparison, counted
 
 COLUMNS = ("Chapter", "Operations", "Pass", "Fail", "Fragile", "Unchecked", "Worst pass")
 _FORMS = {
@@ -48,10 +48,6 @@ def binding_in_words(name: str, binding: Mapping[str, Any]) -> str:
 
 def headline(failure: Failure) -> str:
     return f"{'ERROR' if failure.error else 'FAIL'} {failure.requirement} ({failure.level})"
-
-
-def comparison(what: str, expected: str, got: str) -> str:
-    return f"{what}{': ' * bool(what)}expected {expected}, got {got}"
 
 
 def details(failure: Failure, results: Sequence[Result]) -> list[str]:
