@@ -121,4 +121,5 @@ nav:
       - reference/untested.md
   - Project:
       - measurements.md
+      - architecture.md
       - contributing.md
