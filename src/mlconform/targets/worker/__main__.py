@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import importlib
 import importlib.util
 import json
@@ -50,6 +51,8 @@ def main() -> None:
     target["param"] = {name: read_literal(text) for name, text in target["param"].items()}
     implementation, handshake = start(target)
     send(handshake)
+    # A library leaves a great many objects that live to the end. Each full collection would walk them all.
+    gc.freeze()
     for line in requests:
         request = json.loads(line)
         send({"id": request["id"], **implementation.call(request, isolated=True)})

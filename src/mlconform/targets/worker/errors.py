@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dis
+import functools
 import importlib
 import sysconfig
 import traceback
@@ -38,6 +39,7 @@ def is_installed(file: str) -> bool:
     return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)
 
 
+@functools.lru_cache(maxsize=1024)
 def is_stub(code: CodeType) -> bool:
     """Say whether a function does nothing, or nothing but raise NotImplementedError."""
     steps = list(dis.get_instructions(code))
