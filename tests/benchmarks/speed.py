@@ -1,12 +1,12 @@
 """Times the suite through each interface, beside what a user would run instead. Run it on an idle machine."""
 
-import itertools
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -15,6 +15,8 @@ PYTHON = sys.executable
 MLCONFORM = str(Path(PYTHON).with_name("mlconform"))
 LOGISTIC = ["sklearn.linear_model:LogisticRegression", "--as", "logistic_regression"]
 
+IMPORT = "from sklearn.linear_model import LogisticRegression"
+
 CHECK_ESTIMATOR = """
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import check_estimator
@@ -22,7 +24,7 @@ check_estimator(LogisticRegression(), on_fail=None)
 """
 
 PLAIN_HYPOTHESIS = """
-import time
+from pathlib import Path
 import numpy as np
 from hypothesis import HealthCheck, assume, given, settings, strategies as st
 from hypothesis.extra.numpy import arrays
@@ -30,7 +32,7 @@ from sklearn.linear_model import LogisticRegression
 
 judged = 0
 
-@settings(max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=1000, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     arrays(float, (20, 3), elements=st.floats(-3, 3), fill=st.nothing()),
     arrays(int, 20, elements=st.integers(0, 1), fill=st.nothing()),
@@ -42,88 +44,89 @@ def test_gradient_vanishes(X, y):
     assert np.abs(X.T @ (model.predict_proba(X)[:, 1] - y) + model.coef_[0]).max() < 1e-3
     judged += 1
 
-started = time.perf_counter()
 test_gradient_vanishes()
-print(judged / (time.perf_counter() - started))
+Path("judged").write_text(str(judged))
 """
 
-OUR_RATE = """
-import sys, time
-from mlconform.engine.cases import cases_of
-from mlconform.engine.session import Session
-from mlconform.engine.options import read_options
 
-given = {"target": sys.argv[1], "as": sys.argv[3], "jobs": int(sys.argv[4])}
-with Session(read_options(given)) as session:
-    examination = session.examination(sys.argv[3])
-    time.sleep(1)  # Let every worker finish starting.
+@dataclass
+class Cost:
+    """The best of some runs, in seconds. `cpu` includes the workers, and `memory` is the largest one's MB."""
+
+    wall: float
+    cpu: float
+    memory: int
+
+    def __str__(self):
+        return f"{self.wall:.2f} s, {self.cpu:.2f} s of CPU"
+
+
+def once(command):
     started = time.perf_counter()
-    # The default cases were drawn and solved during start-up. Those of another seed count that work too.
-    fresh = sys.argv[5] == "fresh"
-    examination.run(cases_of(examination.examiner.operation, 1) if fresh else session.cases(sys.argv[3]))
-    print(examination.report(diagnose=False).cases / (time.perf_counter() - started))
-"""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    # A verdict of `fails` is status 1, and from any other command that is a crash.
+    if process.returncode not in ((0, 1) if command[:2] == [MLCONFORM, "check"] else (0,)):
+        raise click.ClickException(f"{command} exited with {process.returncode}")
+    return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
 
 
-def timed(command, repeats):
-    """Return the best wall time, and the peak memory in MB of any one process."""
-    times, memory = [], 0
-    for _ in range(repeats):
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - started)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            raise click.ClickException(f"{command} exited with {process.returncode}")
-        memory = max(memory, usage.ru_maxrss // 1024)
-    return min(times), memory
+def timed(repeats, *commands):
+    """The commands take turns, so that a busy spell falls on all of them."""
+    rounds = [[once(command) for command in commands] for _ in range(repeats)]
+    return [Cost(*map(min, zip(*runs))) for runs in zip(*rounds)]
 
 
-def rate(script, *arguments):
-    environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    command = [PYTHON, "-W", "ignore", "-c", script, *arguments]
-    return max(float(subprocess.check_output(command, env=environment)) for _ in range(2))
+def row(what, ours, other="", ratio=""):
+    click.echo(f"| {what} | {ours} | {other} | {ratio} |")
 
 
-def row(what, ours, other="", ratio=None):
-    click.echo(f"| {what} | {ours} | {other} | {'' if ratio is None else f'{ratio:.2f}'} |")
+def ratios(first, second):
+    return f"{first.wall / second.wall:.2f}, {first.cpu / second.cpu:.2f} by CPU"
 
 
-def against_alternatives(repeats):
-    plain = rate(PLAIN_HYPOTHESIS)
-    for cases, jobs in itertools.product(("drawn", "fresh"), "12"):
-        ours = rate(OUR_RATE, *LOGISTIC, jobs, cases)
-        what = f"Cases a second on `LogisticRegression`, {cases}, `--jobs {jobs}`"
-        row(what, f"{ours:.0f}", f"{plain:.0f}, a plain Hypothesis test", ours / plain)
+def rates(repeats):
+    """Both sides are whole processes, less the time that importing the class takes."""
+    ours = [[MLCONFORM, "check", *LOGISTIC, "--jobs", jobs, "--json", "report.json"] for jobs in "12"]
+    scripts = [[PYTHON, "-c", script] for script in (IMPORT, PLAIN_HYPOTHESIS, CHECK_ESTIMATOR)]
+    one, two, library, plain, theirs = timed(repeats, *ours, *scripts)
 
-    ours = timed([MLCONFORM, "check", *LOGISTIC, "--json", "report.json"], repeats)[0]
-    other = timed([PYTHON, "-c", CHECK_ESTIMATOR], repeats)[0]
-    what = f"That class, whole process, {json.loads(Path('report.json').read_text())['cases']:,} cases"
-    row(what, f"{ours:.2f} s", f"{other:.2f} s, `check_estimator`", ours / other)
+    def per_case(cost, cases, imports=1):
+        return Cost((cost.wall - library.wall) / cases, (cost.cpu - imports * library.cpu) / cases, 0)
 
-    ours = timed([MLCONFORM, "check", "my_ml.py:sigmoid"], repeats)[0]
-    other = timed([PYTHON, "-c", "import numpy, sympy"], repeats)[0]
-    row(
-        "One closed form, whole process",
-        f"{ours:.2f} s",
-        f"{other:.2f} s, `import numpy, sympy`",
-        ours / other,
+    def rate(cost):
+        return f"{1 / cost.wall:.0f}, {1 / cost.cpu:.0f} by CPU"
+
+    cases = json.loads(Path("report.json").read_text())["cases"]
+    other = per_case(plain, int(Path("judged").read_text()))
+    for jobs, cost in ((2, two), (1, one)):
+        own = per_case(cost, cases, imports=jobs)
+        what = f"Cases a second on `LogisticRegression`, `--jobs {jobs}`"
+        row(what, rate(own), f"{rate(other)}, a plain Hypothesis test", ratios(other, own))
+    row(f"That class, {cases:,} cases", two, f"{theirs}, `check_estimator`", ratios(two, theirs))
+    row("Importing that class", "", library)
+
+
+def start_up(repeats):
+    ours, other = timed(
+        repeats, [MLCONFORM, "check", "my_ml.py:sigmoid"], [PYTHON, "-c", "import numpy, sympy"]
     )
+    row("One closed form", ours, f"{other}, `import numpy, sympy`", ratios(ours, other))
 
 
-def whole_runs():
-    row("`check reference`", "{:.1f} s, {} MB".format(*timed([MLCONFORM, "check", "reference"], 2)))
-    (one, _), (two, memory) = (
-        timed([MLCONFORM, "check", "sklearn", "--jobs", jobs, "--json", f"{jobs}.json"], 1) for jobs in "12"
-    )
+def reference(repeats):
+    [cost] = timed(min(repeats, 2), [MLCONFORM, "check", "reference"])
+    row("`check reference`", f"{cost}, {cost.memory} MB")
+
+
+def sklearn(repeats):
+    commands = ([MLCONFORM, "check", "sklearn", "--jobs", jobs, "--json", f"{jobs}.json"] for jobs in "12")
+    one, two = timed(1, *commands)
     same = "the same" if Path("1.json").read_text() == Path("2.json").read_text() else "ANOTHER"
-    row(
-        "`check sklearn --jobs 2`",
-        f"{two:.1f} s, {memory} MB",
-        f"{one:.1f} s and {same} report, `--jobs 1`",
-        one / two,
-    )
+    beside = f"{one} and {same} report, `--jobs 1`"
+    row("`check sklearn --jobs 2`", f"{two}, {two.memory} MB", beside, ratios(two, one))
 
 
 def interfaces(repeats):
@@ -146,23 +149,28 @@ def interfaces(repeats):
         "`explain`": [MLCONFORM, "explain", "roc_auc.ties"],
     }
     for what, command in commands.items():
-        row(what, f"{timed(command, repeats)[0]:.2f} s")
+        row(what, *timed(repeats, command))
     for name, *arguments in (["prove"], ["vectors", "vectors"]):
-        row(f"`{name}`", f"{timed([MLCONFORM, name, *arguments], 1)[0]:.1f} s")
+        row(f"`{name}`", *timed(1, [MLCONFORM, name, *arguments]))
+
+
+PARTS = {part.__name__: part for part in (rates, start_up, reference, sklearn, interfaces)}
 
 
 @click.command(help=__doc__)
 @click.option("--repeats", default=3, help="Runs of each short command, of which the best counts.")
-def main(repeats):
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(repeats, parts):
+    # The cases are tiny, so a library's threads would only add to the CPU time, on either side.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for language in ("python", "javascript"):
             subprocess.run([MLCONFORM, "init", language], check=True, capture_output=True)
         click.echo("| What | mlconform | Beside | Ratio |\n|---|---|---|---|")
-        against_alternatives(repeats)
-        whole_runs()
-        interfaces(repeats)
+        for name in parts or PARTS:
+            PARTS[name](repeats)
 
 
 if __name__ == "__main__":
