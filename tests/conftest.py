@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -8,6 +9,8 @@ from mlconform import UsageError
 # The suite's matrices are tiny, and test processes run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# The cases of every operation stay in memory, and walking them for garbage took a tenth of the time.
+gc.set_threshold(50_000, 20, 20)
 
 
 def pytest_addoption(parser):
