@@ -89,10 +89,12 @@ nav:
           - misconceptions.md
   - Run:
       - guide/tutorial.md
+      - guide/scan.md
       - guide/ci.md
       - guide/laws.md
       - reference/commands.md
       - reference/targets.md
+      - reference/bindings.md
       - reference/python.md
       - reference/protocol.md
       - reference/formats.md

@@ -13,13 +13,14 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 FENCE = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PAGES = ["index", "guide/tutorial", "guide/scan", "guide/ci", "reference/bindings", "reference/protocol"]
 
 
-@pytest.mark.parametrize("page", ["guide/tutorial.md", "guide/ci.md", "reference/protocol.md", "index.md"])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_commands_of_a_page(project, page):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     ran = 0
-    for language, file, body in FENCE.findall((DOCS / page).read_text("utf-8")):
+    for language, file, body in FENCE.findall((DOCS / f"{page}.md").read_text("utf-8")):
         if file:
             project.write(file, body)
         for session in body.split("$ ")[1:] if language == "console" else ():
