@@ -42,7 +42,7 @@ def why(target: TargetReport) -> str:
         first = failures[0]
         result = next(result for result in target.results if result.requirement == first.requirement)
         rule = first.requirement if not target.operation else first.requirement.partition(".")[2]
-        plain = f"{rule} is wrong from {result.breaking_point}" if result.breaking_point else ""
+        plain = f"wrong from {result.breaking_point}" if result.breaking_point else ""
         plain = plain or f"{rule}: {comparison(first.what, first.expected, first.got)}"
         text = re.split(r"(?<=[a-z0-9)])[.:] ", first.cause)[0] or first.error.partition(" (at ")[0] or plain
     elif target.baseline_problems is not None and target.verdict != "conforms":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import typing
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from ..errors import Untaken
 from ..literals import read_literal
 from ..values import numpy
 
-Values = Mapping[str, Any]
+Values = typing.Mapping[str, Any]
 ABSENT: Any = object()
 
 
