@@ -73,7 +73,7 @@ WRONG = {
     "no intercept": (LINE, {"spoil": no_intercept}, NO_INTERCEPT),
     "no intercept in ridge": ("ridge", {"spoil": no_intercept}, NO_INTERCEPT),
     "no intercept in an svm": (SVM, {"spoil": no_intercept}, NO_INTERCEPT),
-    "no intercept, labels only": (LOGISTIC, {"shows": "labels", "spoil": no_intercept}, NO_INTERCEPT),
+    "no intercept, labels only": (LOGISTIC, {"shows": "labels", "spoil": no_intercept}, "fits none"),
     "no intercept, in batches": (LINE, {"method": in_batches(4), "spoil": no_intercept}, NO_INTERCEPT),
     "penalty of the wrong sign": (SVM, {"pull": lambda theta: -np.append(0, theta[1:])}, RUNS_AWAY),
     "penalty 10% off": (LOGISTIC, {"pull": lambda theta: np.append(0, 1.1 * theta[1:])}, "wrong strength"),

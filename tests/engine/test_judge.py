@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from mlconform.targets.worker.estimators._trees import tree_of
 from scipy.special import expit
 from sklearn import datasets
 from sklearn.ensemble import (
@@ -22,6 +21,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import mlconform
 from mlconform import judge
 from mlconform.document.examples import reference_functions
+from mlconform.targets.worker.drivers._trees import tree_of
 from support import OPERATIONS, cases
 
 pytestmark = pytest.mark.filterwarnings("ignore")

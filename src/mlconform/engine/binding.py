@@ -97,10 +97,13 @@ def find_binding(
                 probes[key] = choose_probes(attempt.run, restricted(operation, cases, proposal.binding))
             attempt.make(probes[key])
             attempts.append(attempt)
-            if attempt.variants is not None:
+            if attempt.variants is not None and attempt.decided > 0.5:
                 return attempt
             if _is_beyond_bindings(attempt):
                 return _best(attempts)
+        # A noisy solver leaves probes undecided, and so passes under more than one encoding.
+        if passing := [attempt for attempt in attempts if attempt.variants is not None]:
+            return max(passing, key=lambda attempt: attempt.decided)
     return _best(attempts)
 
 
@@ -127,5 +130,8 @@ def could_not_be_called(attempt: Attempt) -> bool:
     if attempt.answered or not attempt.obstacle:
         return False
     proposal, kind = attempt.proposal, attempt.obstacle.kind_of_problem
-    as_specified = proposal.plain and not proposal.guesses and "fit" not in proposal.binding
+    arguments = proposal.binding.get("arguments", {})
+    in_our_words = proposal.binding.keys() == {"arguments"} and list(arguments) == list(arguments.values())
+    is_a_descent = in_our_words and "steps" in arguments
+    as_specified = (proposal.plain or is_a_descent) and not proposal.guesses and "fit" not in proposal.binding
     return kind == "FromScript" or (kind in _OF_THE_INTERFACE and not as_specified)

@@ -17,7 +17,7 @@ from mlconform.engine.variants import explaining_conventions
 from mlconform.targets.bound import Bound
 from mlconform.targets.protocol import Fault, Proposal, Raised, Untaken
 from mlconform.vocabulary.case import Case, admits
-from mlconform.vocabulary.operation import Operation
+from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import sizes_of
 
 _DESCENT_PROBES, _FIT_PROBES, _FORMULA_PROBES = 4, 8, 16
@@ -114,12 +114,22 @@ class Attempt:
         return sum(fine) / max(len(fine), 1)
 
     @cached_property
+    def _explanation(self) -> Conventions | None:
+        return explaining_conventions(self.run, self.calls, self.run.conventions) if self.answered else None
+
+    @cached_property
     def variants(self) -> dict[str, str] | None:
         """The variants under which every probe passes, or None if there are none."""
-        found = self.answered and explaining_conventions(self.run, self.calls, self.run.conventions)
+        found = self._explanation
         if not found:
             return None
         return {k: v for k, v in found.items() if v != self.run.conventions[k] and k not in self.run.choices}
+
+    @cached_property
+    def decided(self) -> float:
+        """The share of the probes on which a solver settled closely enough to be judged."""
+        conventions = self._explanation or self.run.conventions
+        return sum(not call.undecided(conventions) for call in self.calls) / max(len(self.calls), 1)
 
     @property
     def passed(self) -> float:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mlconform import UsageError
 from mlconform.engine.binding import SLIPS
-from mlconform.engine.call import Call
+from mlconform.engine.limits import decline_beyond_limits
 from mlconform.engine.options import Options
 from mlconform.engine.probes import Attempt
 from mlconform.engine.run import Run
@@ -55,8 +55,10 @@ class _Scanning(Session):
         variants = variants or (self.attempt.variants if self.attempt and failing else None) or {}
         if any(changes_requests(run, variant) for variant in variants):
             self.declared[name] = {**run.declared, **variants}
-            return self.put(name)
-        run.declare(variants)
+            run = self.put(name)
+        else:
+            run.declare(variants)
+        decline_beyond_limits(run)
         return run
 
 
@@ -76,7 +78,7 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         own = replace(options, target=target, operation=operation)
         sessions[operation] = stack.enter_context(_Scanning(own))
         attempt = sessions[operation].probe(operation)
-        if attempt and attempt.variants is not None:
+        if attempt and attempt.variants is not None and attempt.decided:
             break
     operation, session = max(
         sessions.items(), key=lambda item: _merit(item[1], candidate.guess.operations.index(item[0]))
@@ -91,7 +93,7 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
     # A decline has no kind, and a misspelt name is a fault however the code is called.
     if attempt.answered < 0.5 and not (attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)):
         return _not_called(candidate, attempt, attempt.obstacle, options)
-    if candidate.guess.certainty == Certainty.POSSIBLE and attempt.passed < 0.5:
+    if candidate.guess.certainty == Certainty.POSSIBLE and not _behaves_like_it(attempt):
         return _passed_over(candidate, operation)
 
     session.operations = [operation]
@@ -125,7 +127,11 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
 def _merit(session: _Scanning, rank: int) -> float:
     """A later guess counts only if the code mostly behaves like it."""
     attempt = session.attempt
-    return (attempt.merit if attempt and (not rank or attempt.passed >= 0.5) else -1) - 0.3 * rank
+    return (attempt.merit if attempt and (not rank or _behaves_like_it(attempt)) else -1) - 0.3 * rank
+
+
+def _behaves_like_it(attempt: Attempt) -> bool:
+    return attempt.passed >= 0.5 and attempt.decided > 0
 
 
 def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bool) -> bool:
@@ -138,10 +144,19 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     # A function that only prints its result returns None, which reads as NaN.
     if not is_fit(attempt.run.operation.name) and all(has_nan(call.output) for call in attempt.calls):
         return False
+    if _only_classifies(attempt):
+        return False
     understood = not attempt.proposal.guesses and not binding.keys() & {"columns", "transposed"}
     if candidate.guess.certainty == Certainty.SURE and understood:
         return True
     return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7
+
+
+def _only_classifies(attempt: Attempt) -> bool:
+    """A supposed regression that answers with nothing but two labels is some classifier."""
+    fitted = [call.output.get("fitted") for call in attempt.calls if isinstance(call.output, dict)]
+    values = {float(value) for one in fitted if one is not None for value in np.ravel(one)}
+    return values in ({0, 1}, {-1, 1})
 
 
 def _passed_over(candidate: Candidate, operation: str) -> TargetReport:

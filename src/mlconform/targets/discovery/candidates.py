@@ -94,6 +94,8 @@ def _is_of_interest(cell: Cell) -> bool:
             return True
     return any(
         words.formulas_shown_by(body, parameters.count(",") + 1)
+        or words.shows_training(re.findall(r"\w+", parameters), body)
+        or "pred" in parameters
         for name, parameters, body in _FUNCTION.findall(cell.text + "\n")
-        if not name.startswith("test_") and parameters.count(",") < 3
+        if not name.startswith("test_")
     )

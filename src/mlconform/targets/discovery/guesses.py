@@ -9,9 +9,11 @@ from pathlib import Path
 from mlconform.targets.discovery import lexicon, words
 from mlconform.targets.discovery.words import Certainty, Meaning
 from mlconform.targets.worker.definitions.reading import Cell, Statement, statements_of, with_nested
-from mlconform.targets.worker.names import FIT, PREDICT, STRENGTH, is_called
+from mlconform.targets.worker.introspection import parts_returned
+from mlconform.targets.worker.names import FIT, PREDICT, STRENGTH, STRONG, is_called
 
 _MOST_STATEMENTS = 12
+_COMMONEST = ("least_squares", "logistic_regression", "knn")
 _DESCENDS = ("logistic_regression", "linear_svm", "least_squares")
 
 
@@ -51,8 +53,12 @@ class Outline:
             elif isinstance(node, ast.ClassDef):
                 yield from self._of_class(blank, node)
                 yield from self._of_methods(blank, node)
+            elif len(metrics := _metrics_returned_by(node)) > 1:
+                yield from map(blank.meaning, metrics)
             elif meaning := self._of_function(name, node.value if isinstance(node, ast.Assign) else node):
                 yield from self._with_penalty(blank.meaning(meaning), node)
+            else:
+                yield from map(blank.meaning, metrics)
 
     def _source(self, name: str) -> str:
         """Return the text of a definition, and of those that it uses."""
@@ -86,11 +92,11 @@ class Outline:
         if meaning and words.is_fit(meaning.operations[0]) and not (fits or predicts or inherits):
             meaning = None
         if not meaning and fits and predicts and not words.means_something_else(node.name):
-            scales = "transform" in methods and "std" in self._source(node.name)
+            scales = not _takes_targets(node) and "std" in self._source(node.name)
             meaning = (
                 Meaning(("standardize",), Certainty.POSSIBLE)
                 if scales
-                else self._by_surroundings(node.name, node)
+                else self._by_surroundings(node.name, node) or Meaning(_COMMONEST, Certainty.POSSIBLE)
             )
         unclear = bool(meaning and words.is_fit(meaning.operations[0]) and not (fits or predicts))
         blank = replace(blank, is_model=fits and predicts, is_part=node.name in self._bases or unclear)
@@ -119,7 +125,8 @@ class Outline:
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
             meaning = None
         if not meaning and not words.means_something_else(name):
-            trains = is_called(name, lexicon.TRAINER)
+            text = _text_of(self._definitions[name])
+            trains = is_called(name, lexicon.TRAINER) or words.shows_training(parameters, text)
             meaning = (
                 self._by_surroundings(name, function) if trains else self._by_body(name, function, parameters)
             )
@@ -147,7 +154,7 @@ class Outline:
         shown = words.fits_shown_by(self._source(name))
         named = words.fits_named_in(_docstring(node)) or self._context
         descends = is_called(name, r"\w*(?:scent|gd|newton|irls|regres)\w*")
-        if descends:
+        if descends or (isinstance(node, ast.FunctionDef) and not shown):
             shown = [operation for operation in (*shown, "least_squares") if operation in _DESCENDS]
         agreed = [one for one in named if one in shown or (one == "ridge" and "least_squares" in shown)]
         operations = words.with_next([*agreed, *shown[:2], *named[:1]])[:3]
@@ -171,7 +178,9 @@ class Outline:
             return Meaning(("newton_boosting", first), Certainty.POSSIBLE)
         by_ratio = first.endswith("tree") and shows("gain_?(?:ratio|rate)|split_?info|intrinsic")
         averages = first == "knn" and shows("mean") and (shows("regress") or "regress" in self._stem.lower())
-        return meaning._replace(certainty=Certainty.POSSIBLE) if by_ratio or averages else meaning
+        is_function = not isinstance(self._definitions[name].node, ast.ClassDef)
+        rescales = is_function and first in (*_DESCENDS, "ridge") and shows(lexicon.RESCALES)
+        return meaning._replace(certainty=Certainty.POSSIBLE) if by_ratio or averages or rescales else meaning
 
     def _with_penalty(self, guess: Guess, node: ast.AST) -> Iterator[Guess]:
         """A linear regression with an L2 penalty of its own is two implementations."""
@@ -187,6 +196,23 @@ class Outline:
             yield replace(
                 guess, operations=("ridge",), certainty=min(guess.certainty, Certainty.LIKELY), is_part=True
             )
+
+
+def _metrics_returned_by(node: ast.AST) -> list[Meaning]:
+    """One function may return several metrics of the truth and the predictions."""
+    if not isinstance(node, ast.FunctionDef) or not 2 <= len(node.args.args) - len(node.args.defaults) <= 4:
+        return []
+    named = filter(None, (words.meaning_of(name, False) for name in parts_returned(node).values()))
+    metrics = {one.operations[0] for one in named if words.is_metric(one.operations[0])}
+    is_given_both = any(is_called(one.arg, STRONG["y_pred"] + "|tp") for one in node.args.args)
+    return [Meaning((metric,), Certainty.LIKELY) for metric in sorted(metrics) if is_given_both]
+
+
+def _takes_targets(node: ast.ClassDef) -> bool:
+    fits = [
+        part.args for part in node.body if isinstance(part, ast.FunctionDef) and is_called(part.name, FIT)
+    ]
+    return any(len(fit.args) - len(fit.defaults) > 2 for fit in fits)
 
 
 def _defined_by(statement: Statement) -> str:

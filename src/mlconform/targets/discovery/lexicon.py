@@ -115,9 +115,16 @@ MODEL_SIGNS = {
     "logistic_regression": r"sigmo|expit|logistic|exp\(\s*-|逻辑|로지스틱",
     "least_squares": r"inv\(|lstsq|solve\(|\.I\b|dot\(|matmul| @ |slope|线性回归|선형",
 }
+# What the body of a function shows if it trains a linear model: a loop with an update, or a linear solve.
+TRAINING_SIGNS = (
+    r"(?s)\b(?:for|while)\b.*?(?:\b(\w+) *= *\1 *[-+]|\w *[-+]=) *\(?[\w.]+(?: */ *\w+\)?)? *\*",
+    r"(?:inv|lstsq|solve)\(.*(?:\.T\b|transpose)|\.T\b.*\.I\b",
+)
+# Scaled inside, the data gives weights that mean nothing without the scales.
+RESCALES = r"std\(|normali[sz]|standardi[sz]|scaler"
 # What the body of a short function shows: how many parameters it has, and patterns that all occur.
 FORMULA_SIGNS = {
-    "sigmoid": ((1,), [r"/ *\(1\.?0? *\+ *[\w.]*exp\( *-"]),
+    "sigmoid": ((1,), [r"/ *\( *1\.?0? *\+ *\(?[\w.]*(?:exp\(|e *\*\*|pow\w*\([\w.]*e,)[ (]*-"]),
     "softmax": ((1,), [r"exp\(", r"/ *[\w.]*sum\(|/ *\w+\.sum\("]),
     "entropy": ((1,), [r"log2\(|log\(.*, *2\)"]),
     "standardize": ((1, 2), [r"mean\(", r"std\(", r"\) */"]),

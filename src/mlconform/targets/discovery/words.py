@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlconform.document.spec import spec
 from mlconform.targets.discovery import lexicon
-from mlconform.targets.worker.names import snake_case
+from mlconform.targets.worker.names import WEAK, is_called, snake_case
 
 
 class Certainty(enum.IntEnum):
@@ -55,6 +55,10 @@ def is_fit(operation: str) -> bool:
     return "queries" in signature.inputs and "y" in signature.arguments
 
 
+def is_metric(operation: str) -> bool:
+    return "y_pred" in spec().signatures[operation].arguments
+
+
 @cache
 def meaning_of(name: str, is_model: bool) -> Meaning | None:
     """`is_model` says which kind of operation to prefer, for a word such as `logistic`."""
@@ -73,6 +77,7 @@ def meaning_of(name: str, is_model: bool) -> Meaning | None:
     rest = [word for word in (words[: match.start()] + "_" + words[match.end() :]).split("_") if word]
     said = {word for op, other in best if is_fit(op) == is_fit(operation) for word in other[0].split("_")}
     rest = [word for word in rest if word not in said or operation not in ("ridge", "id3_tree")]
+    rest = [word for word in rest if word != "node" or operation not in ("entropy", "gini")]
     if any(_SOMETHING_ELSE.fullmatch(word) for word in rest) or _changes_meaning(operation, rest):
         return None
     certainty = Certainty.LIKELY if _AMBIGUOUS.fullmatch(match[0]) else Certainty.SURE
@@ -119,6 +124,11 @@ def fits_shown_by(source: str) -> list[str]:
     return [
         operation for operation, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source, re.IGNORECASE)
     ]
+
+
+def shows_training(parameters: list[str], source: str) -> bool:
+    takes_data = all(any(is_called(name, WEAK[role]) for name in parameters) for role in ("y", "X"))
+    return takes_data and any(re.search(sign, source) for sign in lexicon.TRAINING_SIGNS)
 
 
 def formulas_shown_by(source: str, parameters: int) -> tuple[str, ...]:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
+import keyword
 import textwrap
 from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any, Dict
 
 from .errors import is_installed, is_stub
+from .names import SETTINGS, is_called
 
 Parameters = Dict[str, inspect.Parameter]
 REQUIRED = inspect.Parameter.empty
@@ -21,7 +24,39 @@ def parameters_of(function: Callable[..., Any]) -> Parameters:
         parameters = inspect.signature(function).parameters
     except (TypeError, ValueError):
         return {}
-    return {name: p for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    named = {name: p for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    for rest in (name for name, p in parameters.items() if p.kind == p.VAR_KEYWORD):
+        named = {**named, **{p.name: p for p in _keywords_read(function, rest) if p.name not in named}}
+    return named
+
+
+def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
+    """Yield the parameters that code takes out of its **kwargs, as in `kwargs.get("rate", 0.1)`."""
+    own = own_functions(function.__init__ if inspect.isclass(function) else function)
+    for tree in filter(None, map(_tree_of, own)):
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Subscript):
+                # Before Python 3.9 the key is wrapped once more.
+                holder, given = node.value, [part for part in ast.walk(node.slice) if hasattr(part, "kind")]
+            elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("get", "pop"):
+                holder, given = node.func.value, list(node.args)  # type: ignore[attr-defined]
+            else:
+                continue
+            key, *default = [getattr(part, "value", None) for part in given] or [None]
+            if getattr(holder, "id", "") == rest and isinstance(key, str) and _is_a_name(key):
+                # With no default it reads as None, which suits some parameters and crashes on others.
+                absent = REQUIRED if isinstance(node, ast.Subscript) or _is_needed(key) else None
+                yield inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=(*default, absent)[0])
+
+
+def _is_a_name(text: str) -> bool:
+    return text.isidentifier() and not keyword.iskeyword(text)
+
+
+def _is_needed(name: str) -> bool:
+    return any(
+        is_called(name, usual) for usual, own in SETTINGS if {"steps", "step_size", "hairline"} & {*own}
+    )
 
 
 def takes_any_positions(function: Callable[..., Any]) -> bool:
@@ -92,6 +127,7 @@ def names_in(subject: Any) -> set[str]:
     return {name for code in codes_of(subject) for name in code.co_names}
 
 
+@functools.lru_cache(maxsize=256)
 def _tree_of(function: Any) -> ast.AST | None:
     try:
         return ast.parse(textwrap.dedent(inspect.getsource(function)))
@@ -99,14 +135,24 @@ def _tree_of(function: Any) -> ast.AST | None:
         return None
 
 
-def returned_names(function: Any) -> list[str]:
-    """Name the parts of the tuple that a function returns last, with "" for a part that has no name."""
-    tree = _tree_of(function)
+def parts_returned(tree: ast.AST | None) -> dict[str, str]:
+    """Map each place in the tuple or dict that is returned last to its name, or to "" if it has none."""
     returns = [node for node in ast.walk(tree) if isinstance(node, ast.Return)] if tree else []
     value = max(returns, key=lambda node: node.lineno).value if returns else None
-    if not isinstance(value, (ast.Tuple, ast.List)):
-        return []
-    return [getattr(part, "id", getattr(part, "attr", "")) for part in value.elts]
+    if isinstance(value, ast.Dict):
+        keys = [getattr(key, "value", None) for key in value.keys]
+        return {key: key for key in keys if isinstance(key, str)}
+    parts = value.elts if isinstance(value, (ast.Tuple, ast.List)) else []
+    return {str(place): getattr(part, "id", getattr(part, "attr", "")) for place, part in enumerate(parts)}
+
+
+def returned_parts(function: Any) -> dict[str, str]:
+    return parts_returned(_tree_of(function) if hasattr(function, "__code__") else None)
+
+
+def returned_names(function: Any) -> list[str]:
+    """Name the parts of a tuple."""
+    return [name for place, name in returned_parts(function).items() if place.isdigit()]
 
 
 def compared_words(subject: Any) -> dict[str, list[str]]:
@@ -114,9 +160,11 @@ def compared_words(subject: Any) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for tree in filter(None, map(_tree_of, own_functions(subject))):
         for node in ast.walk(tree):
-            word = getattr(node.comparators[0], "value", None) if isinstance(node, ast.Compare) else None
-            if isinstance(node, ast.Compare) and isinstance(word, str):
-                found.setdefault(getattr(node.left, "id", getattr(node.left, "attr", "")), []).append(word)
+            if isinstance(node, ast.Compare):
+                name = getattr(node.left, "id", getattr(node.left, "attr", ""))
+                for part in getattr(node.comparators[0], "elts", node.comparators[:1]):
+                    if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                        found.setdefault(name, []).append(part.value)
     return found
 
 

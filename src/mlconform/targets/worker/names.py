@@ -66,7 +66,7 @@ WEAK = {
 STRENGTH = _any(
     r"(?:l2_?)?(?:l|lam|lamb|lambd|lambda|lamda|lmbda|lmbd|lmb|lbd|lbda|λ|l2|ridge)"
     r"_?(?:reg\w*|param\w*|coef\w*|val\w*|penalty|strength|factor|l2|2)?",
-    r"reg_(?:lambda|l2)|weight_decay",
+    r"(?:reg\w*|ridge|penalty)_(?:lambda|lamda|lam|l2)|weight_decay",
 )
 # These may be the strength of the penalty or its inverse.
 EITHER_WAY = _any(
@@ -123,7 +123,8 @@ LIFTED = [
 # What a model's parameter with no default is given, if it is none of the operation's inputs.
 MODEL_FILLERS = [
     (_AT_START.format(_VECTOR) + "|w0", ("zeros", "zeros+1", "zeros_as_row")),
-    (_AT_START.format(_SCALAR), ("=0.0",)),
+    # A subscript of 0 may also mark the point at which a descent starts.
+    (_AT_START.format(_SCALAR), ("=0.0", "zeros", "zeros+1")),
     (rf"{_COUNT}(?:features?|inputs?|dims?|dimensions?|columns|cols)|dim|d", ("n_columns",)),
     (r"(?:input|feature)s?_(?:dim|size|num|count)", ("n_columns",)),
     (rf"{_COUNT}(?:samples?|rows|examples|points)|m|n|batch_?size", ("n_rows",)),
@@ -152,6 +153,11 @@ FILLERS = [
     (r"eps|epsilon", ("=1e-15",)),
     (r"pos\w*_(?:label|class)", ("=1",)),
 ]
+
+# Of the words that a parameter may be given, these ask for what the spec describes.
+USUAL_WORDS = r"l_?2|ridge|euclid\w*|gini|entropy|mse|squared?\w*|linear|uniform|batch|class\w*"
+# A switch that turns the penalty on.
+PENALISES = r"(?:use_|with_|is_|apply_)?(?:ridge|l2|reg|regul\w*|penal\w*)"
 
 # Parameters that leave the mathematics alone.
 HARMLESS = r"verbos\w*|print\w*|debug|plot\w*|show\w*|n_jobs|copy\w*|random_state|(?:random_)?seed"

@@ -44,9 +44,7 @@ class Offer:
             signature["fields"] or hasattr(subject, "fit") or not has_method(subject, "__call__")
         )
         self.driver = driver_for(signature) if is_model and not method else None
-        self.wanted = Wanted(
-            signature, params, renames, scanning=scanning, words=compared_words(subject) if scanning else {}
-        )
+        self.wanted = Wanted(signature, params, renames, scanning=scanning, words=compared_words(subject))
         self.wanted = self._driven(self.driver) if self.driver else self.wanted
         self._calls: dict[str, FunctionCall | ModelCall] = {}
 

@@ -92,6 +92,8 @@ DERIVED = {
     "left": Derived(("values", "labels"), lambda v: _groups(v, 2)[0]),
     "right": Derived(("values", "labels"), lambda v: _groups(v, 2)[1]),
     "cut": Derived(("values",), _cut),
+    "one_group": Derived(("counts",), lambda v: [[[0, label] for label in v["counts"].tolist()]]),
+    "classes": Derived((), lambda v: sorted({*v["counts"].tolist()})),
     "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"])),
     "n_columns": Derived((), lambda v: _rows(v).shape[1]),
     "n_classes": Derived(

@@ -17,9 +17,11 @@ from ..names import (
     HARMLESS,
     LIFTED,
     MODEL_FILLERS,
+    PENALISES,
     SETTINGS,
     STRENGTH,
     STRONG,
+    USUAL_WORDS,
     WEAK,
     is_called,
 )
@@ -31,6 +33,7 @@ STANDARD_NAMES = (
     *("estimators", "final_estimator", "penalty", "kernel", "l1_ratio"),
 )
 _MOST_UNKNOWN = 3
+_OFTEN_UNNAMED = ("rounds", "n_estimators", "k", "step_size", "steps", "penalty")
 _SIZES = ("n_columns", "n_classes", "n_rows")
 
 
@@ -100,19 +103,25 @@ def _options(wanted: Wanted, parameters: Parameters) -> dict[str, list[str]]:
         own = wanted.sources_named(ours)
         options[theirs] = [source for source in own if source != "step_size"] if ours == "alpha" else own
     kind = parameters.get("penalty")
-    if kind and not _is_number(kind) and "penalty" not in wanted.renames.values() and not wanted.grows_trees:
+    is_word = kind and (not _is_number(kind) or (kind.default is REQUIRED and "penalty" in wanted.words))
+    if kind and is_word and "penalty" not in wanted.renames.values() and not wanted.grows_trees:
         # It names the kind of penalty, and the strength goes by another name.
         if "gamma" in options and wanted.offers("penalty"):
             options["gamma"] = ["penalty"]
         strengths = [own for name, own in options.items() if name != "penalty" and "penalty" in " ".join(own)]
         if strengths or isinstance(kind.default, str):
+            l2 = next((f"={w}" for w in wanted.words.get("penalty", ()) if is_called(w, "l_?2|ridge")), "=l2")
             off = [] if kind.default in (None, "none") or "C" in wanted.inputs else ["=None"]
-            options["penalty"] = [] if kind.default == "deprecated" else ["=l2"] if strengths else off
+            options["penalty"] = [] if kind.default == "deprecated" else [l2] if strengths else off
     _settle_iteration(wanted, parameters, options)
     for name, parameter in parameters.items():
         if parameter.default is None and options[name] == ["n_columns"]:
             options[name] = []
-        if wanted.name == "least_squares" and _is_number(parameter) and not wanted.standard_only:
+        if isinstance(parameter.default, bool) and name not in (*wanted.inputs, *wanted.sets):
+            switched_on = wanted.offers("penalty") and is_called(name, PENALISES)
+            switches = [source for source in options[name] if source in ("fit_intercept", "oob")]
+            options[name] = ["=True"] if switched_on else switches
+        elif wanted.name == "least_squares" and _is_number(parameter) and not wanted.standard_only:
             is_penalty = is_called(name, f"c|{STRENGTH}|{EITHER_WAY}")
             has_rate = sum(own[:1] == ["step_size"] for own in options.values()) > 1
             if is_penalty or (name == "alpha" and has_rate):
@@ -199,6 +208,11 @@ def _fillers(wanted: Wanted, name: str) -> list[str]:
     return [source for pattern, sources in usual if is_called(name, pattern) for source in sources]
 
 
+def _likeliest(words: Sequence[str]) -> list[str]:
+    ordered = sorted(dict.fromkeys(words), key=lambda word: not is_called(word, USUAL_WORDS))
+    return [f"={word!r}" for word in ordered[:2]]
+
+
 def complete(
     wanted: Wanted, parameters: Parameters, table: Mapping[str, str], due: Sequence[str]
 ) -> Iterator[Assignment]:
@@ -220,13 +234,11 @@ def complete(
         if name not in table and sizes and len(name) > 1 and type(parameters[name].default) is int:
             choices[name] = sizes[:1] if not wanted.standard_only else []
     choices = {name: own for name, own in choices.items() if own}
-    # A parameter that the code compares with words is given the first of them.
-    worded = {
-        name: [f"={word!r}" for word in wanted.words[name][:2]] for name in required if name in wanted.words
-    }
+    # A parameter that the code compares with words is given the likeliest of them.
+    worded = {name: _likeliest(wanted.words[name]) for name in required if name in wanted.words}
     choices = {**worded, **choices}
     unknown = [name for name in required if name not in choices]
-    spare = [s for s in ("step_size", "steps", "penalty") if wanted.offers(s) and s not in delivered]
+    spare = [s for s in _OFTEN_UNNAMED if wanted.offers(s) and s not in delivered]
     spare += ["zeros"] * ("steps" in wanted.inputs) + ["max_depth"] * wanted.offers("max_depth")
     if len(unknown) > _MOST_UNKNOWN:
         return

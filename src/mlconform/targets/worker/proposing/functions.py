@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..introspection import (
     method_parameters,
     parameters_of,
     returned_names,
+    returned_parts,
     takes_any_positions,
 )
 from ..names import INTERCEPT, WEAK, WEIGHTS, is_called
@@ -84,6 +86,10 @@ def _data_readings(
     if len(counts) > 1 and "y_pred" in roles:
         yield 0, counts
         return
+    if roles == ["counts"] and required and is_called(next(iter(required)), _SPLITS["groups"]):
+        # The impurity of a split into one group is that of the group.
+        yield 0, dict(zip(required, ["one_group", "classes"]))
+        return
     if roles == ["margins"] and len(required) == 2:
         named = assign_data(required, ["y_true", "scores"])
         first, second = sorted(required, key=lambda name: named.get(name) == "scores")
@@ -124,12 +130,13 @@ def with_results(wanted: Wanted, proposal: Proposal, function: Any) -> Iterator[
     """Say where in the result the answer is."""
     names = returned_names(function) if function else []
     linear = "weights" in wanted.signature["fields"] and "queries" not in proposal.binding.all_sources()
-    whole = proposal if not names or wanted.signature["fields"] else proposal.but(3)
+    parts = returned_parts(function)
+    whole = proposal if not parts or wanted.signature["fields"] else proposal.but(3)
     if not (linear and wanted.is_fit):
         yield whole
-        own = [index for index, name in enumerate(names) if name and name.lower() in wanted.name + "_score"]
-        for index in own or range(len(names)):
-            yield proposal.but(0.5 + 0.1 * index, fallback=not own, result=str(index))
+        own = [place for place, name in parts.items() if _names_the_answer(name, wanted)]
+        for index, place in enumerate(own or (parts if names or not wanted.signature["fields"] else ())):
+            yield proposal.but(0.5 + 0.1 * index, fallback=not own, result=place)
         return
     weights = [
         i
@@ -147,6 +154,13 @@ def with_results(wanted: Wanted, proposal: Proposal, function: Any) -> Iterator[
     if len(names) == 2 and not (weights and all(names)):
         yield proposal.but(0.7, weights="0", intercept="1")
         yield proposal.but(0.7, weights="1", intercept="0")
+
+
+def _names_the_answer(name: str, wanted: Wanted) -> bool:
+    """As `prec` does for precision, `F1 score` for f1, and `mse` for mean_squared_error."""
+    word = re.sub(r"[\W_]|score|value", "", name.lower())
+    initials = "".join(part[0] for part in wanted.name.split("_"))
+    return bool(word) and (word == initials or wanted.name.replace("_", "").startswith(word))
 
 
 def function_proposals(wanted: Wanted, subject: Any, module: Any, method: str = "") -> Iterator[Proposal]:

@@ -1,0 +1,66 @@
+"""Finds the limits within which scanned code was written to work. What lies beyond them is declined."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlconform.engine.call import Call
+from mlconform.engine.run import Run
+from mlconform.targets.protocol import Declined
+
+_FEWEST_WITHIN = 3
+
+
+def decline_beyond_limits(run: Run) -> None:
+    """The verdict is then `incomplete`: no accusation, and no pass either."""
+    for limit in (_assertions, _two_classes, _one_width):
+        reasons = {id(call): reason for call, reason in limit(run)}
+        for index, call in enumerate(run.calls):
+            if id(call) in reasons:
+                run.calls[index] = Call(run.operation, call.case, call.checks, Declined(reasons[id(call)]))
+
+
+def _assertions(run: Run) -> Iterator[tuple[Call, str]]:
+    for call in run.calls:
+        if call.kind_of_problem == "AssertionError" and not call.passes(run.conventions):
+            yield call, call.problem
+
+
+def _two_classes(run: Run) -> Iterator[tuple[Call, str]]:
+    """Code for two classes never answers with a third."""
+    classified = [call for call in run.calls if np.asarray(call.case.inputs.get("y", 0.0)).dtype.kind == "i"]
+    beyond = [call for call in classified if call.case.inputs["y"].max() > 1]
+    within = [call for call in classified if call.case.inputs["y"].max() <= 1]
+    if _is_right_only(run, within, beyond) and not any(_names_a_third_class(call) for call in beyond):
+        yield from ((call, "it is written for two classes, 0 and 1") for call in beyond)
+
+
+def _names_a_third_class(call: Call) -> bool:
+    record = call.output if isinstance(call.output, dict) else {}
+    return any(np.max(record[field], initial=0) > 1 for field in ("labels", "predictions") if field in record)
+
+
+def _one_width(run: Run) -> Iterator[tuple[Call, str]]:
+    """Code for a fixed number of columns cannot even answer on some other number. Wrong code can."""
+    widths: dict[int, list[Call]] = {}
+    for call in run.calls:
+        if np.ndim(call.case.inputs.get("X", 0)) == 2:
+            widths.setdefault(call.case.inputs["X"].shape[1], []).append(call)
+    for width, words in ((1, "one column"), (2, "two columns")):
+        others = [calls for other, calls in widths.items() if other != width]
+        beyond = [call for calls in others for call in calls]
+        core = [call for call in beyond if call.case.level == "core" and call.is_judged(run.conventions)]
+        breaks = any(all(call.problem for call in calls) for calls in others)
+        mostly_fails = 2 * sum(call.passes(run.conventions) for call in core) < len(core)
+        if breaks and mostly_fails and _is_right_only(run, widths.get(width, []), beyond):
+            yield from ((call, f"it is written for {words}") for call in beyond)
+            return
+
+
+def _is_right_only(run: Run, within: list[Call], beyond: list[Call]) -> bool:
+    def outcomes(calls: list[Call]) -> list[bool]:
+        core = [call for call in calls if call.case.level == "core" and call.is_judged(run.conventions)]
+        return [call.passes(run.conventions) for call in core]
+
+    inside = outcomes(within)
+    return len(inside) >= _FEWEST_WITHIN and all(inside) and not all(outcomes(beyond))
