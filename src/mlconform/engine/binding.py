@@ -102,7 +102,7 @@ def find_binding(
             if _is_beyond_bindings(attempt):
                 return _best(attempts)
         # A noisy solver leaves probes undecided, and so passes under more than one encoding.
-        if passing := [attempt for attempt in attempts if attempt.variants is not None]:
+        if passing := [attempt for attempt in attempts if attempt.variants is not None and attempt.decided]:
             return max(passing, key=lambda attempt: attempt.decided)
     return _best(attempts)
 

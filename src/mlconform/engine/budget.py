@@ -7,10 +7,10 @@ from contextlib import closing
 from mlconform.engine.call import Call
 from mlconform.engine.probes import members_of
 from mlconform.engine.run import Run
-from mlconform.targets.protocol import Fault, Untaken
+from mlconform.targets.bound import TOO_SLOW
+from mlconform.targets.protocol import Fault
 from mlconform.vocabulary.case import Case
 
-TOO_SLOW = Untaken("left out for lack of time (--timeout allows more)")
 _PACE_CASES = 6
 # A call that takes this many times as long as its size suggests has hung.
 _HUNG = 200

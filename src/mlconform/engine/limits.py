@@ -1,4 +1,4 @@
-"""Finds the limits within which scanned code was written to work. What lies beyond them is declined."""
+"""Finds the limits within which code was written to work. What lies beyond them is declined."""
 
 from collections.abc import Iterator
 

@@ -36,7 +36,7 @@ class Options(TargetOptions, frozen=True, kw_only=True):
     # The seconds to spend on an operation, if they are limited.
     budget: Annotated[float, Meta(ge=0, le=86_400)] = 0
     # Whether code that asserts a limit of its own has declined what lies beyond it, as in a scan.
-    assertions: Literal["fail", "decline"] = "fail"
+    limits: Literal["fail", "decline"] = "fail"
     # The config file that was read.
     config: str = ""
 
@@ -109,7 +109,7 @@ def read_options(given: Table, config: str | Path | None = None, home: Path = Pa
 def scan_options(given: Table) -> Options:
     """A scan reads no config, since the code is not the user's."""
     options = _validated(_normalised(given, "", _SCAN_KEYS), "")
-    return msgspec.structs.replace(options, load="definitions", budget=options.timeout, assertions="decline")
+    return msgspec.structs.replace(options, load="definitions", budget=options.timeout, limits="decline")
 
 
 def _paired(given: Table, shared: Table, listed: list[Table]) -> list[tuple[Table, Table]]:

@@ -119,11 +119,6 @@ class Run:
         self.conventions = settle_choices(self.calls, {**self.conventions, **variants}, self.choices)
 
     @np.errstate(all="ignore")
-    def decline_assertions(self) -> None:
-        for index, call in enumerate(self.calls):
-            if call.kind_of_problem == "AssertionError" and not call.passes(self.conventions):
-                self.calls[index] = Call(self.operation, call.case, call.checks, Declined(call.problem))
-
     def ask(
         self, cases: Sequence[Case], conventions: Conventions | None = None
     ) -> Generator[Call, None, None]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mlconform import UsageError
 from mlconform.engine.binding import SLIPS
+from mlconform.engine.call import Call
 from mlconform.engine.limits import decline_beyond_limits
 from mlconform.engine.options import Options
 from mlconform.engine.probes import Attempt
@@ -21,6 +22,8 @@ from mlconform.targets.system import join_command
 from mlconform.text import printable
 from mlconform.vocabulary.shapes import has_nan
 
+# How many times the limit on one call the probes may take, and half of what the cases may.
+_PATIENCE = 2
 # These say that the code could not run here, which is no fault of its mathematics.
 _OF_THE_SURROUNDINGS = (
     "ModuleNotFoundError",
@@ -38,12 +41,17 @@ class _Scanning(Session):
 
     def probe(self, name: str) -> Attempt | None:
         if name not in self.target.handshake.unusable:
-            self.attempt = self.bind(name)
+            with self.target.within(_PATIENCE * self.options.timeout):
+                self.attempt = self.bind(name)
             self.declared[name] |= self.attempt.encoding
         return self.attempt
 
     @np.errstate(all="ignore")
     def run(self, name: str) -> Run:
+        with self.target.within(2 * _PATIENCE * self.options.timeout):
+            return self._under_its_variants(name)
+
+    def _under_its_variants(self, name: str) -> Run:
         run = self.put(name)
         if f"{name}.inputs_unchanged" in run.failing():
             run.declare({"inputs": "in_place"})
@@ -95,6 +103,10 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         return _not_called(candidate, attempt, attempt.obstacle, options)
     if candidate.guess.certainty == Certainty.POSSIBLE and not _behaves_like_it(attempt):
         return _passed_over(candidate, operation)
+
+    # A function that only prints its result returns None, which reads as NaN.
+    if not is_fit(operation) and attempt.calls and all(_is_nothing(call) for call in attempt.calls):
+        return _unjudged(candidate, operation, "it returns nothing, or NaN", options)
 
     session.operations = [operation]
     report = session.report()
@@ -150,6 +162,10 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     if candidate.guess.certainty == Certainty.SURE and understood:
         return True
     return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7
+
+
+def _is_nothing(call: Call) -> bool:
+    return not call.problem and has_nan(call.output)
 
 
 def _only_classifies(attempt: Attempt) -> bool:

@@ -113,6 +113,7 @@ class Session:
         from mlconform.chapters import load
         from mlconform.engine.binding import with_own_intercept
         from mlconform.engine.budget import ask_within
+        from mlconform.engine.limits import decline_beyond_limits
         from mlconform.engine.probes import restricted
         from mlconform.engine.run import Run
 
@@ -126,8 +127,8 @@ class Session:
             run.add(ask_within(run, cases, self.options.budget))
         else:
             run.put(cases)
-        if self.options.assertions == "decline":
-            run.decline_assertions()
+        if self.options.limits == "decline":
+            decline_beyond_limits(run)
         if self.target.jobs > 1 and not _fails_alone_too(run):
             self.target.restart()
             return self.put(name)

@@ -17,7 +17,7 @@ def as_config(summary: Summary, options: Options, home: Path) -> str:
     def from_home(path: Path) -> str:
         return Path(os.path.relpath(path.parent.resolve() / path.name, home.resolve())).as_posix()
 
-    keys = ("load", "timeout", "budget", "assertions", "only", "ignore_declarations")
+    keys = ("load", "timeout", "budget", "limits", "only", "ignore_declarations")
     shared = {"version": CONFIG_VERSION} | {key: value for key in keys if (value := getattr(options, key))}
     if options.python:
         shared["python"] = (

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from mlconform import UsageError
 
-_SUFFIXES = {"json": [".json"], "junit": [".xml"], "html": [".html", ".htm"], "csv": [".csv"], "config": []}
 CONFIG_OPENING = "# Written by mlconform scan."
 _OPENINGS = ('{\n  "format_version"', "<?xml", "<!doctype html>", "\ufeffpath,name,verdict", CONFIG_OPENING)
 
@@ -16,7 +15,7 @@ def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
     for form, path in files.items():
         if path.resolve() in inputs:
             raise UsageError(f"The report would overwrite {path}, which this run reads.")
-        if path.is_file() and not _may_be_report(form, path):
+        if path.is_file() and not _may_be_report(path):
             raise UsageError(
                 f"The report would overwrite {path}, which mlconform did not write as {form}. "
                 "Name another file."
@@ -31,7 +30,7 @@ def clear_destinations(files: Mapping[str, Path], read: Iterable[Path]) -> None:
             path.unlink(missing_ok=True)
 
 
-def _may_be_report(form: str, path: Path) -> bool:
+def _may_be_report(path: Path) -> bool:
     with path.open("rb") as file:
         opening = file.read(64).decode(errors="replace")
-    return not opening or path.resolve().suffix.lower() in _SUFFIXES[form] or opening.startswith(_OPENINGS)
+    return not opening or opening.startswith(_OPENINGS)

@@ -38,6 +38,9 @@ def binding_in_words(name: str, binding: Mapping[str, Any]) -> str:
     settings = [
         f"{k} = {v}" for key in ("attributes", "globals", "fixed") for k, v in binding.get(key, {}).items()
     ]
+    settings += [
+        f"{source} in the place of {number}" for number, source in binding.get("literals", {}).items()
+    ]
     forms = [
         words.format(binding[key]).replace("_column", " column")
         for key, words in _FORMS.items()

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator
 
 from mlconform.engine.summary import Mention, Summary, TargetReport
-from mlconform.reports.explanation import binding_in_words, comparison, unexpected
+from mlconform.reports.explanation import binding_in_words, unexpected
+from mlconform.text import comparison
 
 COLUMNS = ("Where", "Name", "Operation", "Verdict", "Why")
 RIGHTS = "Only definitions were loaded, in a scratch folder. They ran with your rights: that is no sandbox."

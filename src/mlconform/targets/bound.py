@@ -1,12 +1,17 @@
 """A target whose operations are called by chosen bindings."""
 
-from collections.abc import Generator, Mapping, Sequence
+import math
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from mlconform.targets.protocol import Declined, Handshake, Proposal, Reply, Returned, Target
+from mlconform.targets.protocol import Declined, Handshake, Proposal, Reply, Returned, Target, Untaken
+
+TOO_SLOW = Untaken("left out for lack of time (--timeout allows more)")
 
 
 class Bound:
@@ -14,6 +19,16 @@ class Bound:
         self._target = target
         self._chosen = dict(chosen or {})
         self._unusable: dict[str, str] = {}
+        self._deadline = math.inf
+
+    @contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """Put no more calls after this time. One case of an iterative solver can take many."""
+        self._deadline = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._deadline = math.inf
 
     @property
     def jobs(self) -> int:
@@ -40,7 +55,7 @@ class Bound:
         self._chosen[operation] = replace(proposal, submodule=self.handshake.proposals[operation].submodule)
 
     def trying(self, operation: str, proposal: Proposal) -> "Bound":
-        return Bound(self._target, {operation: proposal})
+        return Bound(self, {operation: proposal})
 
     def give_up(self, operation: str, reason: str) -> None:
         self._unusable[operation] = reason
@@ -64,8 +79,10 @@ class Bound:
     ) -> Generator[Reply, None, None]:
         if operation in self._unusable:
             return (Declined(self._unusable[operation]) for _ in calls)
+        if time.monotonic() > self._deadline:
+            return (TOO_SLOW for _ in calls)
         if operation in self._chosen:
-            envelope["binding"] = self._chosen[operation].binding
+            envelope.setdefault("binding", self._chosen[operation].binding)
         return self._target.stream(operation, calls, patient, **envelope)
 
     def restart(self) -> bool:

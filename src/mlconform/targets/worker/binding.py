@@ -36,6 +36,8 @@ class Binding:
     # Values that the target reads, and does not take as arguments.
     attributes: dict[str, str] = field(default_factory=dict)
     globals: dict[str, str] = field(default_factory=dict)
+    # Numbers that are written into its code, and what to put in their place for the time of a call.
+    literals: dict[str, str] = field(default_factory=dict)
     # Inputs that the target has built in, and the only number of columns that it takes.
     fixed: dict[str, float] = field(default_factory=dict)
     columns: int = 0
@@ -80,4 +82,4 @@ class Binding:
 
     def all_sources(self) -> set[str]:
         tables = (self.arguments, self.fit_arguments, self.call_arguments, self.attributes, self.globals)
-        return {source for table in tables for source in table.values()}
+        return {source for table in (*tables, self.literals) for source in table.values()}

@@ -32,8 +32,7 @@ def parameters_of(function: Callable[..., Any]) -> Parameters:
 
 def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
     """Yield the parameters that code takes out of its **kwargs, as in `kwargs.get("rate", 0.1)`."""
-    own = own_functions(function.__init__ if inspect.isclass(function) else function)
-    for tree in filter(None, map(_tree_of, own)):
+    for tree in own_trees(function.__init__ if inspect.isclass(function) else function):
         for node in ast.walk(tree):
             if isinstance(node, ast.Subscript):
                 # Before Python 3.9 the key is wrapped once more.
@@ -135,6 +134,10 @@ def _tree_of(function: Any) -> ast.AST | None:
         return None
 
 
+def own_trees(subject: Any) -> list[ast.AST]:
+    return list(filter(None, map(_tree_of, own_functions(subject))))
+
+
 def parts_returned(tree: ast.AST | None) -> dict[str, str]:
     """Map each place in the tuple or dict that is returned last to its name, or to "" if it has none."""
     returns = [node for node in ast.walk(tree) if isinstance(node, ast.Return)] if tree else []
@@ -158,7 +161,7 @@ def returned_names(function: Any) -> list[str]:
 def compared_words(subject: Any) -> dict[str, list[str]]:
     """Return the strings that each name is compared with, as in `if loss == "mse"`."""
     found: dict[str, list[str]] = {}
-    for tree in filter(None, map(_tree_of, own_functions(subject))):
+    for tree in own_trees(subject):
         for node in ast.walk(tree):
             if isinstance(node, ast.Compare):
                 name = getattr(node.left, "id", getattr(node.left, "attr", ""))

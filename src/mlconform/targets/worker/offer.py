@@ -18,6 +18,7 @@ from .loading import Either
 from .proposing.assigning import Wanted
 from .proposing.forms import in_every_form
 from .proposing.functions import function_proposals
+from .proposing.literals import with_literals
 from .proposing.models import model_proposals
 from .proposing.proposal import Proposal
 from .values import numpy
@@ -71,6 +72,10 @@ class Offer:
         return list(distinct.values())
 
     def _shapes(self) -> Iterator[Proposal]:
+        for proposal in self._by_signature():
+            yield from with_literals(self.wanted, self.subject, proposal)
+
+    def _by_signature(self) -> Iterator[Proposal]:
         wanted, subject = self.wanted, self.subject
         if self.driver:
             yield from model_proposals(wanted, subject, self.module, self.driver.call)

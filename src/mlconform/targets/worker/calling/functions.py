@@ -83,7 +83,8 @@ class FunctionCall:
     def _once(self, inputs: dict[str, Any]) -> Any:
         binding, invoker = self._binding, self._invoker
         invoker.assign(self._module, binding.globals, inputs, self._own_globals)
-        result = self._first_stage(inputs)
+        with invoker.replacing_literals(self._subject, inputs):
+            result = self._first_stage(inputs)
         if binding.call:
             method = result if binding.call == "__call__" else getattr(result, binding.call)
             result = invoker.invoke(method, parameters_of(method), binding.call_arguments, inputs)

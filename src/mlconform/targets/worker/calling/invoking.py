@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ..binding import Binding
-from ..introspection import REQUIRED, Parameters
+from ..introspection import REQUIRED, Parameters, own_functions
 from .forms import Forms
 from .sources import ABSENT, OTHERWISE, delivered_by
 
@@ -43,6 +44,19 @@ class Invoker:
             positional.append(given.pop(name))
         positional += [given.pop(name) for name in table if name.isdigit()]
         return function(*positional, **given)
+
+    @contextmanager
+    def replacing_literals(self, subject: Any, values: Any) -> Iterator[None]:
+        new = {text: values[source] for text, source in self.binding.literals.items() if source in values}
+        codes = {function: function.__code__ for function in own_functions(subject)} if new else {}
+        try:
+            for function, code in codes.items():
+                constants = tuple(new.get(repr(constant), constant) for constant in code.co_consts)
+                function.__code__ = code.replace(co_consts=constants)
+            yield
+        finally:
+            for function, code in codes.items():
+                function.__code__ = code
 
     def assign(self, owner: Any, table: Mapping[str, str], values: Any, own: dict[str, Any]) -> None:
         """Set attributes or globals. `own` remembers what they were, for the cases that leave them alone."""

@@ -66,6 +66,10 @@ class Estimator:
         return self.invoker.params.get(theirs, None if default is REQUIRED else default)
 
     def fit(self, values: Mapping[str, Any]) -> Model:
+        with self.invoker.replacing_literals(self.subject, values):
+            return self._fit(values)
+
+    def _fit(self, values: Mapping[str, Any]) -> Model:
         binding, invoker = self.binding, self.invoker
         invoker.assign(self.module, binding.globals, values, self._own_values)
         own = result = invoker.invoke(self.subject, self._own, binding.arguments, values)

@@ -264,4 +264,6 @@ def by_their_defaults(wanted: Wanted, parameters: Parameters, table: Mapping[str
         "steps": [name for name, value in free.items() if type(value) is int and value >= 50],
     }
     lacking = [source for source in looks if wanted.offers(source) and source not in table.values()]
-    return {looks[source][0]: source for source in lacking if looks[source] and not wanted.standard_only}
+    # With no count of steps in sight, a fraction is as likely to be a penalty.
+    iterates = looks["steps"] or "steps" in table.values()
+    return {looks[s][0]: s for s in lacking if looks[s] and iterates and not wanted.standard_only}

@@ -56,7 +56,8 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     if wanted.is_fit:
         shapes += [{"cost": 2, "y": y, "transposed": True, "fallback": True} for y in ("row", "flat")]
     elif not wanted.signature["elementwise"]:
-        shapes.append({"cost": 1.2, "y": "row"})
+        # A row has length 1, so a stray division by the length would vanish.
+        shapes.append({"cost": 1.2, "y": "row", "fallback": True})
     if wanted.name in ("log_loss", "logistic_regression"):
         # With one column for each class, the bug of leaving out the negatives would vanish.
         name = getattr(subject, "__name__", "").lower()

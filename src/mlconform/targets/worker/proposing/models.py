@@ -181,7 +181,7 @@ def _with_guessed_settings(
     guesses = [by_their_defaults(wanted, free, table)]
     if len(lacking) == 1 and not wanted.standard_only:
         guesses += [{name: lacking[0]} for name, p in free.items() if type(p.default) in (int, float)]
-    elif wanted.scanning and "steps" in wanted.inputs:
+    elif "steps" in wanted.inputs and not wanted.standard_only:
         # A number of unknown meaning may be a penalty.
         amounts = [name for name, p in free.items() if type(p.default) in (int, float) and p.default]
         guesses += [{**guesses[0], name: "=0.0"} for name in amounts if name not in guesses[0]]
