@@ -86,7 +86,7 @@ def test_the_table_comes_first_with_the_worst_on_top(scanned):
     assert [row[3] for row in rows] == [*["fails"] * 2, "incomplete", *["none"] * 3, *["conforms"] * 2]
     assert rows[0] == ["bug.py:1", "accuracy", "accuracy", "fails", "value: expected 1.0, got 0.5"]
     assert rows[-1] == ["lessons/nats.ipynb, cell 2:1", "entropy", "entropy", "conforms", "log_base=e"]
-    assert rows[4][-1] == "needs not_installed: install it, or use --python"
+    assert "No module named 'not_installed'" in rows[4][-1]
     assert "They ran with your rights" in scanned.output
     assert scanned.status == 1
 
@@ -184,6 +184,20 @@ def test_a_definition_that_hangs_gets_a_row(project, monkeypatch):
     project.write("a.py", "import time\ndef sigmoid(z, wait=time.sleep(600)):\n    return z")
     [target] = mlconform.scan("a.py", timeout=0.5).targets
     assert (target.verdict, "could not be loaded: timed out" in target.reason) == (None, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every file name is Unicode")
+def test_a_file_name_in_another_encoding(project):
+    project.write(os.fsdecode(b"caf\xe9.py"), ACCURACY)
+    run = project.run(f"scan . --only accuracy.value {REPORTS} --write out/found.toml")
+    assert (run.status, "caf\\udce9.py:1" in run.output) == (0, True)
+
+
+def test_a_fault_of_ours_costs_one_row(project, monkeypatch):
+    monkeypatch.setattr("mlconform.engine.session.launch", lambda *_: 1 / 0)
+    project.write("a.py", ACCURACY)
+    for summary in (mlconform.scan("a.py"), mlconform.check(["a.py"])):
+        assert summary.targets[0].reason.startswith("This is a fault in mlconform")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -1,5 +1,6 @@
 """Which files a scan reads, and how it loads their definitions without running the script."""
 
+import inspect
 import json
 import sys
 import textwrap
@@ -96,6 +97,10 @@ def test_a_file_as_an_editor_saves_it(encoding, first_line, newline):
 
 def test_a_comment_in_an_undeclared_encoding():
     assert loaded("a.py", f"# Größe\n{HALF}".encode("latin-1"))(3) == 1.5
+
+
+def test_a_page_break_shifts_no_line():
+    assert inspect.getsource(loaded("a.py", f"x = 1\n\f\n# a\u2028b\n{HALF}".encode())) == HALF
 
 
 def worksheets(*sources):

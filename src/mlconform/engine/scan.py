@@ -5,7 +5,6 @@ from contextlib import ExitStack
 import numpy as np
 from msgspec.structs import replace
 
-from mlconform import UsageError
 from mlconform.engine.binding import SLIPS
 from mlconform.engine.call import Call
 from mlconform.engine.limits import decline_beyond_limits
@@ -13,7 +12,7 @@ from mlconform.engine.options import Options
 from mlconform.engine.probes import Attempt
 from mlconform.engine.run import Run
 from mlconform.engine.session import Session
-from mlconform.engine.summary import TargetReport
+from mlconform.engine.summary import TargetReport, reason_for
 from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
 from mlconform.engine.wrapper import wrapper_for
 from mlconform.targets.discovery.candidates import Candidate
@@ -61,7 +60,8 @@ class _Scanning(Session):
         # Beside a bug, the variants that explained the probes still make the failure easier to read.
         failing = any(call.case.level == "core" for calls in run.failing().values() for call in calls)
         variants = variants or (self.attempt.variants if self.attempt and failing else None) or {}
-        if any(changes_requests(run, variant) for variant in variants):
+        # How far an iterative solver is driven depends on the answer that is expected of it.
+        if any(run.descent or changes_requests(run, variant) for variant in variants):
             self.declared[name] = {**run.declared, **variants}
             run = self.put(name)
         else:
@@ -75,8 +75,8 @@ def judge_candidate(candidate: Candidate, options: Options) -> TargetReport:
     try:
         with ExitStack() as stack:
             return _judge(candidate, options, stack)
-    except UsageError as error:
-        return _unjudged(candidate, candidate.guess.operations[0], str(error), options, loaded=False)
+    except Exception as error:
+        return _unjudged(candidate, candidate.guess.operations[0], reason_for(error), options, loaded=False)
 
 
 def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetReport:

@@ -19,7 +19,7 @@ from mlconform.document.spec import spec
 from mlconform.engine.options import Options
 from mlconform.engine.selection import select
 from mlconform.engine.session import Interrupted, Progress, Session
-from mlconform.engine.summary import Mention, Summary, TargetReport
+from mlconform.engine.summary import Mention, Summary, TargetReport, reason_for
 from mlconform.targets.launch import interpreter
 from mlconform.targets.system import STOP_SIGNALS
 from mlconform.targets.worker.loading import split_target
@@ -46,11 +46,9 @@ def check_each(
         try:
             with Session(options, updating=updating and bool(options.baseline)) as session:
                 summary.targets.append(TargetReport.of(session.report(), **details))
-        except UsageError as error:
+        except Exception as error:
             summary.targets.append(
-                TargetReport.unjudged(
-                    **details, target=printable(options.label), reason=printable(str(error))
-                )
+                TargetReport.unjudged(**details, target=printable(options.label), reason=reason_for(error))
             )
         except (Interrupted, KeyboardInterrupt):
             return replace(summary, partial=True)

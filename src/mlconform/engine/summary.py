@@ -1,14 +1,15 @@
 """The report on several targets: those that a scan found, or that a check was given."""
 
+import traceback
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from mlconform import __version__
+from mlconform import UsageError, __version__
 from mlconform.document.spec import spec
 from mlconform.engine.report import NOT_OFFERED, REPORT_VERSION, WORST_FIRST, Report
-from mlconform.text import counted
+from mlconform.text import counted, printable
 
 
 class TargetReport(Report, kw_only=True):
@@ -46,6 +47,14 @@ class TargetReport(Report, kw_only=True):
     def place(self) -> str:
         cell = f", cell {self.cell}" * bool(self.cell)
         return f"{self.path}{cell}:{self.line}" if self.line else self.path
+
+
+def reason_for(error: Exception) -> str:
+    """A fault of ours on one target must not cost the user the verdicts on the others."""
+    if isinstance(error, UsageError):
+        return printable(str(error))
+    trace = "".join(traceback.format_exception(error, limit=-2)).strip()
+    return printable(f"This is a fault in mlconform, not in your code.\n{trace}")
 
 
 class Mention(Struct):

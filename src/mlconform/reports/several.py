@@ -22,8 +22,6 @@ def variants_in_words(target: TargetReport) -> str:
 
 def _in_brief(target: TargetReport) -> str:
     """The row has the target's name already, and the details have the quoted lines and the wrapper."""
-    if missing := re.search(r"No module named '([\w.]+)'", target.reason):
-        return f"needs {missing[1]}: install it, or use --python"
     text = target.reason.removeprefix("it ").removeprefix(f"{target.target} ")
     return re.sub(r'(?s)File ".*?", (line \d+)\n.*\n(\w+Error: .*)', r"\2 (\1)", text)
 

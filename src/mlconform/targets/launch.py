@@ -1,5 +1,6 @@
 """Starts whatever the options name: a bundled adapter, Python code, or a command."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from mlconform.targets import system
 from mlconform.targets.child import Child
 from mlconform.targets.in_process import InProcess, describe
 from mlconform.targets.pool import Pool
-from mlconform.targets.protocol import Handshake, StartError, Target, encode
+from mlconform.targets.protocol import Handshake, StartError, Target
 from mlconform.targets.worker.literals import read_literal, write_literal
 from mlconform.targets.worker.loading import bundled_adapters, split_target
 
@@ -90,10 +91,12 @@ def launch(options: TargetOptions, wanted: Sequence[str], subject: object = None
             if not isinstance(options.param[name], str) and isinstance(read_literal(text), str):
                 raise UsageError(f"The parameter {name} is no Python literal, so it needs in_process=True.")
         worker = [interpreter(options.python), str(_HERE / "worker" / "__main__.py")]
-        if options.load == "definitions" or place.suffix == ".ipynb":
+        if scratch := options.load == "definitions" or place.suffix == ".ipynb":
             request["target"] = str(Path(options.folder, options.target).absolute())
-            return _Started(options, worker, encode(request), options.jobs or 1, scratch=True)
-        return _Started(options, worker, encode(request), options.jobs or _default_jobs(options))
+        # A file's name need not be Unicode, and only the standard library's JSON carries such a one.
+        greeting = json.dumps(request).encode() + b"\n"
+        jobs = options.jobs or (1 if scratch else _default_jobs(options))
+        return _Started(options, worker, greeting, jobs, scratch)
 
 
 class _Started(Pool):

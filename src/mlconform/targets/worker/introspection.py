@@ -7,6 +7,7 @@ import functools
 import inspect
 import keyword
 import textwrap
+import tokenize
 from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any, Dict
@@ -130,7 +131,7 @@ def names_in(subject: Any) -> set[str]:
 def _tree_of(function: Any) -> ast.AST | None:
     try:
         return ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (OSError, TypeError, SyntaxError):
+    except (OSError, TypeError, SyntaxError, tokenize.TokenError):
         return None
 
 

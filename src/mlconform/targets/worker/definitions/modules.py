@@ -31,6 +31,8 @@ class _Importer:
     def __call__(self, name: str, scope: Any = None, _: Any = None, members: Any = (), level: int = 0) -> Any:
         importing = Path((scope or {}).get("__file__", "."))
         top, _, rest = name.partition(".")
+        if level > len(importing.parents):
+            raise ImportError("attempted relative import beyond top-level package")
         first = self.module(importing.parents[level - 1]) if level else self._find(top, importing)
         if first is None:
             return self._library(name, members or ())

@@ -7,6 +7,7 @@ import ast
 import builtins
 import contextlib
 import dis
+import io
 import linecache
 import re
 from collections import defaultdict
@@ -48,7 +49,7 @@ class Definitions(Dict[str, Any]):
         self._globals.update(__builtins__=self, __getattr__=self._attribute, __definitions__=self)
         cells = read_cells(path)
         for cell in cells:
-            linecache.cache[cell.file] = (len(cell.text), None, cell.text.splitlines(True), cell.file)
+            linecache.cache[cell.file] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.file)
         found = [
             pair for cell in cells for statement in statements_of(cell) for pair in with_nested(statement)
         ]
