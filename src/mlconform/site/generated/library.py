@@ -26,7 +26,12 @@ def _run_row(name: str, label: str, run: Run, results: RunResults) -> list[str]:
         [*options.command_line(), *(word for rule in options.only for word in ("--only", rule))]
     )
     tally = Counter(results.verdicts.values())
-    outcome = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
+    # No finding speaks of an operation that is only incomplete, so it is named here.
+    declining = ", ".join(f"`{op}`" for op, verdict in results.verdicts.items() if verdict == "incomplete")
+    outcome = ", ".join(
+        f"{count} {verdict}" + f" ({declining})" * (verdict == "incomplete")
+        for verdict, count in tally.most_common()
+    )
     return [f"{run.about or label}<br>`{command}`", results.version, f"{results.cases:,}", outcome]
 
 
