@@ -15,7 +15,8 @@ PYTHON = sys.executable
 MLCONFORM = str(Path(PYTHON).with_name("mlconform"))
 LOGISTIC = ["sklearn.linear_model:LogisticRegression", "--as", "logistic_regression"]
 
-IMPORT = "from sklearn.linear_model import LogisticRegression"
+# A worker is killed when it is done, so the scripts that are compared with it skip their clean-up too.
+IMPORT = "import os; from sklearn.linear_model import LogisticRegression; os._exit(0)"
 
 CHECK_ESTIMATOR = """
 from sklearn.linear_model import LogisticRegression
@@ -24,6 +25,7 @@ check_estimator(LogisticRegression(), on_fail=None)
 """
 
 PLAIN_HYPOTHESIS = """
+import os
 from pathlib import Path
 import numpy as np
 from hypothesis import HealthCheck, assume, given, settings, strategies as st
@@ -46,6 +48,7 @@ def test_gradient_vanishes(X, y):
 
 test_gradient_vanishes()
 Path("judged").write_text(str(judged))
+os._exit(0)
 """
 
 
