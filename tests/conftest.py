@@ -9,6 +9,8 @@ from mlconform import UsageError
 # The suite's matrices are tiny, and test processes run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# The tests start hundreds of processes, each of which would compile the worker again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # The cases of every operation stay in memory, and walking them for garbage took a tenth of the time.
 gc.set_threshold(50_000, 20, 20)
 
@@ -54,6 +56,16 @@ def pytest_configure(config):
         ],
     )
     settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_cases():
+    """Let every check in this process use the same cases, so that each is drawn and solved once."""
+    from support import drawn_once
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mlconform.engine.cases.cases_of", drawn_once)
+        yield
 
 
 @pytest.fixture(scope="session")

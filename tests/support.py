@@ -29,8 +29,17 @@ CHAPTERS = [in_chapter(name, chapter, name=name) for name, chapter in spec().cha
 
 
 @cache
+def _drawn(operation, seed, families):
+    return cases_of(operation, seed)
+
+
+def drawn_once(operation, seed=0):
+    """A test may add a family, so the families are part of the key."""
+    return list(_drawn(operation, seed, tuple(operation.families)))
+
+
 def cases(operation, seed=0):
-    return cases_of(load(operation), seed)
+    return drawn_once(load(operation), seed)
 
 
 def rules_of(operation, level=None):

@@ -68,6 +68,12 @@ def until_flat(tolerance):
     return method
 
 
+def on_the_weights(theta):
+    pull = theta.copy()
+    pull[0] = 0
+    return pull
+
+
 def solver(
     operation,
     method=None,
@@ -77,7 +83,7 @@ def solver(
     shows="weights",
     start=0.0,
     residual=None,
-    pull=lambda theta: np.append(0, theta[1:]),
+    pull=on_the_weights,
     spoil=lambda gradient, rows: gradient,
     seed=0,
 ):
@@ -93,9 +99,8 @@ def solver(
 
         def slope(theta, chosen):
             part = A[chosen]
-            return spoil(
-                residual(part @ theta, y[chosen]) @ part / len(part) + strength * pull(theta), len(y)
-            )
+            gradient = residual(part.dot(theta), y[chosen]).dot(part) / len(part)
+            return spoil(gradient + strength * pull(theta) if strength else gradient, len(y))
 
         theta = start * random.normal(size=A.shape[1])
         theta = (method or batch())(slope, theta, len(y), step_size, steps, random)
