@@ -17,7 +17,7 @@ ODDS = "def odds(p): return p / (1 - p)\n"
 
 
 def test_a_report_is_never_stale_and_overwrites_no_input(project):
-    project.write("old.xml", "an earlier pass")
+    project.write("old.xml", "<?xml version='1.0'?><testsuites/>")
     assert (project.check("missing.py --junit old.xml").status, Path("old.xml").exists()) == (2, False)
     project.module(ODDS)
     assert project.check("my_ml.py --html my_ml.py").status == 2
@@ -28,6 +28,7 @@ def test_a_report_is_never_stale_and_overwrites_no_input(project):
     ("line", "kept"),
     [
         ("mine --json mine.py", "mine.py"),
+        ("mine.py --json adapter.json", "adapter.json"),
         ("mine.py --html helper.py", "helper.py"),
         ("mine.py --json mlconform.toml", "mlconform.toml"),
         ("mine.py --json known.json --baseline known.json", "known.json"),

@@ -102,8 +102,8 @@ def find_binding(
             if _is_beyond_bindings(attempt):
                 return _best(attempts)
         # A noisy solver leaves probes undecided, and so passes under more than one encoding.
-        if passing := [attempt for attempt in attempts if attempt.variants is not None and attempt.decided]:
-            return max(passing, key=lambda attempt: attempt.decided)
+        if any(attempt.variants is not None and attempt.decided for attempt in attempts):
+            return max(attempts, key=lambda attempt: attempt.merit)
     return _best(attempts)
 
 

@@ -1,5 +1,6 @@
 """Turns failing cases into explanations: one for each cause, on the smallest input that shows it."""
 
+import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -188,9 +189,12 @@ class _Diagnosis:
         original = self._finding(first, requirement)
         faults = 0
 
+        # A slow target gets a larger counterexample, and not a longer wait.
+        deadline = time.monotonic() + self._run.target.timeout
+
         def still_fails(case: Case) -> Call | None:
             nonlocal faults
-            if faults:
+            if faults or time.monotonic() > deadline:
                 return None
             again, finding = self._retry(case, requirement)
             faults += bool(again and isinstance(again.reply, Fault))

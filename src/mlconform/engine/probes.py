@@ -159,6 +159,6 @@ class Attempt:
 
     @property
     def merit(self) -> float:
-        return (
-            2 * self.answered + 2 * self.passed + max(self.resemblance, 0) / 2 + (self.variants is not None)
-        )
+        # An undecided probe counts for less than a pass, and for more than a failure.
+        right = (2 * self.passed + (self.variants is not None)) * self.decided + 0.5 * (1 - self.decided)
+        return 2 * self.answered + right * bool(self.answered) + max(self.resemblance, 0) / 2

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import msgspec
@@ -79,11 +79,14 @@ class Bound:
     ) -> Generator[Reply, None, None]:
         if operation in self._unusable:
             return (Declined(self._unusable[operation]) for _ in calls)
-        if time.monotonic() > self._deadline:
-            return (TOO_SLOW for _ in calls)
         if operation in self._chosen:
             envelope.setdefault("binding", self._chosen[operation].binding)
-        return self._target.stream(operation, calls, patient, **envelope)
+        return self._in_time(self._target.stream(operation, calls, patient, **envelope), len(calls))
+
+    def _in_time(self, replies: Generator[Reply, None, None], count: int) -> Generator[Reply, None, None]:
+        with closing(replies):
+            for _ in range(count):
+                yield next(replies) if time.monotonic() < self._deadline else TOO_SLOW
 
     def restart(self) -> bool:
         return self._target.restart()
