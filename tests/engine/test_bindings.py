@@ -126,6 +126,41 @@ WRITTEN = {
         "least_squares",
         "fails",
     ),
+    "data that the script computes": (
+        """
+        X_train, y_train = load()
+        def linear_regression():
+            return np.linalg.lstsq(np.c_[np.ones(len(X_train)), X_train], y_train, rcond=None)[0]
+        """,
+        "least_squares",
+        "conforms fragile",
+    ),
+    "None if singular": (
+        """
+        def linear_regression(X, y):
+            return np.linalg.lstsq(X, y, rcond=None)[0] if np.linalg.matrix_rank(X) == X.shape[1] else None
+        """,
+        "least_squares",
+        "incomplete",
+    ),
+    "rows of scores": (
+        "def softmax(s): return (e := np.exp(s - s.max(axis=1)[:, None])) / e.sum(axis=1)[:, None]",
+        "softmax",
+        "conforms",
+    ),
+    "one-hot": ("def accuracy(y, out): return np.mean(y.argmax(1) == out.argmax(1))", "accuracy", "conforms"),
+    "a threshold": ("def accuracy(y, p): return np.mean(y == (p > 0.5))", "accuracy", "incomplete"),
+    "rows that end in their label": (
+        """
+        def knn(train, test, k):
+            def vote(query):
+                near = sorted(train, key=lambda row: sum((a - b) ** 2 for a, b in zip(row, query[:-1])))
+                return np.bincount([int(row[-1]) for row in near[:k]]).argmax()
+            return [vote(query) for query in test]
+        """,
+        "knn",
+        "conforms fragile",
+    ),
     "two classes": (NEAREST.format(vote="(votes.mean(axis=1) > 0.5).astype(int)"), "knn", "incomplete"),
     "classes averaged": (NEAREST.format(vote="np.rint(votes.mean(axis=1)).astype(int)"), "knn", "fails"),
 }
@@ -137,6 +172,13 @@ def test_a_scan_judges_code_as_it_was_written(name, tmp_path):
     (tmp_path / "mine.py").write_text("import numpy as np\n" + textwrap.dedent(source))
     [target] = mlconform.scan(tmp_path, only=[operation]).targets
     assert target.verdict in fair.split(), target
+
+
+def test_a_part_of_a_result_that_is_only_guessed_accuses_nobody(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def confusion_matrix(y, y_pred): return {'hits': sum(y == y_pred), 'misses': sum(y != y_pred)}"
+    )
+    assert "fails" not in [target.verdict for target in mlconform.scan(tmp_path).targets]
 
 
 def test_a_row_of_length_one_does_not_hide_a_division_by_the_length():

@@ -6,14 +6,14 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.run import Run
-from mlconform.targets.protocol import Declined
+from mlconform.targets.protocol import Declined, Returned
 
 _FEWEST_WITHIN = 3
 
 
 def decline_beyond_limits(run: Run) -> None:
     """The verdict is then `incomplete`: no accusation, and no pass either."""
-    for limit in (_assertions, _two_classes, _one_width):
+    for limit in (_assertions, _giving_up, _two_classes, _one_width):
         reasons = {id(call): reason for call, reason in limit(run)}
         for index, call in enumerate(run.calls):
             if id(call) in reasons:
@@ -26,13 +26,24 @@ def _assertions(run: Run) -> Iterator[tuple[Call, str]]:
             yield call, call.problem
 
 
+def _giving_up(run: Run) -> Iterator[tuple[Call, str]]:
+    """A fit may return None where it finds no answer, as on a singular matrix."""
+    empty = [call for call in run.calls if isinstance(call.reply, Returned) and call.reply.output is None]
+    if run.operation.signature.fields and _is_right_only(run, [c for c in run.calls if not c.problem], empty):
+        yield from ((call, "it returns None") for call in empty)
+
+
 def _two_classes(run: Run) -> Iterator[tuple[Call, str]]:
     """Code for two classes never answers with a third."""
-    classified = [call for call in run.calls if np.asarray(call.case.inputs.get("y", 0.0)).dtype.kind == "i"]
-    beyond = [call for call in classified if call.case.inputs["y"].max() > 1]
-    within = [call for call in classified if call.case.inputs["y"].max() <= 1]
+    beyond = [call for call in run.calls if _highest_class(call) > 1]
+    within = [call for call in run.calls if _highest_class(call) <= 1]
     if _is_right_only(run, within, beyond) and not any(_names_a_third_class(call) for call in beyond):
         yield from ((call, "it is written for two classes, 0 and 1") for call in beyond)
+
+
+def _highest_class(call: Call) -> int:
+    labels = [np.asarray(call.case.inputs.get(name, 0)) for name in ("y", "y_true", "y_pred")]
+    return max(int(one.max(initial=0)) if one.dtype.kind == "i" else 0 for one in labels)
 
 
 def _names_a_third_class(call: Call) -> bool:

@@ -101,7 +101,9 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
     # A decline has no kind, and a misspelt name is a fault however the code is called.
     if attempt.answered < 0.5 and not (attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)):
         return _not_called(candidate, attempt, attempt.obstacle, options)
-    if candidate.guess.certainty == Certainty.POSSIBLE and not _behaves_like_it(attempt):
+    # Answers in the right order may lack only a variant that the probes do not try, such as a guard.
+    is_doubtful = candidate.guess.certainty == Certainty.POSSIBLE and not _behaves_like_it(attempt)
+    if is_doubtful and attempt.resemblance < 0.95:
         return _passed_over(candidate, operation)
 
     # A function that only prints its result returns None, which reads as NaN.
@@ -113,8 +115,9 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
     for call in session.last_calls:
         if call.kind_of_problem in _OF_THE_SURROUNDINGS and call.case.level == "core":
             return _not_called(candidate, attempt, call, options)
-    if report.verdict == "fails" and not _is_recognised(
-        candidate, attempt, any(f.pitfall for f in report.failures)
+    matches_a_pitfall = any(failure.pitfall for failure in report.failures)
+    if report.verdict == "fails" and (
+        is_doubtful or not _is_recognised(candidate, attempt, matches_a_pitfall)
     ):
         return _passed_over(candidate, operation)
     flags = ["--python", options.python] * bool(options.python)
@@ -158,7 +161,11 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
         return False
     if _only_classifies(attempt):
         return False
-    understood = not attempt.proposal.guesses and not binding.keys() & {"columns", "transposed"}
+    # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
+    is_formula = not is_fit(attempt.run.operation.name)
+    if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed"}):
+        return attempt.resemblance >= 0.7 or (attempt.passed >= 0.5 and not is_formula)
+    understood = not attempt.proposal.guesses and "X_with_y" not in binding.get("arguments", {}).values()
     if candidate.guess.certainty == Certainty.SURE and understood:
         return True
     return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7

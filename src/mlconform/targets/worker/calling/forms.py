@@ -31,6 +31,8 @@ class Forms:
             return value
         if source == "groups":
             return [self._contained(group) for group in value]
+        if self._binding.y == "one_hot" and source in ("y_true", "y_pred") and "y_pred" in values:
+            return numpy().eye(max(value_of("n_classes", values), 2), dtype=int)[value]
         return self._contained(self._shaped(source, value)) if hasattr(value, "ndim") else value
 
     def _shaped(self, source: str, value: Any) -> Any:

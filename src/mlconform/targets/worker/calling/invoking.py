@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..binding import Binding
+from ..errors import FromScript
 from ..introspection import REQUIRED, Parameters, own_functions
 from .forms import Forms
 from .sources import ABSENT, OTHERWISE, delivered_by
@@ -63,5 +64,7 @@ class Invoker:
         for name, source in table.items():
             value = self.forms.argument(source, values)
             if name not in own:
-                own[name] = getattr(owner, name, OTHERWISE.get(source))
+                own[name] = OTHERWISE.get(source)
+                with suppress(AttributeError, FromScript):
+                    own[name] = getattr(owner, name)
             setattr(owner, name, own[name] if value is ABSENT else value)

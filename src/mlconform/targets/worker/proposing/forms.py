@@ -52,7 +52,7 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
 def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     shapes: list[dict[str, Any]] = [{}]
     if not wanted.signature["elementwise"]:
-        shapes.append({"cost": 1, "y": "column"})
+        shapes.append({"cost": 1, "y": "column", "fallback": not wanted.is_fit})
     if wanted.is_fit:
         shapes += [{"cost": 2, "y": y, "transposed": True, "fallback": True} for y in ("row", "flat")]
     elif not wanted.signature["elementwise"]:
@@ -63,6 +63,8 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
         name = getattr(subject, "__name__", "").lower()
         categorical = ("entropy" in name or wanted.scanning) and "bin" not in name and "bce" not in name
         shapes.append({"cost": 2, "y": "one_hot", "fallback": not categorical})
+    if wanted.name in ("accuracy", "confusion_matrix"):
+        shapes.append({"cost": 0.9, "y": "one_hot", "fallback": True})
     if "counts" in wanted.arguments:
         shapes.append({"cost": 1, "y": "last_column", "fallback": True})
     if wanted.scanning and "X" in wanted.arguments and ("steps" in wanted.inputs or not wanted.is_fit):

@@ -106,6 +106,7 @@ def _data_readings(
         queries = {name: "queries" for name, role in named.items() if role == "queries" and name != table}
         if table:
             yield 1.5, {table: "X_with_y", **queries}
+            yield 1.7, {table: "X_with_y", **dict.fromkeys(queries, "queries_with_blank")}
             yield 2, {table: "pairs", **queries}
     # Two inputs of different kinds cannot be swapped by mistake, so the other order is fair to try.
     unnamed = [name for name in required if name not in named or is_called(name, "[xy]")][:2]
