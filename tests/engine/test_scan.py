@@ -6,14 +6,17 @@ import json
 import os
 import re
 import sys
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 import mlconform
 from mlconform.engine import several
-from mlconform.engine.options import scan_options
+from mlconform.engine.options import Options, scan_options
+from mlconform.engine.wrapper import wrapper_for
 from mlconform.reports.progress import progress_bar
 from mlconform.targets import pool
 
@@ -226,3 +229,22 @@ def test_the_api(project):
     assert "FAIL accuracy.value" in str(summary)
     with pytest.raises(mlconform.UsageError, match="no option baseline"):
         mlconform.scan("a.py", baseline="known.json")
+
+
+def test_the_wrapper_of_a_model_runs_on_cases_without_queries(project):
+    project.module("""
+        class Line:
+            def fit(self, X, y): self.w = np.linalg.lstsq(np.c_[X, np.ones(len(X))], y)[0]
+            def predict(self, X): return X @ self.w[:-1] + self.w[-1]
+    """)
+    code = wrapper_for("my_ml.py:Line", "least_squares", Options()).split("\n", 1)[1]
+    project.write("my_ml.py", Path("my_ml.py").read_text() + "\n" + code)
+    only = "--only least_squares.fitted_values --only least_squares.predictions"
+    run = project.check(f"my_ml.py:wrapped_least_squares --as least_squares --in-process {only}")
+    assert [result["status"] for result in run.report["results"]] == ["pass", "pass"]
+
+
+def test_the_table_says_when_time_ran_out(project, monkeypatch):
+    monkeypatch.setattr("mlconform.engine.budget.time", SimpleNamespace(monotonic=count(step=0.2).__next__))
+    project.write("a.py", ACCURACY)
+    assert re.search(r"conforms +\d\d+ cases left out for lack of time", str(mlconform.scan("a.py")))

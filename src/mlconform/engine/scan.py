@@ -15,6 +15,7 @@ from mlconform.engine.session import Session
 from mlconform.engine.summary import TargetReport, reason_for
 from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
 from mlconform.engine.wrapper import wrapper_for
+from mlconform.targets.bound import TOO_SLOW
 from mlconform.targets.discovery.candidates import Candidate
 from mlconform.targets.discovery.words import Certainty, is_fit
 from mlconform.targets.system import join_command
@@ -136,6 +137,7 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         operation=operation,
         binding=binding,
         variants=variants,
+        left_out=sum(call.reply is TOO_SLOW for call in session.last_calls),
     )
 
 

@@ -23,6 +23,8 @@ class TargetReport(Report, kw_only=True):
     operation: str = ""
     binding: dict[str, Any] = msgspec.field(default_factory=dict)
     variants: dict[str, str] = msgspec.field(default_factory=dict)
+    # The cases of a scan that were left out for lack of time.
+    left_out: int = 0
     reason: str = ""
     wrapper: str = ""
     passed_over: bool = False

@@ -26,12 +26,18 @@ def wrapper_for(target: str, operation: str, options: TargetOptions) -> str:
 
 
 def _usual_call(name: str, signature: Signature, inputs: list[str]) -> list[str]:
+    rows = next(iter(signature.arguments))
+    # Many cases have no queries.
+    optional = "queries" in inputs and "queries" not in signature.arguments
+    lines = [f"queries = {rows} if queries is None else queries"] * optional
     field = next((one for one in ("predictions", "labels") if one in signature.fields), "")
     if not (field and "queries" in inputs and name[0].isupper() and "." not in name):
-        return [f"return {name.replace('.', '().', name[0].isupper())}({', '.join(inputs)})"]
+        return [*lines, f"return {name.replace('.', '().', name[0].isupper())}({', '.join(inputs)})"]
     own = [one for one in signature.arguments if one != "queries"]
+    fitted = f'"fitted": model.predict({rows}), ' * ("fitted" in signature.fields)
     return [
+        *lines,
         f"model = {name}({', '.join(one for one in own if not signature.inputs[one].dimensions)})",
         f"model.fit({', '.join(one for one in own if signature.inputs[one].dimensions)})",
-        f'return {{"{field}": model.predict(queries)}}',
+        f'return {{{fitted}"{field}": model.predict(queries)}}',
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlconform.engine.summary import Mention, Summary, TargetReport
 from mlconform.reports.explanation import binding_in_words, unexpected
-from mlconform.text import comparison
+from mlconform.text import comparison, counted
 
 COLUMNS = ("Where", "Name", "Operation", "Verdict", "Why")
 RIGHTS = "Only definitions were loaded, in a scratch folder. They ran with your rights: that is no sandbox."
@@ -42,12 +42,13 @@ def why(target: TargetReport) -> str:
         result = next(result for result in target.results if result.requirement == first.requirement)
         rule = first.requirement if not target.operation else first.requirement.partition(".")[2]
         plain = f"wrong from {result.breaking_point}" if result.breaking_point else ""
-        plain = plain or f"{rule}: {comparison(first.what, first.expected, first.got)}"
+        plain = plain or comparison(rule, first.expected, first.got)
         text = re.split(r"(?<=[a-z0-9)])[.:] ", first.cause)[0] or first.error.partition(" (at ")[0] or plain
     elif target.baseline_problems is not None and target.verdict != "conforms":
         text = "as in the baseline"
     else:
-        text = variants_in_words(target)
+        skipped = f"{counted(target.left_out, 'case')} left out for lack of time" * bool(target.left_out)
+        text = "; ".join(filter(None, [skipped, variants_in_words(target)]))
     return textwrap.shorten(text.rstrip("."), 90, placeholder=" ...")
 
 
