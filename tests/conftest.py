@@ -81,6 +81,8 @@ def session(request):
         "as": option("operation"),
         "declare": dict(entry.partition("=")[::2] for entry in option("--declare")),
         "jobs": 1,
+        # The reference needs no shield, and a worker would add a third to the time.
+        "in_process": not (option("--target") or option("--command")),
     }
     try:
         started = Session(read_options(given))

@@ -47,7 +47,8 @@ def rules_of(operation, level=None):
 
 
 def _run(operation, implementation, requirements, declare=None):
-    target = InProcess.of(implementation, operation)
+    is_started = isinstance(implementation, InProcess)
+    target = implementation if is_started else InProcess.of(implementation, operation)
     declared = read_declarations(target.handshake.declarations, declare or {})[operation]
     return Run(load(operation), target, requirements, declared)
 

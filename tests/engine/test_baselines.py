@@ -12,7 +12,8 @@ import pytest
 
 CLIPPED = "def sigmoid(z): return 1 / (1 + np.exp(-np.clip(z, -{0}, {0})))\n"
 ODDS = "def odds(p): return p / (1 - p)\n"
-KNOWN = "my_ml.py --baseline known.json"
+# A baseline sees only the replies, so most of these tests can spare themselves a worker.
+KNOWN = "my_ml.py --baseline known.json --in-process"
 # Release 0.1.0 wrote each of these baselines, for the code beside it.
 RELEASED = Path(__file__).with_name("first_release")
 
@@ -20,17 +21,17 @@ RELEASED = Path(__file__).with_name("first_release")
 def test_a_baseline_holds_exactly_the_known_failures(project):
     project.module(CLIPPED.format(9) + ODDS)
     assert project.check("my_ml.py --baseline known.json").status == 2
-    assert project.check("my_ml.py --baseline known.json --update-baseline").status == 0
+    assert project.check(f"{KNOWN} --update-baseline").status == 0
     known = json.loads(Path("known.json").read_text())
     known["failures"]["sigmoid.value"]["reason"] = "Clipped on purpose."
     Path("known.json").write_text(json.dumps(known), encoding="utf-8-sig")
 
-    run = project.check("my_ml.py --baseline known.json")
+    run = project.check(KNOWN)
     assert (run.status, run.report["verdict"]) == (0, "fails")
     assert run.result("sigmoid.value")["status"] == "expected-failure"
-    assert project.check("my_ml.py --baseline known.json --only odds").status == 0
-    project.check("my_ml.py --baseline known.json --update-baseline --only odds")
-    project.check("my_ml.py --baseline known.json --update-baseline")
+    assert project.check(f"{KNOWN} --only odds").status == 0
+    project.check(f"{KNOWN} --update-baseline --only odds")
+    project.check(f"{KNOWN} --update-baseline")
     assert json.loads(Path("known.json").read_text()) == known
 
     for source, problem in [
@@ -40,7 +41,7 @@ def test_a_baseline_holds_exactly_the_known_failures(project):
         (CLIPPED.format(9), "odds is no longer checked"),
     ]:
         project.module(source)
-        run = project.check("my_ml.py --baseline known.json")
+        run = project.check(KNOWN)
         assert run.status == 1
         assert problem in run.output
 
@@ -69,10 +70,17 @@ def test_an_update_keeps_the_entries_that_were_not_run(project):
     assert "sigmoid.tails" in json.loads(Path("known.json").read_text())["failures"]
 
 
+RECORDED = {}
+
+
 def after(project, before, now):
-    project.module(before)
-    assert project.check(f"{KNOWN} --update-baseline").status == 0
-    assert project.check(KNOWN).status == 0
+    """Check `now` against the baseline of `before`, which is recorded and tried once for all tests."""
+    if before not in RECORDED:
+        project.module(before)
+        assert project.check(f"{KNOWN} --update-baseline").status == 0
+        assert project.check(KNOWN).status == 0
+        RECORDED[before] = Path("known.json").read_bytes()
+    Path("known.json").write_bytes(RECORDED[before])
     project.module(now)
     return project.check(KNOWN)
 

@@ -8,13 +8,19 @@ from right import right
 from right.logistic_regression import sigmoid
 from right.regression import with_ones
 
+
+def hinge_slope(z, y):
+    signs = y + y - 1
+    return -signs * (signs * z < 1)
+
+
 RESIDUALS = {
     "least_squares": lambda z, y: z - y,
     "ridge": lambda z, y: z - y,
     "polynomial_regression": lambda z, y: z - y,
     "logistic_regression": lambda z, y: sigmoid(z) - y,
     "poisson_regression": lambda z, y: np.exp(z) - y,
-    "linear_svm": lambda z, y: (1 - 2 * y) * ((2 * y - 1) * z < 1),
+    "linear_svm": hinge_slope,
 }
 
 
@@ -94,7 +100,7 @@ def solver(
         def design(rows):
             return np.vander(rows, size + 1, increasing=True) if rows.ndim == 1 else with_ones(rows)
 
-        A = design(X)
+        A, y = design(X), y.astype(float)
         strength = {"ridge": size, "linear_svm": 1 / (size or 1)}.get(operation, penalty) / len(y)
 
         def slope(theta, chosen):
@@ -145,10 +151,11 @@ def newton(X, y, penalty=0.0, steps=10):
 @right("linear_svm", loss_scale="half_mean", c_multiplies="penalty")
 def row_by_row(X, y, penalty, step_size=0.001, steps=1000):
     weights, intercept = np.zeros(X.shape[1]), 0.0
+    rows = list(zip(X, (2 * y - 1).tolist()))
     for _ in range(steps):
-        for row, sign in zip(X, 2 * y - 1):
-            inside = sign * (row @ weights + intercept) < 1
-            weights -= step_size * 2 * penalty * weights
+        for row, sign in rows:
+            inside = sign * (row.dot(weights) + intercept) < 1
+            weights *= 1 - step_size * 2 * penalty
             if inside:
                 weights += step_size * sign * row
                 intercept += step_size * sign
