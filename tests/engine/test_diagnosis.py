@@ -5,6 +5,13 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def in_process(project, monkeypatch):
+    """A diagnosis sees only the replies, and a worker would double the time."""
+    check = project.check
+    monkeypatch.setattr(project, "check", lambda line="my_ml.py": check(f"{line} --in-process"))
+
+
 def test_a_pitfall_is_named_once_on_a_tiny_input(project):
     project.module("def sigmoid(z): return np.tanh(z)")
     run = project.check()

@@ -201,7 +201,9 @@ def test_a_target_that_cannot_start_gets_one_message(project, source, named):
         ("while True: print('chatter ' * 10_000)", "flood"),
     ],
 )
-def test_a_program_that_breaks_the_protocol(project, reply, named):
+def test_a_program_that_breaks_the_protocol(project, monkeypatch, reply, named):
+    # Each fault costs a new process, and the second shows that it is replaced.
+    monkeypatch.setattr("mlconform.engine.run._MOST_FAULTS", 2)
     project.write("adapter.py", f"""
     import json, os, sys, time
     print(json.dumps({{"protocol": 1, "operations": ["sigmoid"]}}))
