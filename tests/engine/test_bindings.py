@@ -181,6 +181,19 @@ def test_a_part_of_a_result_that_is_only_guessed_accuses_nobody(tmp_path):
     assert "fails" not in [target.verdict for target in mlconform.scan(tmp_path).targets]
 
 
+def test_a_classifier_of_no_known_name_is_not_accused_for_its_labels(tmp_path):
+    source = """
+    class Centroids:
+        def fit(self, X, y):
+            self.centres = np.array([X[y == label].mean(axis=0) for label in (0, 1)])
+        def predict(self, X):
+            return ((X[:, None] - self.centres) ** 2).sum(axis=2).argmin(axis=1)
+    """
+    (tmp_path / "mine.py").write_text("import numpy as np\n" + textwrap.dedent(source))
+    summary = mlconform.scan(tmp_path)
+    assert (summary.targets, [one.name for one in summary.outside_the_spec]) == ([], ["Centroids"])
+
+
 def test_a_row_of_length_one_does_not_hide_a_division_by_the_length():
     def divided_twice(y_true, y_pred):
         return np.mean((y_true - y_pred) ** 2) / len(y_true)

@@ -80,7 +80,7 @@ def test_gradient_descent_that_stops_early_is_told_so(project):
     def least_squares(X, y):
         A = np.column_stack([np.ones(len(X)), X])
         step, w = 1 / np.linalg.norm(A, 2) ** 2, np.zeros(A.shape[1])
-        for _ in range(40):
+        for _ in range(len(w) + 38):
             w -= step * A.T @ (A @ w - y)
         return w
     """)

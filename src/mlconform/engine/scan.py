@@ -161,7 +161,9 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     # A function that only prints its result returns None, which reads as NaN.
     if not is_fit(attempt.run.operation.name) and all(has_nan(call.output) for call in attempt.calls):
         return False
-    if _only_classifies(attempt):
+    # Any two good classifiers agree on most labels.
+    is_unnamed = candidate.guess.certainty == Certainty.POSSIBLE
+    if _only_classifies(attempt) or (is_unnamed and all(map(_shows_only_labels, attempt.calls))):
         return False
     # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
     is_formula = not is_fit(attempt.run.operation.name)
@@ -175,6 +177,12 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
 
 def _is_nothing(call: Call) -> bool:
     return not call.problem and has_nan(call.output)
+
+
+def _shows_only_labels(call: Call) -> bool:
+    shown = call.output if isinstance(call.output, dict) else {}
+    classifies = np.asarray(call.case.inputs.get("y", 0.0)).dtype.kind == "i"
+    return classifies and shown.keys() <= {"labels", "predictions"}
 
 
 def _only_classifies(attempt: Attempt) -> bool:

@@ -81,6 +81,7 @@ class Bound:
             return (Declined(self._unusable[operation]) for _ in calls)
         if operation in self._chosen:
             envelope.setdefault("binding", self._chosen[operation].binding)
+        patient = patient and self._deadline == math.inf
         return self._in_time(self._target.stream(operation, calls, patient, **envelope), len(calls))
 
     def _in_time(self, replies: Generator[Reply, None, None], count: int) -> Generator[Reply, None, None]:

@@ -13,6 +13,7 @@ from mlconform.targets.worker.introspection import parts_returned
 from mlconform.targets.worker.names import FIT, PREDICT, STRENGTH, STRONG, is_called
 
 _MOST_STATEMENTS = 12
+_BARE_NAME = re.compile(r"(?<![\w.])\w+")
 _COMMONEST = ("least_squares", "logistic_regression", "knn")
 _DESCENDS = ("logistic_regression", "linear_svm", "least_squares")
 
@@ -36,6 +37,8 @@ class Guess:
 class Outline:
     def __init__(self, file: Path, cells: list[Cell]) -> None:
         self._stem = file.stem
+        self._lines = {cell.number: cell.text.split("\n") for cell in cells}
+        self._used: dict[str, set[str]] = {}
         statements = [found for cell in cells for top in statements_of(cell) for found, _ in with_nested(top)]
         # Of two definitions of a name, the later one stands.
         self._definitions = {name: one for one in statements if (name := _defined_by(one))}
@@ -64,12 +67,19 @@ class Outline:
         """Return the text of a definition, and of those that it uses."""
         names = [name]
         for each in names:
-            node = self._definitions[each].node
-            used = (
-                () if isinstance(node, SyntaxError) else (getattr(part, "id", "") for part in ast.walk(node))
-            )
-            names += sorted(self._definitions.keys() & set(used) - set(names))
-        return "\n".join(_text_of(self._definitions[each]) for each in names)
+            names += sorted(self._uses(each) - set(names))
+        return "\n".join(map(self._text, names))
+
+    def _uses(self, name: str) -> set[str]:
+        if name not in self._used:
+            self._used[name] = self._definitions.keys() & _BARE_NAME.findall(self._text(name))
+        return self._used[name]
+
+    def _text(self, name: str) -> str:
+        cell, node, _ = self._definitions[name]
+        if isinstance(node, SyntaxError):
+            return ""
+        return "\n".join(self._lines[cell.number][node.lineno - 1 : node.end_lineno])
 
     def _method_names(self, node: ast.ClassDef) -> list[str]:
         names = [part.name for part in node.body if isinstance(part, ast.FunctionDef)]
@@ -125,7 +135,7 @@ class Outline:
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
             meaning = None
         if not meaning and not words.means_something_else(name):
-            text = _text_of(self._definitions[name])
+            text = self._text(name)
             trains = is_called(name, lexicon.TRAINER) or words.shows_training(parameters, text)
             meaning = (
                 self._by_surroundings(name, function) if trains else self._by_body(name, function, parameters)
@@ -141,13 +151,15 @@ class Outline:
         """A formula under a name that we do not know may be told by its docstring or its shape."""
         if len(parameters) == 4 and {"k", "K"}.intersection(parameters):
             return Meaning(("knn",), Certainty.POSSIBLE)
-        if sum(isinstance(part, ast.stmt) for part in ast.walk(function)) > _MOST_STATEMENTS:
-            return None
         required = len(parameters) - len(function.args.defaults)
-        shown = words.formulas_shown_by(_text_of(self._definitions[name]), required)
+        shown = words.formulas_shown_by(self._text(name), required)
         named = words.formula_named_in(_docstring(function))
         certainty = Certainty.LIKELY if named in shown else Certainty.POSSIBLE
-        return Meaning((named,) if named else shown, certainty) if named or shown else None
+        return (
+            Meaning((named,) if named else shown, certainty)
+            if (named or shown) and _is_short(function)
+            else None
+        )
 
     def _by_surroundings(self, name: str, node: ast.AST) -> Meaning | None:
         """A model with a name that says nothing is known by its docstring, its file and its body."""
@@ -185,32 +197,35 @@ class Outline:
     def _with_penalty(self, guess: Guess, node: ast.AST) -> Iterator[Guess]:
         """A linear regression with an L2 penalty of its own is two implementations."""
         yield guess
-        penalised = any(
+        penalised = guess.operations[0] == "least_squares" and any(
             isinstance(part, ast.arg) and is_called(part.arg, STRENGTH) for part in ast.walk(node)
         )
-        if (
-            guess.operations[0] == "least_squares"
-            and penalised
-            and not re.search(r"(?i)l1|lasso|sign\(", self._source(guess.name))
-        ):
+        if penalised and not re.search(r"(?i)l1|lasso|sign\(", self._source(guess.name)):
             yield replace(
                 guess, operations=("ridge",), certainty=min(guess.certainty, Certainty.LIKELY), is_part=True
             )
+
+
+def _is_short(function: ast.AST) -> bool:
+    return sum(isinstance(part, ast.stmt) for part in ast.walk(function)) <= _MOST_STATEMENTS
 
 
 def _metrics_returned_by(node: ast.AST) -> list[Meaning]:
     """One function may return several metrics of the truth and the predictions."""
     if not isinstance(node, ast.FunctionDef) or not 2 <= len(node.args.args) - len(node.args.defaults) <= 4:
         return []
+    if not any(is_called(one.arg, STRONG["y_pred"] + "|tp") for one in node.args.args):
+        return []
     named = filter(None, (words.meaning_of(name, False) for name in parts_returned(node).values()))
     metrics = {one.operations[0] for one in named if words.is_metric(one.operations[0])}
-    is_given_both = any(is_called(one.arg, STRONG["y_pred"] + "|tp") for one in node.args.args)
-    return [Meaning((metric,), Certainty.LIKELY) for metric in sorted(metrics) if is_given_both]
+    return [Meaning((metric,), Certainty.LIKELY) for metric in sorted(metrics)]
 
 
 def _takes_targets(node: ast.ClassDef) -> bool:
     fits = [
-        part.args for part in node.body if isinstance(part, ast.FunctionDef) and is_called(part.name, FIT)
+        part.args
+        for part in node.body
+        if isinstance(part, ast.FunctionDef) and is_called(part.name, f"{FIT}|__init__")
     ]
     return any(len(fit.args) - len(fit.defaults) > 2 for fit in fits)
 
@@ -226,10 +241,3 @@ def _defined_by(statement: Statement) -> str:
 
 def _docstring(node: ast.AST) -> str:
     return (ast.get_docstring(node) if isinstance(node, ast.ClassDef | ast.FunctionDef) else None) or ""
-
-
-def _text_of(statement: Statement) -> str:
-    node = statement.node
-    if isinstance(node, SyntaxError):
-        return ""
-    return "\n".join(statement.cell.text.split("\n")[node.lineno - 1 : node.end_lineno])

@@ -126,6 +126,7 @@ MODEL_FILLERS = [
     # A subscript of 0 may also mark the point at which a descent starts.
     (_AT_START.format(_SCALAR), ("=0.0", "zeros", "zeros+1")),
     (rf"{_COUNT}(?:features?|inputs?|dims?|dimensions?|columns|cols)|dim|d", ("n_columns",)),
+    (r"(?:(?:input|data|x)_)?shape", ("shape",)),
     (r"(?:input|feature)s?_(?:dim|size|num|count)", ("n_columns",)),
     (rf"{_COUNT}(?:samples?|rows|examples|points)|m|n|batch_?size", ("n_rows",)),
     (

@@ -95,6 +95,7 @@ DERIVED = {
     "one_group": Derived(("counts",), lambda v: [[[0, label] for label in v["counts"].tolist()]]),
     "classes": Derived((), lambda v: sorted({*v["counts"].tolist()})),
     "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"])),
+    "shape": Derived((), lambda v: _rows(v).shape),
     "n_columns": Derived((), lambda v: _rows(v).shape[1]),
     "n_classes": Derived(
         (), lambda v: int(max(*v["y"], 1) if "y" in v else max(*v["y_true"], *v["y_pred"])) + 1

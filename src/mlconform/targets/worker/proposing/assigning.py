@@ -33,7 +33,6 @@ STANDARD_NAMES = (
     *("estimators", "final_estimator", "penalty", "kernel", "l1_ratio"),
 )
 _MOST_UNKNOWN = 3
-_OFTEN_UNNAMED = ("rounds", "n_estimators", "k", "step_size", "steps", "penalty")
 _SIZES = ("n_columns", "n_classes", "n_rows")
 
 
@@ -238,7 +237,8 @@ def complete(
     worded = {name: _likeliest(wanted.words[name]) for name in required if name in wanted.words}
     choices = {**worded, **choices}
     unknown = [name for name in required if name not in choices]
-    spare = [s for s in _OFTEN_UNNAMED if wanted.offers(s) and s not in delivered]
+    counts = [] if any(is_called(name, STRONG["y"]) for name in unknown) else ["rounds", "n_estimators", "k"]
+    spare = [s for s in (*counts, "step_size", "steps", "penalty") if wanted.offers(s) and s not in delivered]
     spare += ["zeros"] * ("steps" in wanted.inputs) + ["max_depth"] * wanted.offers("max_depth")
     if len(unknown) > _MOST_UNKNOWN:
         return

@@ -12,8 +12,8 @@ from .assigning import Wanted
 from .proposal import Proposal
 
 _FEWEST_STEPS = 20
-# A half is more often part of a formula.
-_LARGEST_STEP = 0.4
+# A half is more often part of a formula, and a tiny number a guard against 0.
+_GUARD, _LARGEST_STEP = 1e-7, 0.4
 
 
 def with_literals(wanted: Wanted, subject: Any, proposal: Proposal) -> Iterator[Proposal]:
@@ -40,7 +40,9 @@ def _literals(function: ast.AST) -> Iterator[tuple[str, float]]:
             continue
         factors = [factor for node in ast.walk(loop) for factor in _factors_of_an_update(node)]
         numbers = [_number(factor, named) for factor in factors]
-        rates = [number for number in numbers if isinstance(number, float) and 0 < number < _LARGEST_STEP]
+        rates = [
+            number for number in numbers if isinstance(number, float) and _GUARD < number < _LARGEST_STEP
+        ]
         # Of two small factors, one may be the penalty.
         if len(set(rates)) == 1:
             yield "step_size", rates[0]
