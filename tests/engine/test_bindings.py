@@ -201,6 +201,13 @@ def test_a_row_of_length_one_does_not_hide_a_division_by_the_length():
     assert mlconform.check(divided_twice, "mean_squared_error").verdict == "fails"
 
 
+def test_alpha_is_no_second_learning_rate():
+    from sklearn.ensemble import GradientBoostingRegressor
+
+    only = ["gradient_boosting.initial_score"]
+    assert mlconform.check(GradientBoostingRegressor, "gradient_boosting", only=only).verdict == "conforms"
+
+
 def test_literals_are_put_back():
     def hasty(X, y):
         A, theta = np.c_[np.ones(len(y)), X], np.zeros(X.shape[1] + 1)

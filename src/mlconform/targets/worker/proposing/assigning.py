@@ -112,6 +112,9 @@ def _options(wanted: Wanted, parameters: Parameters) -> dict[str, list[str]]:
             l2 = next((f"={w}" for w in wanted.words.get("penalty", ()) if is_called(w, "l_?2|ridge")), "=l2")
             off = [] if kind.default in (None, "none") or "C" in wanted.inputs else ["=None"]
             options["penalty"] = [] if kind.default == "deprecated" else [l2] if strengths else off
+    if "learning_rate" in parameters and "alpha" in options:
+        # Beside a rate of that name, alpha is something else, such as a quantile.
+        options["alpha"] = [source for source in options["alpha"] if source != "learning_rate"]
     _settle_iteration(wanted, parameters, options)
     for name, parameter in parameters.items():
         if parameter.default is None and options[name] == ["n_columns"]:
