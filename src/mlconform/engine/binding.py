@@ -16,7 +16,7 @@ from mlconform.vocabulary.operation import Operation
 # A later binding must be this much better, since chance alone favours some.
 _CLEARLY = 0.3
 _MOST_JUDGED_FITS, _MOST_FAULTS = 14, 2
-_FORM_KEYS = ("containers", "y", "transposed", "at_a_time", "columns")
+_FORM_KEYS = ("containers", "label_column", "y", "transposed", "at_a_time", "columns")
 # A binding sees to labels of -1 and 1 by itself.
 _NO_ENCODINGS = {"float32", "signs", "signed"}
 SLIPS = ("NameError", "UnboundLocalError")

@@ -13,6 +13,7 @@ from mlconform.text import comparison, counted
 COLUMNS = ("Chapter", "Operations", "Pass", "Fail", "Fragile", "Unchecked", "Worst pass")
 _FORMS = {
     "containers": "data as {}",
+    "label_column": "the labels in the column {}",
     "y": "targets and vectors as {}",
     "labels": "labels of -1 and 1",
     "transposed": "one column for each row of data",

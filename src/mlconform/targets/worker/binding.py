@@ -43,6 +43,7 @@ class Binding:
     columns: int = 0
     # The form of the data.
     containers: str = "arrays"
+    label_column: str = "label"
     y: str = "flat"
     labels: str = "zero_one"
     transposed: bool = False

@@ -36,8 +36,7 @@ def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
     for tree in own_trees(function.__init__ if inspect.isclass(function) else function):
         for node in ast.walk(tree):
             if isinstance(node, ast.Subscript):
-                # Before Python 3.9 the key is wrapped once more.
-                holder, given = node.value, [part for part in ast.walk(node.slice) if hasattr(part, "kind")]
+                holder, given = node.value, _constants_in(node)
             elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("get", "pop"):
                 holder, given = node.func.value, list(node.args)  # type: ignore[attr-defined]
             else:
@@ -47,6 +46,28 @@ def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
                 # With no default it reads as None, which suits some parameters and crashes on others.
                 absent = REQUIRED if isinstance(node, ast.Subscript) or _is_needed(key) else None
                 yield inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=(*default, absent)[0])
+
+
+def _constants_in(subscript: ast.Subscript) -> list[Any]:
+    # Before Python 3.9 the key is wrapped once more.
+    return [part for part in ast.walk(subscript.slice) if isinstance(part, ast.Constant)]
+
+
+def keys_read(subject: Any) -> list[str]:
+    """Return the strings by which the code looks up a parameter, as in `table["class"]`."""
+    keys = [
+        constant.value
+        for tree in own_trees(subject)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Subscript) and getattr(node.value, "id", "") in _parameters_in(tree)
+        for constant in _constants_in(node)
+    ]
+    return list(dict.fromkeys(key for key in keys if isinstance(key, str)))
+
+
+@functools.lru_cache(maxsize=256)
+def _parameters_in(tree: ast.AST) -> set[str]:
+    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
 
 
 def _is_a_name(text: str) -> bool:

@@ -14,7 +14,6 @@ from .sources import ABSENT, TABLES, value_of
 _FEATURES = ("X", "Z", "queries")
 _CLASSES = ("y", "y_true", "y_pred")
 _VECTORS = (*_CLASSES, "p", "scores", "counts", "labels", "left", "right", "signs", "signed_scores", "x")
-_LABEL = "label"
 
 
 class Forms:
@@ -77,15 +76,17 @@ class Forms:
             return numpy().asmatrix(value)
         pandas = importlib.import_module("pandas")
         if value.ndim == 1:
-            return pandas.Series(value, name=_LABEL)
+            return pandas.Series(value, name=self._binding.label_column)
         labelled = labelled or self._binding.y == "last_column"
-        return pandas.DataFrame(value, columns=_names(value.shape[1] - labelled) + [_LABEL] * labelled)
+        return pandas.DataFrame(
+            value, columns=_names(value.shape[1] - labelled) + [self._binding.label_column] * labelled
+        )
 
     def _table(self, source: str, values: Mapping[str, Any]) -> Any:
         np, framed = numpy(), self._binding.containers == "frames"
         rows = values["values"][:, None] if "values" in values else values.get("X")
         if source == "label_name":
-            return _LABEL if framed else -1
+            return self._binding.label_column if framed else -1
         if source == "column_name":
             return _names(1)[0] if framed else 0
         if rows is None:
@@ -105,7 +106,7 @@ class Forms:
         if self._binding.containers == "lists":
             return [[*row, label] for row, label in zip(rows.tolist(), labels.tolist())]
         table = self._contained(np.column_stack([rows, labels]), labelled=True)
-        return table.astype({_LABEL: labels.dtype}) if framed else table
+        return table.astype({self._binding.label_column: labels.dtype}) if framed else table
 
     def named_row(self, row: Any) -> Any:
         """One row of a data frame has the columns' names for its index."""

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from ..introspection import names_in
+from ..introspection import keys_read, names_in
 from ..values import numpy
 from .assigning import Wanted
 from .proposal import Proposal
@@ -35,6 +35,9 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
     containers: list[dict[str, Any]] = [{}, {"cost": 1.5, "containers": "lists"}]
     if importlib.util.find_spec("pandas"):
         containers.append({"cost": 0.5 if words & _FRAME_WORDS else 2.5, "containers": "frames"})
+        # The code may know the column of labels by the name that it has in its author's data.
+        named = [key for key in keys_read(subject)[:2] if key != "label"]
+        containers += [{"cost": 0.7, "containers": "frames", "label_column": key} for key in named]
     if wanted.is_fit:
         containers.append(
             {"cost": 0.5 if words & {"I", "A", "matrix", "mat"} else 3, "containers": "matrices"}
