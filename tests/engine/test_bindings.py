@@ -254,7 +254,15 @@ class PenaltyByName(Newton):
         self.tightness = alpha if penalty == "ridge" else 7.0
 
 
-@pytest.mark.parametrize(("model", "rule"), [(Newton, "optimum"), (PenaltyByName, "penalty")])
+class Renamed(Newton):
+    def __init__(self, alpha=1.0, C="deprecated"):
+        assert C == "deprecated"
+        self.tightness = alpha
+
+
+@pytest.mark.parametrize(
+    ("model", "rule"), [(Newton, "optimum"), (PenaltyByName, "penalty"), (Renamed, "penalty")]
+)
 def test_a_penalty_under_another_name_is_no_fault(model, rule):
     report = mlconform.check(model, "logistic_regression", only=[f"logistic_regression.{rule}"])
     assert report.verdict == "conforms", str(report)

@@ -95,6 +95,10 @@ def _is_number(parameter: inspect.Parameter) -> bool:
     return parameter.default is REQUIRED or isinstance(parameter.default, (int, float))
 
 
+def _is_deprecated(parameter: inspect.Parameter) -> bool:
+    return isinstance(parameter.default, str) and parameter.default == "deprecated"
+
+
 def _options(wanted: Wanted, parameters: Parameters) -> dict[str, list[str]]:
     """Return the sources that each setting may have, with those left out that its neighbours rule out."""
     options = {name: wanted.sources_named(name) for name in parameters}
@@ -111,7 +115,9 @@ def _options(wanted: Wanted, parameters: Parameters) -> dict[str, list[str]]:
         if strengths or isinstance(kind.default, str):
             l2 = next((f"={w}" for w in wanted.words.get("penalty", ()) if is_called(w, "l_?2|ridge")), "=l2")
             off = [] if kind.default in (None, "none") or "C" in wanted.inputs else ["=None"]
-            options["penalty"] = [] if kind.default == "deprecated" else [l2] if strengths else off
+            options["penalty"] = [l2] if strengths else off
+    # scikit-learn marks so a parameter that another has replaced, and refuses to be given both.
+    options.update({name: [] for name, parameter in parameters.items() if _is_deprecated(parameter)})
     if "learning_rate" in parameters and "alpha" in options:
         # Beside a rate of that name, alpha is something else, such as a quantile.
         options["alpha"] = [source for source in options["alpha"] if source != "learning_rate"]
