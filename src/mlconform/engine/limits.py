@@ -60,18 +60,20 @@ def _one_width(run: Run) -> Iterator[tuple[Call, str]]:
     for width, words in ((1, "one column"), (2, "two columns")):
         others = [calls for other, calls in widths.items() if other != width]
         beyond = [call for calls in others for call in calls]
-        core = [call for call in beyond if call.case.level == "core" and call.is_judged(run.conventions)]
+        outside = _outcomes(run, beyond)
         breaks = any(all(call.problem for call in calls) for calls in others)
-        mostly_fails = 2 * sum(call.passes(run.conventions) for call in core) < len(core)
+        mostly_fails = 2 * sum(outside) < len(outside)
         if breaks and mostly_fails and _is_right_only(run, widths.get(width, []), beyond):
             yield from ((call, f"it is written for {words}") for call in beyond)
             return
 
 
-def _is_right_only(run: Run, within: list[Call], beyond: list[Call]) -> bool:
-    def outcomes(calls: list[Call]) -> list[bool]:
-        core = [call for call in calls if call.case.level == "core" and call.is_judged(run.conventions)]
-        return [call.passes(run.conventions) for call in core]
+def _outcomes(run: Run, calls: list[Call]) -> list[bool]:
+    """Say of each core case that was judged whether it passed."""
+    core = [call for call in calls if call.case.level == "core" and call.is_judged(run.conventions)]
+    return [call.passes(run.conventions) for call in core]
 
-    inside = outcomes(within)
-    return len(inside) >= _FEWEST_WITHIN and all(inside) and not all(outcomes(beyond))
+
+def _is_right_only(run: Run, within: list[Call], beyond: list[Call]) -> bool:
+    inside = _outcomes(run, within)
+    return len(inside) >= _FEWEST_WITHIN and all(inside) and not all(_outcomes(run, beyond))

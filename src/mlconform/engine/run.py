@@ -102,6 +102,9 @@ class Run:
         )
         return {} if self.checks and only_universal else judged
 
+    def failing_core(self) -> list[Call]:
+        return [call for calls in self.failing().values() for call in calls if call.case.level == "core"]
+
     def failing(self) -> dict[str, list[Call]]:
         wrong = {rule: [call for call, f in own if not f.passed] for rule, own in self.judged().items()}
         return {rule: calls for rule, calls in wrong.items() if calls}

@@ -59,8 +59,7 @@ class _Scanning(Session):
         if not variants or ("dtype" in variants and not gives_float32(run.calls)):
             variants = matching_variants(run, {"guard": "yes"}) or variants
         # Beside a bug, the variants that explained the probes still make the failure easier to read.
-        failing = any(call.case.level == "core" for calls in run.failing().values() for call in calls)
-        variants = variants or (self.attempt.variants if self.attempt and failing else None) or {}
+        variants = variants or (self.attempt.variants if self.attempt and run.failing_core() else None) or {}
         # How far an iterative solver is driven depends on the answer that is expected of it.
         if any(run.descent or changes_requests(run, variant) for variant in variants):
             self.declared[name] = {**run.declared, **variants}
@@ -153,20 +152,19 @@ def _behaves_like_it(attempt: Attempt) -> bool:
 
 def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bool) -> bool:
     """Say whether wrong code is surely trying to be this operation, and is called as its author meant."""
-    binding = attempt.proposal.binding
+    binding, is_formula = attempt.proposal.binding, not is_fit(attempt.run.operation.name)
     if binding.get("fixed") and attempt.variants is None:
         return False
     if attempt.obstacle and attempt.obstacle.kind_of_problem in SLIPS:
         return True
     # A function that only prints its result returns None, which reads as NaN.
-    if not is_fit(attempt.run.operation.name) and all(has_nan(call.output) for call in attempt.calls):
+    if is_formula and all(has_nan(call.output) for call in attempt.calls):
         return False
     # Any two good classifiers agree on most labels.
     is_unnamed = candidate.guess.certainty == Certainty.POSSIBLE
     if _only_classifies(attempt) or (is_unnamed and all(map(_shows_only_labels, attempt.calls))):
         return False
     # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
-    is_formula = not is_fit(attempt.run.operation.name)
     if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed"}):
         return attempt.resemblance >= 0.7 or (attempt.passed >= 0.5 and not is_formula)
     understood = not attempt.proposal.guesses and "X_with_y" not in binding.get("arguments", {}).values()

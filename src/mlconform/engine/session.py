@@ -137,12 +137,14 @@ class Session:
     def run(self, name: str) -> "Run":
         """Code that is written to the spec's interface is probed for another only if it fails."""
         first = self.target.handshake.proposals.get(name)
-        if first and first.open and not first.plain:
+        if not (first and first.open):
+            return self.put(name)
+        if not first.plain:
             self.bind(name)
+            return self.put(name)
         run = self.put(name)
-        failing = [call for calls in run.failing().values() for call in calls if call.case.level == "core"]
-        may_be_miscalled = first and first.open and first.plain
-        if not (first and may_be_miscalled and failing) or any(isinstance(c.reply, Fault) for c in failing):
+        failing = run.failing_core()
+        if not failing or any(isinstance(call.reply, Fault) for call in failing):
             return run
         if self.bind(name).proposal.binding != first.binding or name in self.target.handshake.unusable:
             return self.put(name)

@@ -110,6 +110,11 @@ def constructor_parameters(cls: Any) -> tuple[Parameters, bool]:
     return found, bool(constructors)
 
 
+def own_parameters(subject: Any) -> tuple[Parameters, bool]:
+    """Return those of a function, or what `constructor_parameters` says of a class."""
+    return constructor_parameters(subject) if inspect.isclass(subject) else (parameters_of(subject), False)
+
+
 def has_method(cls: Any, name: str) -> bool:
     """An abstract stub is an absent method."""
     method = getattr(cls, name, None)

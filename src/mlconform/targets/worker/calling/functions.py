@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..binding import Binding
-from ..introspection import constructor_parameters, parameters_of
+from ..introspection import own_parameters, parameters_of
 from ..names import INTERCEPT, WEIGHTS, is_called
 from ..values import numpy, to_argument, to_json
 from .invoking import Invoker
@@ -25,9 +25,7 @@ class FunctionCall:
     ) -> None:
         self._subject, self._module, self._signature, self._binding = subject, module, signature, binding
         self._invoker = Invoker(binding, params, signature["arguments"])
-        self._parameters = (
-            constructor_parameters(subject)[0] if inspect.isclass(subject) else parameters_of(subject)
-        )
+        self._parameters = own_parameters(subject)[0]
         self._own_globals: dict[str, Any] = {}
         self._at_a_time = binding.at_a_time
         self._undecided = signature["elementwise"] and binding.at_a_time == "all"

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..binding import Binding
 from ..errors import comes_from_a_stub
-from ..introspection import REQUIRED, Parameters, constructor_parameters, method_parameters, parameters_of
+from ..introspection import REQUIRED, Parameters, method_parameters, own_parameters, parameters_of
 from ..values import numpy, to_json
 from .functions import coefficients
 from .invoking import Invoker
@@ -38,7 +38,7 @@ class Estimator:
     ) -> None:
         self.subject, self.module, self.signature, self.binding = subject, module, signature, binding
         self.is_class = inspect.isclass(subject)
-        own, takes_any = constructor_parameters(subject) if self.is_class else (parameters_of(subject), False)
+        own, takes_any = own_parameters(subject)
         self._of_fit = method_parameters(subject, binding.fit) if binding.fit else {}
         self.of_call = self.parameters_of(binding.call) if binding.call else {}
         loose = params.keys() - {*own, *self._of_fit, *self.of_call} if takes_any else ()

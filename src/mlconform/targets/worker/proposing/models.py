@@ -13,11 +13,11 @@ from ..calling.sources import delivered_by
 from ..introspection import (
     REQUIRED,
     Parameters,
-    constructor_parameters,
     has_method,
     method_parameters,
     methods_of,
     names_in,
+    own_parameters,
     parameters_of,
     returned_names,
 )
@@ -104,9 +104,7 @@ def _other_methods(subject: Any, call: str) -> dict[str, str]:
 
 def _trainings(wanted: Wanted, subject: Any, fit: str, of_call: Parameters) -> Iterator[Proposal]:
     """Share out the data and the settings among the constructor, the fit and the predictor."""
-    own, takes_any = (
-        constructor_parameters(subject) if inspect.isclass(subject) else (parameters_of(subject), False)
-    )
+    own, takes_any = own_parameters(subject)
     of_fit = method_parameters(subject, fit) if fit else {}
     roles = ["X", "y"] if "y" in wanted.arguments or wanted.handled else ["X"]
     everything = {**of_call, **of_fit, **own}
