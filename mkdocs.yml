@@ -61,6 +61,7 @@ nav:
   - Read:
       - spec/index.md
       - Foundations:
+          - spec/learning.md
           - spec/notation.md
           - spec/odds.md
           - spec/entropy.md
@@ -73,7 +74,10 @@ nav:
       - Linear models:
           - spec/linear_classifiers.md
           - spec/optimisation.md
+          - spec/sparse.md
           - spec/logistic_regression.md
+          - spec/multiclass.md
+          - spec/generative.md
           - spec/poisson_regression.md
           - spec/svm.md
       - Curved boundaries:
