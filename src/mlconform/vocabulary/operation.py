@@ -39,6 +39,8 @@ class Trial:
     # Whether only an error that is material counts, as when an answer is graded.
     material_only: bool = False
     slack: float = 0.0
+    # How many times more rounding the answer has met, if it was computed from copies of these rows.
+    growth: float = 1.0
     _known: dict[Any, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
@@ -49,7 +51,8 @@ class Trial:
 
     @property
     def precision(self) -> Precision:
-        return precision_under(*(self.conventions.get(name) for name in ("dtype", "decimals", "guard")))
+        own = precision_under(*(self.conventions.get(name) for name in ("dtype", "decimals", "guard")))
+        return own if self.growth == 1 else Precision(own.eps * self.growth, own.tiny)
 
     def once(self, compute: Callable[["Trial"], T]) -> T:
         """Share a costly result, such as an exact fit, among the checks of this trial."""
@@ -72,6 +75,14 @@ class Family:
     @property
     def id(self) -> str:
         return self.stress.replace(" ", "=") or self.name
+
+
+@dataclass(frozen=True)
+class Ladder:
+    name: str
+    unit: str
+    top: int
+    draw: Callable[[Draws, int], Inputs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +142,9 @@ class Operation:
         self.measure: Judge | None = None
         self.enumerations: list[Callable[[], Iterable[Inputs]]] = []
         self.families: list[Family] = []
+        self.ladders: list[Ladder] = []
+        # Whether a row that is there m times is the same problem as one with m times the weight.
+        self.copies_are_weights = "sample_weight" in self.signature.settings
         # Only an iterative solver gets these.
         self.descent_families: dict[str, Family] = {}
         # The most curvature that the penalty can have in such a solver's steps, under any variant.
@@ -173,6 +187,18 @@ class Operation:
 
         def add(function: F) -> F:
             self.descent_families[function.__name__] = Family(function.__name__, level, count, function)
+            return function
+
+        return add
+
+    def ladder(self, unit: str, top: int) -> Callable[[F], F]:
+        """Add core cases from `function(draw, size)`, at sizes that grow fourfold to a little past `top`.
+
+        `unit` is what the size counts, as in "rows". It may be any from 4 to a tenth more than `top`.
+        """
+
+        def add(function: F) -> F:
+            self.ladders.append(Ladder(function.__name__, unit, top, function))
             return function
 
         return add

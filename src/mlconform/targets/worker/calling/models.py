@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from ..binding import Binding
@@ -67,13 +68,20 @@ class Estimator:
 
     def fit(self, values: Mapping[str, Any]) -> Model:
         with self.invoker.replacing_literals(self.subject, values):
-            return self._fit(values)
+            return FITTING.get()(self, values)
 
-    def _fit(self, values: Mapping[str, Any]) -> Model:
+    def fit_afresh(self, values: Mapping[str, Any]) -> Model:
+        return self.train(self.build(values), values)
+
+    def build(self, values: Mapping[str, Any]) -> Any:
         binding, invoker = self.binding, self.invoker
         invoker.assign(self.module, binding.globals, values, self._own_values)
-        own = result = invoker.invoke(self.subject, self._own, binding.arguments, values)
+        own = invoker.invoke(self.subject, self._own, binding.arguments, values)
         invoker.assign(own, binding.attributes, values, self._own_values)
+        return own
+
+    def train(self, own: Any, values: Mapping[str, Any]) -> Model:
+        binding, invoker, result = self.binding, self.invoker, own
         if binding.fit:
             of_fit = {
                 name: p
@@ -136,6 +144,12 @@ class Model:
             if others and comes_from_a_stub(error):
                 return None
             raise
+
+
+# A request may ask for a fit in another manner, such as on an object that was fitted before.
+FITTING: ContextVar[Callable[[Estimator, Mapping[str, Any]], Model]] = ContextVar(
+    "fitting", default=Estimator.fit_afresh
+)
 
 
 def linear_coefficients(model: Any, columns: int) -> dict[str, Any]:
