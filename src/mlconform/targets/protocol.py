@@ -31,6 +31,8 @@ class Raised:
     message: str
     type: str
     refusal: bool
+    # Whether the target's own `raise` statement threw it.
+    deliberate: bool = False
 
 
 @dataclass(frozen=True)
@@ -160,7 +162,8 @@ def read_reply(message: dict[str, Any], due: int | None = None) -> Reply:
         case ["error"]:
             text = str(message["error"]) or "an error with no message"
             kind = str(message.get("type") or re.sub(r"[-\d.]+", "", text.partition(":")[0]))
-            return Raised(text, kind, bool(message.get("refusal", kind not in _SLIPS)))
+            refusal = bool(message.get("refusal", kind not in _SLIPS))
+            return Raised(text, kind, refusal, bool(message.get("deliberate")))
         case ["unsupported"]:
             return Declined(str(message["unsupported"]) or "no reason was given")
         case ["untaken"]:

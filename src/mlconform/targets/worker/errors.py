@@ -5,6 +5,7 @@ from __future__ import annotations
 import dis
 import functools
 import importlib
+import linecache
 import sysconfig
 import traceback
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 
 _PLUMBING = (str(Path(__file__).parent), importlib.__file__, "<frozen", "<string>")
 _STANDARD_LIBRARY = sysconfig.get_paths()["stdlib"]
+_LONGEST_LINE = 200
 # An input can cause these in right code: 0 / 0, a singular matrix, a category that was never seen.
 _FROM_INPUTS = (ArithmeticError, ValueError, LookupError, AssertionError, StopIteration, Warning)
 _NEVER_MEANT = (NameError, AttributeError, ImportError, SyntaxError, NotImplementedError, SystemExit)
@@ -90,7 +92,10 @@ def describe_error(error: BaseException) -> str:
     if not frames or isinstance(error, SyntaxError):
         return text
     code, line = (own or frames)[-1]
-    return f"{text} (at {Path(code.co_filename).name}:{line}, in {code.co_name})"
+    source = linecache.getline(code.co_filename, line).strip()[:_LONGEST_LINE] if own else ""
+    return f"{text} (at {Path(code.co_filename).name}:{line}, in {code.co_name})" + f"\n  {source}" * bool(
+        source
+    )
 
 
 def reply_to(error: BaseException, package: str) -> dict[str, Any]:
@@ -104,5 +109,6 @@ def reply_to(error: BaseException, package: str) -> dict[str, Any]:
     return {
         "error": describe_error(error),
         "type": type(error).__name__,
+        "deliberate": meant,
         "refusal": meant or isinstance(error, _FROM_INPUTS),
     }

@@ -22,6 +22,7 @@ from .loading import (
     split_target,
     submodules_defining,
 )
+from .manners.answering import answer_in, stated_by
 from .offer import EitherOffer, Offer
 from .proposing.proposal import Proposal
 from .values import fingerprint, to_argument, to_json
@@ -203,6 +204,11 @@ class Implementation:
             return {"output": describe(offer, Proposal(offer.with_weights(binding)))}
         arrays = self._signatures[operation]["arrays"]
         arguments = {name: to_argument(value, arrays.get(name)) for name, value in request["inputs"].items()}
+        if request.get("ask") == "stated":
+            return {"output": stated_by(offer, binding, arguments)}
+        manner, left_alone = request.get("manner", ""), request.get("left_alone", ())
+        if manner or left_alone:
+            return {"output": to_json(answer_in(manner, left_alone, offer, binding, arguments))}
         before = {name: fingerprint(value) for name, value in arguments.items()}
         output = to_json(offer.answer(binding, arguments))
         return {"output": output, "changed": [k for k, v in arguments.items() if fingerprint(v) != before[k]]}

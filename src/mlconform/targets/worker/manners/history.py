@@ -1,0 +1,128 @@
+"""Gives a call a history: earlier fits, earlier questions, or another model beside it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..calling.models import Estimator, Model
+from ..calling.sources import delivered_by
+from ..errors import Untaken
+from ..values import numpy
+
+Values = Mapping[str, Any]
+_ALONG_ROWS = ("X", "y", "sample_weight")
+_SETTINGS = ("penalty", "C", "gamma", "learning_rate")
+
+
+def other_numbers(array: Any) -> Any:
+    """Keep the shape, the signs and the range, so that the data stays valid, and change all else."""
+    return numpy().flip(array / 2 if array.dtype.kind == "f" else array).copy()
+
+
+def _same_shape(values: Values) -> dict[str, Any]:
+    """Rows stay with their targets, so data that a line separated is still separable."""
+    other = {name: other_numbers(values[name]) for name in _ALONG_ROWS if name in values}
+    if "y" in other:
+        other["y"] = values["y"].max() + values["y"].min() - values["y"][::-1]
+    return {**values, **other}
+
+
+def _larger(values: Values) -> dict[str, Any]:
+    np, other = numpy(), _same_shape(values)
+    other.update({name: np.concatenate([other[name]] * 2) for name in _ALONG_ROWS if name in other})
+    X = other["X"]
+    # A polynomial has one variable.
+    if "x" not in values:
+        other["X"] = np.column_stack([X, np.arange(len(X)) % 3]).astype(X.dtype)
+    return {"sample_weight": 1.0 + np.arange(len(X)) % 3, **other}
+
+
+def _smaller(values: Values) -> dict[str, Any]:
+    """Leave out the last of several classes, or else a third of the rows."""
+    other, y = _same_shape(values), values.get("y")
+    kept = numpy().arange(len(other["X"])) % 3 > 0
+    if y is not None and y.dtype.kind == "i" and len(set(y)) > 2:
+        kept = other["y"] < y.max()
+    return {**other, **{name: other[name][kept] for name in _ALONG_ROWS if name in other}}
+
+
+def _question(model: Model, rows: Any) -> None:
+    """An answer that is worked out lazily is then in the model's caches."""
+    for ask in (model.predictions, model.probabilities, model.scores):
+        with suppress(Exception):
+            ask(rows)
+
+
+def _refitting(earlier_data: Callable[[Values], Values]) -> Callable[[Estimator, Values], Model]:
+    def fit(estimator: Estimator, values: Values) -> Model:
+        binding = estimator.binding
+        outside_fit = {*binding.arguments.values(), *binding.attributes.values(), *binding.globals.values()}
+        delivered = {name for source in outside_fit for name in delivered_by(source)}
+        if not (binding.fit and estimator.is_class) or delivered.intersection(_ALONG_ROWS):
+            raise Untaken("it is built anew for each fit")
+        own, earlier = estimator.build(values), earlier_data(values)
+        try:
+            _question(estimator.train(own, earlier), earlier["X"][:3])
+        except Exception as error:
+            raise Untaken("it does not take the earlier data") from error
+        return estimator.train(own, values)
+
+    return fit
+
+
+def _beside_another(estimator: Estimator, values: Values) -> Model:
+    if not estimator.is_class or estimator.binding.globals:
+        raise Untaken("it keeps one model at a time")
+    model, other = estimator.fit_afresh(values), _same_shape(values)
+    other.update({name: values[name] * 0.75 for name in _SETTINGS if name in values})
+    other.update({name: 1 for name in ("k", "max_depth") if name in values})
+    with suppress(Exception):
+        _question(estimator.fit_afresh(other), other["X"][:3])
+    return model
+
+
+class _AskedAgain(Model):
+    def _ask(self, name: str, rows: Any, part: str = "") -> Any:
+        others = numpy().resize(other_numbers(self._values["X"]), rows.shape)
+        with suppress(Exception):
+            super()._ask(name, others, part)
+        answer = super()._ask(name, rows, part)
+        with suppress(Exception):
+            super()._ask(name, others, part)
+        return answer
+
+
+def _asked_again(estimator: Estimator, values: Values) -> Model:
+    model = estimator.fit_afresh(values)
+    model.__class__ = _AskedAgain
+    return model
+
+
+FITS = {
+    "refit_same_shape": _refitting(_same_shape),
+    "refit_after_more": _refitting(_larger),
+    "refit_after_less": _refitting(_smaller),
+    "beside_another": _beside_another,
+    "between_others": _asked_again,
+}
+
+
+def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
+    """Call a function with other numbers in the very same arrays before, and in new ones after."""
+    arrays = {name: value for name, value in arguments.items() if hasattr(value, "ndim")}
+    own = {name: array.copy() for name, array in arrays.items()}
+    for name, array in arrays.items():
+        array[...] = other_numbers(own[name])
+    with suppress(Exception):
+        call(dict(arguments))
+    for name, array in arrays.items():
+        array[...] = own[name]
+    answer = call(dict(arguments))
+    # An iterator is read now, as any caller would.
+    answer = list(answer) if inspect.isgenerator(answer) else answer
+    with suppress(Exception):
+        call({**arguments, **{name: other_numbers(array) for name, array in own.items()}})
+    return answer
