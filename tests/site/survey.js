@@ -4,6 +4,7 @@
   const all = (selector, root = article) => [...root.querySelectorAll(selector)];
   const excerpt = (element) => element.textContent.trim().slice(0, 80);
   all("details").forEach((fold) => (fold.open = true));
+  all("#lesson, #for-implementers").forEach((tab) => (tab.style.display = "block"));
 
   // Whatever is too wide must sit in a box that scrolls, as tables, code and formulas do.
   const width = document.documentElement.clientWidth;

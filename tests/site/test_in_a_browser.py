@@ -15,7 +15,9 @@ SITE = ROOT / "site"
 PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html") if path.name != "404.html")
 SURVEY = (Path(__file__).parent / "survey.js").read_text("utf-8")
 PHONE = {"width": 375, "height": 700}
-LEFTOVER = re.compile(r"\$| := |```|\\[a-zA-Z(\[]|\{ [#.]|^\s*(?:!!!|\?\?\?|#+) |\|\s*---|\]\(|\*\*\w", re.M)
+LEFTOVER = re.compile(
+    r"\$| := |\{\{ |```|\\[a-zA-Z(\[]|\{ [#.]|^\s*(?:!!!|\?\?\?|#+) |\|\s*---|\]\(|\*\*\w", re.M
+)
 PATIENCE_MS = 120_000
 
 
@@ -129,6 +131,18 @@ def test_a_slider_follows_the_keyboard(tab):
     before = page.locator(".figure output").first.inner_text()
     page.locator(".figure input").first.press("ArrowRight")
     assert page.locator(".figure output").first.inner_text() != before
+
+
+def test_a_link_opens_the_tab_that_holds_its_target(tab):
+    page = tab.open(SITE / "spec/odds.html")
+    rule, theorem = page.locator('[id="softmax.overflow"]'), page.locator("#the-tails")
+    expect(rule).to_be_hidden()
+    page.goto("about:blank")
+    page.goto(f"{(SITE / 'spec/odds.html').as_uri()}#softmax.overflow")
+    expect(rule).to_be_in_viewport()
+    expect(theorem).to_be_hidden()
+    page.get_by_role("link", name="Lesson", exact=True).click()
+    expect(theorem).to_be_visible()
 
 
 def test_search_finds_a_requirement_by_its_id(tab):

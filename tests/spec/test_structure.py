@@ -5,7 +5,8 @@ import re
 import pytest
 
 from mlconform.chapters import load, load_pitfalls
-from mlconform.document.blocks import ExampleBlock, FigureBlock, RequirementBlock, TheoremBlock
+from mlconform.document.blocks import ExampleBlock, FigureBlock, RequirementBlock
+from mlconform.document.claims import with_condition
 from mlconform.document.examples import CHECKED_NUMBER
 from mlconform.document.formulas import Formula, formula_lines, formula_sources
 from mlconform.document.latex import Printer
@@ -46,16 +47,14 @@ def test_a_requirement_is_one_sentence_of_its_level(chapter):
 
 def test_ids_are_unique():
     assert sum(map(len, spec().requirements_of.values())) == len(spec().requirements)
-    assert sum(len(chapter.blocks(TheoremBlock)) for chapter in spec().chapters.values()) == len(
-        spec().theorems
-    )
+    assert sum(len(chapter.theorems) for chapter in spec().chapters.values()) == len(spec().theorems)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_chapter_with_operations_has_a_figure_and_a_proof(chapter):
     if chapter.bodies("operation"):
         assert chapter.blocks(FigureBlock)
-        assert chapter.blocks(TheoremBlock)
+        assert chapter.theorems
     assert chapter.text.count(" := ") == len(CHECKED_NUMBER.findall(chapter.text)), (
         "a checked number is mistyped"
     )
@@ -66,8 +65,11 @@ def test_every_symbol_is_declared(chapter):
     printer = Printer.for_chapter(chapter.name)
     formulas = [Formula.parse(line) for body in chapter.bodies("formula") for line in formula_lines(body)]
     expressions = [side for formula in formulas for side in (formula.head, formula.body)]
-    for theorem in chapter.blocks(TheoremBlock):
-        expressions += [*theorem.claims, *theorem.let, *theorem.where, *theorem.where.values()]
+    for theorem in chapter.theorems:
+        expressions += [*theorem.let, *theorem.where, *theorem.where.values()]
+        links = [claim for chain in theorem.chains for claim, _ in chain.links]
+        texts = [*theorem.all_claims, *theorem.assumptions, *links]
+        expressions += [part for text in texts for part in with_condition(text) if part]
     assert all(map(printer.latex, expressions))
 
 

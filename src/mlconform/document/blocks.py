@@ -1,11 +1,15 @@
 """The structured blocks that stand among the spec's prose. Each is TOML in a fence named for its kind."""
 
+import ast
 import re
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from mlconform.document.claims import CHECKED_TEXT, Chain, read_chains, with_condition
 
 Level = Literal["core", "robust"]
+Reach = Literal["for all sizes", "for all values", "for a fixed size", "for these numbers"]
 
 
 class Block(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,22 +60,75 @@ class ConventionBlock(Block, frozen=True):
 
 
 class TheoremBlock(Block, frozen=True):
+    """Claims to be proved. They stand in the statement's {{ }}, in `claims`, and in the chains of `steps`."""
+
     id: str
-    statement: str
-    claims: list[str]
+    text: str = field(name="statement", default="")
+    claims: list[str] = []
+    steps: str = ""
     let: dict[str, str] = {}
     where: dict[str, str] = {}
+    assume: list[str] = []
     split: dict[str, list[int]] = {}
+    induction: str = ""
     lemma: str = ""
     fixed: str = ""
 
     @property
+    def statement(self) -> str:
+        """The statement for a terminal, with its claims as they were written."""
+        defined = "; ".join(f"{name} = {value}" for name, value in self.stated_definitions.items())
+        return CHECKED_TEXT.sub(r"\g<text>", self.text) + (f" Here {defined}." if defined else "")
+
+    @property
+    def stated_definitions(self) -> dict[str, str]:
+        """The part of `where` that a reader of the statement needs."""
+        needed = " ".join(match["text"] for match in CHECKED_TEXT.finditer(self.text))
+        found = {}
+        for name, value in reversed(self.where.items()):
+            if re.search(rf"\b{name}\b", needed):
+                found[name] = value
+                needed += f" {value}"
+        return dict(reversed(found.items()))
+
+    @property
+    def assumptions(self) -> list[str]:
+        return [*self.assume, *(each["text"] for each in CHECKED_TEXT.finditer(self.text) if each["assumed"])]
+
+    @property
+    def all_claims(self) -> list[str]:
+        stated = [each["text"] for each in CHECKED_TEXT.finditer(self.text) if not each["assumed"]]
+        return [*stated, *self.claims]
+
+    @property
+    def chains(self) -> list[Chain]:
+        return read_chains(self.steps)
+
+    @property
+    def reach(self) -> Reach:
+        """A size in a domain, a list that is written out and a loop of fixed length each fix a size."""
+        if not (self.let or self.fixed):
+            return "for these numbers"
+        texts = [*self.all_claims, *self.where.values(), *(chain.conclusion for chain in self.chains)]
+        nodes = [node for text in texts for node in ast.walk(ast.parse(f"({with_condition(text)[0]})"))]
+        if (
+            self.fixed
+            or any(re.search(r"\[\d", domain) for domain in self.let.values())
+            or any(isinstance(node, ast.List) for node in nodes)
+            or any(re.search(r"range\(\d+\)", text) for text in texts)
+        ):
+            return "for a fixed size"
+        return "for all sizes" if "count" in self.let.values() else "for all values"
+
+    @property
     def scope(self) -> str:
-        """Say how far the proof reaches. `fixed` names a size that the domains do not show."""
-        sized = any(re.search(r"\[\d", domain) for domain in self.let.values())
-        reach = f"for {self.fixed}" if self.fixed else "for a fixed size" if sized else "for all sizes"
-        reach = reach if self.let or self.fixed else "for these numbers"
+        """Say how far the proof reaches. `fixed` names the size in words."""
+        reach = f"for {self.fixed}" if self.fixed else self.reach
         return f"{reach}, with a lemma" if self.lemma else reach
+
+
+class DerivationBlock(TheoremBlock, frozen=True):
+    """A theorem whose steps are part of the lesson. It needs no statement."""
 
 
 class ExampleBlock(Block, frozen=True):

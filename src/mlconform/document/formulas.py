@@ -28,7 +28,7 @@ class Formula:
 
 
 def parse(expression: str) -> ast.expr:
-    return ast.parse(expression.strip(), mode="eval").body
+    return ast.parse(" ".join(expression.split()), mode="eval").body
 
 
 def formula_lines(body: str) -> list[str]:
@@ -48,16 +48,16 @@ def formula_sources() -> dict[str, str]:
     return sources
 
 
-def _call(name: str, *arguments: ast.expr) -> ast.Call:
+def call_of(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
 
 
-def _function(names: list[str], body: ast.expr) -> ast.Lambda:
+def lambda_of(names: list[str], body: ast.expr) -> ast.Lambda:
     parameters = [ast.arg(name) for name in names]
     return ast.Lambda(ast.arguments([], parameters, None, [], [], None, []), body)
 
 
-class _Portable(ast.NodeTransformer):
+class Portable(ast.NodeTransformer):
     """Replaces the syntax whose meaning depends on the arithmetic by calls that each one supplies."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
@@ -68,18 +68,18 @@ class _Portable(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         name = {ast.Div: "_divide", ast.Pow: "_power"}.get(type(node.op))
-        return _call(name, node.left, node.right) if name else node
+        return call_of(name, node.left, node.right) if name else node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         self.generic_visit(node)
-        return _call("_choose", node.test, _function([], node.body), _function([], node.orelse))
+        return call_of("_choose", node.test, lambda_of([], node.body), lambda_of([], node.orelse))
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
         if len(node.ops) > 1:
             raise ValueError("write a chain of comparisons as nested conditions")
         name = {ast.Eq: "_equal", ast.NotEq: "_unequal"}.get(type(node.ops[0]))
-        return _call(name, node.left, node.comparators[0]) if name else node
+        return call_of(name, node.left, node.comparators[0]) if name else node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -88,7 +88,7 @@ class _Portable(ast.NodeTransformer):
                 for loop in reversed(loops):
                     if loop.ifs:
                         raise ValueError("write a condition in the term of a sum, not after `for`")
-                    term = _call("_sum", _function([ast.unparse(loop.target)], term), loop.iter)
+                    term = call_of("_sum", lambda_of([ast.unparse(loop.target)], term), loop.iter)
                 return term
         return node
 
@@ -116,7 +116,7 @@ class _Hoisted(ast.NodeTransformer):
             }
             if not (_names(node) - bound) & self._indices:
                 self.calls.append(node)
-                return _call(f"_once_{len(self.calls) - 1}")
+                return call_of(f"_once_{len(self.calls) - 1}")
         loops = isinstance(node, ast.GeneratorExp | ast.ListComp)
         self._depth += loops
         self.generic_visit(node)
@@ -130,13 +130,15 @@ def _with_calls_hoisted(body: ast.expr) -> ast.expr:
     if not hoisted.calls:
         return body
     lazy: list[ast.expr] = [
-        _call("_lazy", _function([], _with_calls_hoisted(call))) for call in hoisted.calls
+        call_of("_lazy", lambda_of([], _with_calls_hoisted(call))) for call in hoisted.calls
     ]
-    return ast.Call(_function([f"_once_{index}" for index in range(len(lazy))], body), lazy, [])
+    return ast.Call(lambda_of([f"_once_{index}" for index in range(len(lazy))], body), lazy, [])
 
 
 class Formulas(dict[str, Any]):
     """A namespace of primitives in which each of the spec's formulas compiles on first use."""
+
+    rewriter = Portable
 
     def __init__(self, primitives: Mapping[str, Any], sources: Mapping[str, str] | None = None) -> None:
         super().__init__(primitives, __builtins__={}, _lazy=cache)
@@ -150,7 +152,9 @@ class Formulas(dict[str, Any]):
         return self[name]
 
     def function(self, names: list[str], body: ast.expr) -> Callable[..., Any]:
-        tree = ast.Expression(_function(names, _Portable().visit(_with_calls_hoisted(copy.deepcopy(body)))))
+        tree = ast.Expression(
+            lambda_of(names, self.rewriter().visit(_with_calls_hoisted(copy.deepcopy(body))))
+        )
         return eval(compile(ast.fix_missing_locations(tree), "<spec>", "eval"), self)
 
     def evaluate(self, expression: ast.expr, values: Mapping[str, Any]) -> Any:

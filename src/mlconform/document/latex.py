@@ -47,8 +47,13 @@ class Printer:
         return text if binding >= at_least else rf"\left({text}\right)"
 
     def definition(self, formula: Formula) -> str:
+        return self._defining(formula.head, formula.body)
+
+    def naming(self, name: str, value: str) -> str:
+        return self._defining(parse(name), parse(value))
+
+    def _defining(self, head: ast.expr, body: ast.expr) -> str:
         """A vector or a matrix is defined by its general entry."""
-        head, body = formula.head, formula.body
         indices: list[ast.expr] = []
         while isinstance(body, ast.ListComp) and _over_all_indices(body.generators[0]):
             indices.append(body.generators[0].target)
@@ -100,6 +105,8 @@ class Printer:
     def _binary(self, node: ast.BinOp) -> Printed:
         left, right = node.left, node.right
         match node.op:
+            case ast.Add() if isinstance(right, ast.UnaryOp):
+                return f"{self.latex(left, SUM)} + {self.latex(right, PRODUCT)}", SUM
             case ast.Add():
                 return f"{self.latex(left, SUM)} + {self.latex(right, SUM)}", SUM
             case ast.Sub():

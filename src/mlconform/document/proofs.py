@@ -1,178 +1,44 @@
-"""Proves the spec's theorems with SymPy. A claim that SymPy cannot decide fails."""
+"""Proves the spec's theorems with SymPy. A claim fails if it cannot be decided, or may be undefined."""
 
 import ast
 import itertools
-import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
 from mlconform.document.blocks import TheoremBlock
-from mlconform.document.formulas import Formulas, parse
+from mlconform.document.claims import SLOPE, Step, with_condition
+from mlconform.document.formulas import parse
+from mlconform.document.spec import spec
+from mlconform.document.symbolic import domains
+from mlconform.document.symbolic.evaluation import Evaluator, membership
+from mlconform.document.symbolic.signs import (
+    ANY,
+    KINKED,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    OF_RELATION,
+    POSITIVE,
+    ZERO,
+    Fact,
+    Signs,
+    holds,
+    plain_signs,
+    times,
+)
+from mlconform.document.symbolic.sums import substituted
 
-_DOMAIN = re.compile(r"(\w+)(?:\[([\w, ]+)\])?")
-_ASSUMPTIONS: dict[str, dict[str, bool]] = {
-    "real": {"real": True},
-    "positive": {"positive": True},
-    "nonnegative": {"nonnegative": True},
-    "unit": {"positive": True},
-    "count": {"integer": True, "positive": True},
-}
-
-
-class _Vector(sympy.IndexedBase):  # type: ignore[misc]
-    """A vector of symbolic length."""
-
-
-def _sum(term: Callable[[Any], Any], over: Any) -> Any:
-    if isinstance(over, slice):
-        # Nested sums need distinct indices, and equal sums equal ones.
-        index = sympy.Symbol(f"{term.__code__.co_varnames[0]}_", integer=True)
-        probe = sympy.Dummy(integer=True)
-        body = sympy.sympify(term(probe))
-        while body.has(index):
-            index = sympy.Symbol(f"{index}_", integer=True)
-        return sympy.Sum(body.subs(probe, index), (index, over.start, over.stop - 1))
-    terms = map(term, over)
-    return sum(terms, next(terms, sympy.S.Zero))
+_RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<="}
+Values = Mapping[str, Any]
 
 
-def _range(*ends: Any) -> range | slice:
-    start, stop = (0, *ends)[-2:]
-    return range(start, stop) if sympy.sympify(stop - start).is_Integer else slice(start, stop)
-
-
-def _choose(condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-    if condition in (True, False):
-        return then() if condition else otherwise()
-    return sympy.Piecewise((then(), condition), (otherwise(), True))
-
-
-def _spread(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *items: function(*(items[0] if len(items) == 1 else items))
-
-
-PRIMITIVES: dict[str, Any] = {
-    "_divide": lambda top, bottom: sympy.sympify(top) / bottom,
-    "_power": lambda base, exponent: sympy.sympify(base) ** exponent,
-    "_choose": _choose,
-    "_equal": sympy.Eq,
-    "_unequal": sympy.Ne,
-    "_sum": _sum,
-    "len": lambda items: items.shape[0] if isinstance(items, _Vector) else len(items),
-    "range": _range,
-    "prod": math.prod,
-    "max": _spread(sympy.Max),
-    "min": _spread(sympy.Min),
-    "abs": sympy.Abs,
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "log2": lambda x: sympy.log(x) / sympy.log(2),
-    "sqrt": sympy.sqrt,
-    "tanh": sympy.tanh,
-    "binomial": sympy.binomial,
-    "factorial": sympy.factorial,
-    "oo": sympy.oo,
-    "diff": sympy.diff,
-    "limit": sympy.limit,
-    "at": lambda expression, symbol, value: sympy.sympify(expression).subs(symbol, value),
-    "matrix": sympy.Matrix,
-    "inv": lambda matrix: matrix.inv(),
-    "det": lambda matrix: matrix.det(),
-}
-
-
-def _declare(name: str, domain: str, known: Mapping[str, Any]) -> Any:
-    match = _DOMAIN.fullmatch(domain)
-    if not match:
-        raise ValueError(f"unknown domain {domain!r}")
-    kind, sizes = match.groups()
-    shape = [int(size) if size.isdigit() else known[size] for size in re.findall(r"\w+", sizes or "")]
-    if kind == "matrix":
-        fixed = all(isinstance(size, int) for size in shape)
-        return sympy.Matrix(_symbols(name, "real", shape)) if fixed else sympy.MatrixSymbol(name, *shape)
-    if all(isinstance(size, int) for size in shape):
-        return _symbols(name, kind, shape)
-    return _Vector(name, shape=tuple(shape), **_ASSUMPTIONS[kind])
-
-
-def _symbols(name: str, kind: str, shape: list[int]) -> Any:
-    if shape:
-        return [_symbols(f"{name}_{index}", kind, shape[1:]) for index in range(shape[0])]
-    return sympy.Symbol(name, **_ASSUMPTIONS[kind])
-
-
-def _pieces(points: list[int]) -> list[Any]:
-    """Cover the real line: below, at, between and above the points, each through a positive slack."""
-    slack = sympy.Dummy(positive=True)
-    points = sorted(points)
-    between = [low + (high - low) * slack / (1 + slack) for low, high in itertools.pairwise(points)]
-    return [points[0] - slack, *map(sympy.Integer, points), *between, points[-1] + slack]
-
-
-def _substitutions(theorem: TheoremBlock, symbols: Mapping[str, Any]) -> Iterator[dict[Any, Any]]:
-    """Yield, for each case, the change of variables that encodes the domain in positive symbols."""
-    units = {}
-    for name, domain in theorem.let.items():
-        if domain.startswith("unit"):
-            for symbol in sympy.flatten([symbols[name]]):
-                odds = sympy.Dummy(positive=True)
-                units[symbol] = odds / (1 + odds)
-    split = [symbols[name] for name in theorem.split]
-    for case in itertools.product(*map(_pieces, theorem.split.values())):
-        yield units | dict(zip(split, case))
-
-
-def _open_logarithms(expression: Any) -> Any:
-    factored = expression.replace(sympy.log, lambda argument: sympy.log(sympy.factor(argument)))
-    return sympy.expand_log(factored, factor=True)
-
-
-def _forms(expression: Any) -> Iterator[Any]:
-    """Yield equal expressions, cheapest first, until one shows its sign."""
-    yield expression
-    if expression.is_Matrix:
-        yield expression.doit().expand().doit()
-        return
-    yield sympy.factor_terms(sympy.expand(expression))
-    yield sympy.factor(expression)
-    opened = _open_logarithms(expression)
-    yield sympy.factor(sympy.expand(opened))
-    # exp is a bijection onto the positive numbers, so a real exponent may be written as a logarithm.
-    exponents = {
-        s for power in expression.atoms(sympy.exp) for s in power.free_symbols if not s.is_nonnegative
-    }
-    logarithms = {s: sympy.log(sympy.Dummy(positive=True)) for s in exponents if s.is_real}
-    yield sympy.factor(_open_logarithms(expression.rewrite(sympy.exp).subs(logarithms)))
-    yield sympy.simplify(opened.doit())
-
-
-def _is_zero(form: Any) -> Any:
-    return getattr(form, "is_ZeroMatrix", False) or form == 0
-
-
-_DECIDES: dict[type[ast.cmpop], Callable[[Any], Any]] = {
-    ast.Eq: _is_zero,
-    ast.NotEq: lambda form: form.is_nonzero,
-    ast.Gt: lambda form: form.is_extended_positive,
-    ast.GtE: lambda form: form.is_extended_nonnegative,
-    ast.Lt: lambda form: form.is_extended_negative,
-    ast.LtE: lambda form: form.is_extended_nonpositive,
-}
-
-
-def _holds(left: Any, relation: ast.cmpop, right: Any, change: dict[Any, Any]) -> bool:
-    if isinstance(left, list | sympy.MatrixBase):
-        left, right = list(left), list(right)
-        return len(left) == len(right) and all(_holds(a, relation, b, change) for a, b in zip(left, right))
-    left, right = (sympy.sympify(side).subs(change) for side in (left, right))
-    if left in (sympy.oo, -sympy.oo) and isinstance(relation, ast.Eq):
-        return bool(left == right)
-    difference = left if right == 0 else left - right
-    return any(_DECIDES[type(relation)](form) is True for form in _forms(difference))
+class _Unproved(Exception):
+    """Says what stands in the way of a claim."""
 
 
 @dataclass(frozen=True)
@@ -186,23 +52,238 @@ class Proof:
 
 
 def prove(theorem: TheoremBlock, sources: Mapping[str, str] | None = None) -> Proof:
-    """Check each claim. `sources` replaces the spec's formulas, to try a theorem on other ones."""
-    formulas = Formulas(PRIMITIVES, sources)
-    symbols: dict[str, Any] = {}
-    for name, domain in theorem.let.items():
-        symbols[name] = _declare(name, domain, symbols)
-    for name, expression in theorem.where.items():
-        symbols[name] = formulas.evaluate(parse(expression), symbols)
+    """Check each step and claim. `sources` replaces the spec's formulas, to try a theorem on other ones."""
+    return Proof(theorem, list(gaps(theorem, sources)))
 
-    def decided(claim: str) -> bool:
-        chain = parse(claim)
+
+def gaps(theorem: TheoremBlock, sources: Mapping[str, str] | None = None) -> Iterator[str]:
+    """Yield whatever is not proved, as soon as it is found."""
+    if not (theorem.all_claims or theorem.chains):
+        yield "it claims nothing"
+        return
+    try:
+        yield from _Prover(theorem, Evaluator(sources)).gaps()
+    except _Unproved as obstacle:
+        yield str(obstacle)
+
+
+def _difference(left: Any, right: Any) -> Any:
+    if left.is_infinite and left == right:
+        return sympy.S.Zero
+    difference = left if right == 0 else left - right
+    if difference.is_Matrix:
+        vanishes = difference.doit().expand().doit()
+        return sympy.S.Zero if isinstance(vanishes, sympy.ZeroMatrix) else sympy.nan
+    return difference
+
+
+class _Prover:
+    def __init__(self, theorem: TheoremBlock, evaluator: Evaluator) -> None:
+        self._theorem = theorem
+        self._evaluator = evaluator
+        self._symbols: dict[str, Any] = {}
+        for name, domain in theorem.let.items():
+            self._symbols[name] = domains.declare(name, domain, self._symbols)
+        split = [self._symbols[name] for name in theorem.split]
+        cases = itertools.product(*map(domains.pieces, theorem.split.values()))
+        self._cases = [dict(zip(split, case)) for case in cases]
+        self._values = self._defined(theorem, self._symbols)
+        self._assumed = [fact for text in theorem.assumptions for fact in self._facts(text, self._values)]
+
+    def gaps(self) -> Iterator[str]:
+        theorem = self._theorem
+        self._check_needs(self._assumed)
+        self._check_possible(self._assumed, [])
+        # What is known under each condition. The empty one always holds.
+        known: dict[str, list[Fact]] = {"": []}
+        values = self._values
+        if theorem.induction:
+            for claim in theorem.all_claims:
+                yield from self._attempt(claim, self._shifted(sympy.S.One), known, label="at 1: ")
+            plain = [claim for claim in theorem.all_claims if not with_condition(claim)[1]]
+            known[""] = [fact for claim in plain for fact in self._facts(claim, values)]
+            self._check_needs(self._assumed)
+            values = self._shifted(self._symbols[theorem.induction] + 1)
+        for chain in theorem.chains:
+            when = f" when {chain.condition}" if chain.condition else ""
+            for claim, step in chain.links:
+                yield from self._attempt(claim + when, self._values, known, step)
+            with self._evaluator.needs_apart():
+                concluded = self._facts(chain.conclusion, self._values, general=not when)
+            known.setdefault(chain.condition, []).extend(concluded)
+        for claim in theorem.all_claims:
+            yield from self._attempt(claim, values, known)
+
+    def _attempt(
+        self,
+        text: str,
+        values: Values,
+        known: dict[str, list[Fact]],
+        step: Step | None = None,
+        label: str = "",
+    ) -> Iterator[str]:
+        claim, condition = with_condition(text)
+        try:
+            given = list(self._assumed)
+            if condition:
+                supposed = self._facts(condition, values, general=False)
+                self._check_needs(given)
+                self._check_possible(supposed, given)
+                given += supposed
+            wanted = self._facts(claim, values)
+            derived = [*known[""], *(known.get(condition, []) if condition else [])]
+            self._check_needs([*given, *derived])
+            for fact in wanted:
+                cited = self._by_rule(step, fact, given) if step and step.rule else []
+                # Most steps need no earlier result, and each fact costs time.
+                tries = [[*given, *cited], [*given, *cited, *derived]] if derived else [[*given, *cited]]
+                restated = any(f.expression == fact.expression and f.signs <= fact.signs for f in derived)
+                if not (restated or any(self._holds(fact, facts) for facts in tries)):
+                    yield label + text
+                    return
+        except _Unproved as obstacle:
+            yield f"{label}{text} ({obstacle})"
+
+    def _defined(self, theorem: TheoremBlock, symbols: Values) -> Values:
+        values = dict(symbols)
+        for name, expression in theorem.where.items():
+            values[name] = self._evaluate(parse(expression), values)
+        return values
+
+    def _shifted(self, count: Any) -> Values:
+        """Return the values with another count for the induction."""
+        theorem, name = self._theorem, self._theorem.induction
+        sizes = [size for domain in theorem.let.values() for size in domains.read_domain(domain)[1]]
+        in_assumption = any(fact.expression.has(self._symbols[name]) for fact in self._assumed)
+        if theorem.let[name] != "count" or name in sizes or in_assumption or not theorem.all_claims:
+            raise _Unproved("an induction proves claims for a count that is in no size and no assumption")
+        return self._defined(theorem, {**self._symbols, name: count})
+
+    def _evaluate(self, node: ast.expr, values: Values) -> Any:
+        try:
+            return self._evaluator.evaluate(node, values)
+        except IndexError as error:
+            raise _Unproved(str(error)) from error
+
+    def _facts(self, text: str, values: Values, general: bool = True) -> list[Fact]:
+        """Read a comparison as facts about differences: one for each link, and for each entry of a vector."""
+        chain = parse(text)
         if not isinstance(chain, ast.Compare):
-            raise ValueError(f"a claim is a comparison: {claim}")
-        sides = [formulas.evaluate(side, symbols) for side in (chain.left, *chain.comparators)]
-        return all(
-            _holds(left, relation, right, change)
-            for change in _substitutions(theorem, symbols)
-            for left, relation, right in zip(sides, chain.ops, sides[1:])
-        )
+            raise ValueError(f"a claim is a comparison: {text}")
+        sides = [self._evaluate(side, values) for side in (chain.left, *chain.comparators)]
+        facts = []
+        for left, relation, right in zip(sides, chain.ops, sides[1:]):
+            try:
+                differences = domains.entries(domains.entrywise(_difference, left, right))
+            except IndexError as error:
+                raise _Unproved(str(error)) from error
+            facts += [Fact(each, OF_RELATION[_RELATIONS[type(relation)]], general) for each in differences]
+        if not facts:
+            raise _Unproved("it compares nothing")
+        return facts
 
-    return Proof(theorem, [claim for claim in theorem.claims if not decided(claim)])
+    def _holds(self, claim: Fact, facts: Sequence[Fact]) -> bool:
+        def in_case(fact: Fact, case: dict[Any, Any]) -> Fact:
+            return fact.of(domains.in_positive_symbols(fact.expression.xreplace(case)))
+
+        return all(holds(in_case(claim, case), [in_case(f, case) for f in facts]) for case in self._cases)
+
+    def _check_needs(self, facts: Sequence[Fact]) -> None:
+        needs, self._evaluator.needs = self._evaluator.needs, []
+        for need in dict.fromkeys(needs):
+            if not self._holds(need.fact, [*facts, *need.conditions]):
+                raise _Unproved(f"cannot show that {need.what}: {need.fact.expression}")
+
+    def _check_possible(self, supposed: Sequence[Fact], given: Sequence[Fact]) -> None:
+        """Anything follows from assumptions that contradict each other."""
+        for count, fact in enumerate(supposed):
+            if self._holds(Fact(fact.expression, ANY - fact.signs), [*given, *supposed[:count]]):
+                raise _Unproved("an assumption can never hold")
+
+    def _by_rule(self, step: Step, claim: Fact, given: list[Fact]) -> list[Fact]:
+        chosen = {name: self._evaluate(parse(value), self._values) for name, value in step.chosen.items()}
+        if step.rule == SLOPE:
+            ((name, point),) = chosen.items()
+            return self._by_slope(claim.expression, self._symbols[name], sympy.sympify(point), given)
+        return self._by_theorem(str(step.rule), chosen, given)
+
+    def _by_slope(self, value: Any, variable: Any, point: Any, given: list[Fact]) -> list[Fact]:
+        """Compare a smooth function with its value at a point, by the sign of its slope or its curvature."""
+        anywhere = [fact for fact in given if not fact.expression.has(variable)]
+        poles = [power.base for power in value.atoms(sympy.Pow) if not power.exp.is_nonnegative]
+        poles += [part.args[0] for part in value.atoms(sympy.log)]
+        smooth = not value.has(*KINKED) and all(self._holds(Fact(pole, NONZERO), anywhere) for pole in poles)
+        if not smooth or variable.is_integer or point.has(variable):
+            raise _Unproved(f"the two sides must be smooth in {variable}")
+        slope = self._evaluator["diff"](value, variable)
+        if point == sympy.oo and not isinstance(variable, domains.Unit):
+            there = sympy.limit(value, variable, point)
+            change = times(self._signs(slope, anywhere), NEGATIVE)
+        else:
+            there = self._evaluator["at"](lambda: value, variable, point)
+            distance = self._signs(variable - point, given)
+            change = times(self._signs(slope, anywhere), distance)
+            if self._holds(Fact(substituted(slope, {variable: point}), ZERO), anywhere):
+                squared = frozenset(map(abs, distance))
+                change &= times(self._signs(slope.diff(variable), anywhere), squared)
+        self._check_needs(anywhere)
+        return [Fact(value - there, change)] if there.is_finite else []
+
+    def _signs(self, expression: Any, facts: list[Fact]) -> Signs:
+        if len(plain_signs(expression)) == 1:
+            return plain_signs(expression)
+        candidates = (POSITIVE, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO)
+        return next((signs for signs in candidates if self._holds(Fact(expression, signs), facts)), ANY)
+
+    def _by_theorem(self, name: str, chosen: dict[str, Any], given: list[Fact]) -> list[Fact]:
+        """Return an earlier theorem's claims for these values, once they are shown to meet its terms."""
+        earlier = itertools.takewhile(lambda other: other != self._theorem.id, spec().theorems)
+        if name not in earlier:
+            raise _Unproved(f"no earlier theorem is called {name}")
+        cited = spec().theorems[name]
+        values = self._defined(cited, self._arguments(cited, chosen))
+        for text in cited.assumptions:
+            for fact in self._facts(text, values):
+                self._evaluator.need(fact, f"{name} applies, which assumes {text}")
+        self._check_needs(given)
+        facts = []
+        # A claim about a derivative or a limit speaks of its own variable, not of a value put in its place.
+        bound = re.compile(r"\b(diff|at|limit)\(")
+        if any(map(bound.search, cited.where.values())):
+            raise _Unproved(f"{name} defines a derivative or a limit, so it cannot be cited")
+        conclusions = [
+            chain.conclusion for chain in cited.chains if not (chain.condition or cited.all_claims)
+        ]
+        with self._evaluator.needs_apart():
+            for claim, condition in map(with_condition, [*cited.all_claims, *conclusions]):
+                supposed = self._facts(condition, values) if condition else []
+                if not bound.search(claim) and all(self._holds(fact, given) for fact in supposed):
+                    facts += self._facts(claim, values, general=all(fact.general for fact in given))
+        return facts
+
+    def _arguments(self, cited: TheoremBlock, chosen: dict[str, Any]) -> Values:
+        """A size is read from its vector. Any other symbol that the step leaves out is its namesake."""
+        values, sizes = {**self._values, **chosen}, {"oo": sympy.oo}
+        shapes = {name: domains.read_domain(domain) for name, domain in cited.let.items()}
+        for name, (kind, shape) in shapes.items():
+            value: Any = values.get(name)
+            for size in shape if kind != "index" else []:
+                expected = int(size) if size.isdigit() else None
+                if not domains.is_vector(value) or domains.length(value) != sizes.setdefault(
+                    size, expected or domains.length(value)
+                ):
+                    raise _Unproved(f"{cited.id} needs {name} to be {cited.let[name]}")
+                value = value[0]
+        values |= sizes
+        arguments: dict[str, Any] = {}
+        for name, (kind, shape) in shapes.items():
+            if kind == "index":
+                arguments[name] = domains.declare(name, cited.let[name], arguments)
+                continue
+            if name not in values or kind == "matrix" or (not shape and domains.is_vector(values[name])):
+                raise _Unproved(f"{cited.id} needs {name} to be {cited.let[name]}")
+            arguments[name] = values[name]
+            for entry in domains.entries(values[name]):
+                for fact in membership(sympy.sympify(entry), domains.declare(name, kind, {})):
+                    self._evaluator.need(fact, f"{name} is {kind}, as {cited.id} needs")
+        return arguments

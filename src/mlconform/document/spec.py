@@ -12,11 +12,13 @@ import msgspec
 from mlconform.document.blocks import (
     Block,
     ConventionBlock,
+    DerivationBlock,
     Level,
     OperationBlock,
     RequirementBlock,
     TheoremBlock,
 )
+from mlconform.document.claims import CHECKED_TEXT
 from mlconform.document.signatures import Signature
 
 FENCE = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -44,6 +46,19 @@ class Chapter:
     def blocks(self, kind: type[B]) -> list[B]:
         fence = kind.__name__.removesuffix("Block").lower()
         return [read_block(body, kind) for body in self.bodies(fence)]
+
+    @cached_property
+    def theorems(self) -> list[TheoremBlock]:
+        """Theorems and derivations in page order, with the claims that the prose makes in their names."""
+        kinds = {"theorem": TheoremBlock, "derivation": DerivationBlock}
+        blocks = [read_block(body, kinds[fence]) for fence, body in self._fences if fence in kinds]
+        quoted: dict[str, list[str]] = {block.id: [] for block in blocks}
+        prose = FENCE.sub(lambda fence: "" if fence[1] in kinds else fence[0], self.text)
+        for match in CHECKED_TEXT.finditer(prose):
+            if match["home"] not in quoted or match["assumed"]:
+                raise ValueError(f"{match[0]} must start with the id of a theorem of {self.name}.md")
+            quoted[match["home"]].append(match["text"])
+        return [msgspec.structs.replace(block, claims=block.claims + quoted[block.id]) for block in blocks]
 
 
 @dataclass(frozen=True)
@@ -103,17 +118,11 @@ class Spec:
 
     @cached_property
     def theorems(self) -> dict[str, TheoremBlock]:
-        return {
-            block.id: block for chapter in self.chapters.values() for block in chapter.blocks(TheoremBlock)
-        }
+        return {block.id: block for chapter in self.chapters.values() for block in chapter.theorems}
 
     @cached_property
     def chapter_of_theorem(self) -> dict[str, str]:
-        return {
-            block.id: name
-            for name, chapter in self.chapters.items()
-            for block in chapter.blocks(TheoremBlock)
-        }
+        return {block.id: name for name, chapter in self.chapters.items() for block in chapter.theorems}
 
 
 @cache

@@ -17,7 +17,6 @@ from mlconform.document.latex import Printer, symbols_of
 from mlconform.document.signatures import Signature, Slot
 from mlconform.document.spec import read_block, spec
 from mlconform.site.figures import figure_html
-from mlconform.site.laws import law_boxes
 from mlconform.site.links import requirement_link
 from mlconform.site.markup import (
     anchor,
@@ -30,17 +29,9 @@ from mlconform.site.markup import (
     typeset_numbers,
 )
 from mlconform.site.reference import reference_box
+from mlconform.site.theorems import derivation_box, theorem_box
 from mlconform.text import plain
 from mlconform.vocabulary.operation import Pitfall
-
-_DOMAINS = {
-    "real": "real",
-    "positive": "positive",
-    "nonnegative": "non-negative",
-    "unit": "strictly between 0 and 1",
-    "count": "a positive integer",
-    "matrix": "a real matrix",
-}
 
 
 class Renderer:
@@ -73,32 +64,10 @@ class Renderer:
         return shown if self._chapter == "notation" else boxed("symbols", "Symbols", shown, folded=True)
 
     def _theorem_block(self, body: str) -> str:
-        theorem = read_block(body, blocks.TheoremBlock)
-        latex = self._printer.latex
-        given = []
-        for name, domain in theorem.let.items():
-            kind, _, size = domain.rstrip("]").partition("[")
-            given.append(
-                f"${latex(name)}$ be {_DOMAINS[kind]}"
-                + (f" (size {size.replace(',', ' by ')})" if size else "")
-            )
-        cases = [
-            f"Take ${latex(n)}$ at, and to either side of, {', '.join(map(str, points))}."
-            for n, points in theorem.split.items()
-        ]
-        proof = boxed(
-            "proof",
-            f"Proof, {theorem.scope}",
-            " ".join([f"Let {', '.join(given)}." if given else "", *cases]).strip(),
-            *(["Write"] if theorem.where else []),
-            *(display_maths(f"{latex(name)} = {latex(value)}") for name, value in theorem.where.items()),
-            "SymPy verifies:",
-            *(display_maths(latex(claim)) for claim in theorem.claims),
-            f"The rest is not machine-checked: {theorem.lemma}" if theorem.lemma else "",
-            folded=True,
-        )
-        laws = law_boxes(theorem.id)
-        return boxed("theorem", "Theorem", anchor(theorem.id) + theorem.statement.strip(), proof, *laws)
+        return theorem_box(read_block(body, blocks.TheoremBlock), self._printer)
+
+    def _derivation_block(self, body: str) -> str:
+        return derivation_box(read_block(body, blocks.DerivationBlock), self._printer)
 
     def _example_block(self, body: str) -> str:
         example = read_block(body, blocks.ExampleBlock)

@@ -2,17 +2,20 @@
 
 import html
 import re
+from collections.abc import Callable
 from typing import Any
 
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 
 from mlconform.document.examples import CHECKED_NUMBER
+from mlconform.document.latex import Printer
 from mlconform.document.spec import spec
 from mlconform.site.blocks import Renderer
 from mlconform.site.generated import matrix
 from mlconform.site.links import chapter_link
 from mlconform.site.markup import typeset_numbers
+from mlconform.site.theorems import typeset_claims
 
 # A longer fence quotes blocks without rendering them.
 _FENCE = re.compile(r"^(`{3,})(\w*)[^\n]*\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
@@ -20,15 +23,27 @@ _QUOTED_OR_NUMBER = re.compile(rf"`` `.*?` ``|{CHECKED_NUMBER.pattern}")
 _FOR_IMPLEMENTERS = re.compile(r"^## (Operations|Requirements|How a fit is judged|Judging .*)$", re.MULTILINE)
 
 
-def _with_signpost(chapter: str, text: str) -> str:
-    """Mark where the lesson ends, and offer the way to the next one."""
+def _in_two_tabs(chapter: str, text: str, keep_html: Callable[[str], str]) -> str:
+    """Put the lesson and the rest in two tabs. The style sheet shows the one that holds the link's target."""
+    boundary = _FOR_IMPLEMENTERS.search(text)
+    if not boundary:
+        return text
+    title, _, lesson = text[: boundary.start()].lstrip().partition("\n")
     order = list(spec().chapters)
     following = order[order.index(chapter) + 1 :]
     onward = f" To read on, go to **{chapter_link(following[0], folder='')}**." if following else ""
-    signpost = f"The lesson ends here, and the rest of this page is for implementers.{onward}"
-    return _FOR_IMPLEMENTERS.sub(
-        lambda heading: f"{signpost}\n{{ .signpost }}\n\n{heading[0]}", text, count=1
-    )
+    tabs = '<a href="#lesson">Lesson</a> <a href="#for-implementers">For implementers</a>'
+    parts = [
+        title,
+        keep_html(f'<nav class="halves">{tabs}</nav>'),
+        keep_html('<div id="lesson">'),
+        lesson,
+        f"The lesson ends here.{onward}\n{{ .signpost }}",
+        keep_html('</div><div id="for-implementers">'),
+        text[boundary.start() :],
+        keep_html("</div>"),
+    ]
+    return "\n\n".join(parts)
 
 
 class _SpecBlocks(Preprocessor):
@@ -42,10 +57,11 @@ class _SpecBlocks(Preprocessor):
             return (rendered and renderer.render(match[2], match[3])) or match[0]
 
         text = _FENCE.sub(block, "\n".join(lines))
-        if chapter:
-            text = _with_signpost(chapter, text)
         if chapter and (verdicts := matrix.render(chapter)):
             text += f"\n\n## How real libraries do\n\n{verdicts}\n"
+        if chapter:
+            text = typeset_claims(text, Printer.for_chapter(chapter))
+            text = _in_two_tabs(chapter, text, self.md.htmlStash.store)
         return _QUOTED_OR_NUMBER.sub(self._number, text).split("\n")
 
     def _number(self, match: re.Match[str]) -> str:
