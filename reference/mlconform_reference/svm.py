@@ -1,5 +1,6 @@
 """Soft-margin support vector machines, by sequential minimal optimisation."""
 
+import itertools
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -9,12 +10,14 @@ from numpy.typing import ArrayLike
 
 from mlconform_reference._inputs import (
     Floats,
+    Ints,
     Record,
     class_labels,
     matrix,
     positive,
     query_rows,
     row_weights,
+    vector,
     whole,
 )
 from mlconform_reference.kernels import linear_kernel, polynomial_kernel, rbf_kernel
@@ -25,6 +28,7 @@ def linear_svm(
     y: ArrayLike,
     C: float,
     *,
+    class_count: int | None = None,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
     tolerance: float = 1e-10,
@@ -32,11 +36,17 @@ def linear_svm(
 ) -> Record:
     """Minimise |weights|^2 / 2 + C * the sum of the hinge losses."""
     X = matrix("X", X)
-    t, prices = _signs_and_prices(y, C, sample_weight, len(X))
+    y = class_labels("y", y, len(X), class_count)
+    if y.max() > 1:
+        machine = partial(
+            linear_svm, C=C, tolerance=tolerance, max_iterations=max_iterations
+        )
+        return _one_against_one(machine, X, y, sample_weight, queries)
+    t, prices = _signs_and_prices(y, C, sample_weight)
     # The intercept is free, so moving the origin to the mean changes only the rounding.
     centre = X.mean(axis=0)
     X, queries = X - centre, query_rows(queries, X) - centre
-    alpha, b, converged = _smo(X @ X.T, t, prices, tolerance, max_iterations)
+    alpha, b, converged = _smo(X @ X.T, t, t, prices, tolerance, max_iterations)
     w = (alpha * t) @ X
     return {"weights": w, **_machine(alpha, b - centre @ w, queries @ w + b, converged)}
 
@@ -50,12 +60,94 @@ def kernel_svm(
     gamma: float = 1.0,
     degree: int = 3,
     coef0: float = 0.0,
+    class_count: int | None = None,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
     tolerance: float = 1e-10,
     max_iterations: int = 1_000_000,
 ) -> Record:
     """Fit the same machine in the feature space of a kernel."""
+    X, k = matrix("X", X), _kernel(kernel, gamma, degree, coef0)
+    y = class_labels("y", y, len(X), class_count)
+
+    def machine(
+        X: Floats, y: Ints, sample_weight: ArrayLike | None, queries: ArrayLike | None
+    ) -> Record:
+        t, prices = _signs_and_prices(y, C, sample_weight)
+        to_queries = k(X, query_rows(queries, X))
+        alpha, b, converged = _smo(k(X, X), t, t, prices, tolerance, max_iterations)
+        return _machine(alpha, b, (alpha * t) @ to_queries + b, converged)
+
+    if y.max() > 1:
+        return _one_against_one(machine, X, y, sample_weight, queries)
+    return machine(X, y, sample_weight, queries)
+
+
+def svr(
+    X: ArrayLike,
+    y: ArrayLike,
+    C: float,
+    epsilon: float,
+    *,
+    kernel: str = "linear",
+    gamma: float = 1.0,
+    degree: int = 3,
+    coef0: float = 0.0,
+    sample_weight: ArrayLike | None = None,
+    queries: ArrayLike | None = None,
+    tolerance: float = 1e-10,
+    max_iterations: int = 1_000_000,
+) -> Record:
+    """Minimise |weights|^2 / 2 + C * the sum of the errors beyond epsilon."""
+    X, k = matrix("X", X), _kernel(kernel, gamma, degree, coef0)
+    y, epsilon = vector("y", y, len(X)), positive("epsilon", epsilon, or_zero=True)
+    prices = positive("C", C) * row_weights(sample_weight, len(X))
+    # The intercept is free, so these moves of the origin change only the rounding.
+    centre, level = X.mean(axis=0) * (kernel == "linear"), y.mean()
+    X, queries, y = X - centre, query_rows(queries, X) - centre, y - level
+    # Each row enters twice: with the sign 1 for its floor, and -1 for its ceiling.
+    G, t = np.tile(k(X, X), (2, 2)), np.repeat([1.0, -1.0], len(y))
+    edges = np.append(y - epsilon, y + epsilon)
+    alpha, b, converged = _smo(
+        G, t, edges, np.tile(prices, 2), tolerance, max_iterations
+    )
+    beta, b = alpha[t > 0] - alpha[t < 0], b + level
+    fit = {"duals": beta, "predictions": beta @ k(X, queries) + b}
+    if kernel == "linear":
+        fit["weights"] = beta @ X
+        b -= centre @ fit["weights"]
+    return {**fit, "intercept": b, "converged": converged}
+
+
+def _one_against_one(
+    machine: Callable[..., Record],
+    X: Floats,
+    y: Ints,
+    sample_weight: ArrayLike | None,
+    queries: ArrayLike | None,
+) -> Record:
+    """Fit a machine to each pair of classes, and let it vote for one of the two."""
+    s, queries = row_weights(sample_weight, len(X)), query_rows(queries, X)
+    classes = np.unique(y[s > 0])
+    if len(classes) < 2:
+        raise ValueError("y must hold two classes, among the rows of positive weight")
+    fits, votes = [], np.zeros((len(queries), y.max() + 1))
+    for first, second in itertools.combinations(classes, 2):
+        pair = (y == first) | (y == second)
+        fit = machine(X[pair], y[pair] == first, sample_weight=s[pair], queries=queries)
+        votes[:, first] += fit["labels"]
+        votes[:, second] += 1 - fit["labels"]
+        fits.append(fit)
+    return {
+        "machine_scores": np.column_stack([fit["scores"] for fit in fits]),
+        "labels": votes.argmax(axis=1),
+        "converged": all(fit["converged"] for fit in fits),
+    }
+
+
+def _kernel(
+    kernel: str, gamma: float, degree: int, coef0: float
+) -> Callable[[Floats, Floats], Floats]:
     coef0 = positive("coef0", coef0, or_zero=True)
     kernels: dict[str, Callable[[Floats, Floats], Floats]] = {
         "linear": linear_kernel,
@@ -66,36 +158,40 @@ def kernel_svm(
         raise ValueError(
             f"kernel must be one of {', '.join(kernels)}, and is {kernel!r}"
         )
-    X, k = matrix("X", X), kernels[kernel]
-    t, prices = _signs_and_prices(y, C, sample_weight, len(X))
-    queries = query_rows(queries, X)
-    alpha, b, converged = _smo(k(X, X), t, prices, tolerance, max_iterations)
-    return _machine(alpha, b, (alpha * t) @ k(X, queries) + b, converged)
+    return kernels[kernel]
 
 
 def _signs_and_prices(
-    y: ArrayLike, C: float, sample_weight: ArrayLike | None, n: int
+    y: Ints, C: float, sample_weight: ArrayLike | None
 ) -> tuple[Floats, Floats]:
     """Return the labels as signs t, and each row's price C s, which caps its dual."""
-    t = 2.0 * class_labels("y", y, n, classes=2) - 1
-    prices = positive("C", C) * row_weights(sample_weight, n)
+    t = 2.0 * y - 1
+    prices = positive("C", C) * row_weights(sample_weight, len(y))
     if len(set(t[prices > 0])) < 2:
         raise ValueError("y must hold both classes, among the rows of positive weight")
     return t, prices
 
 
 def _smo(
-    G: Floats, t: Floats, prices: Floats, tolerance: float, max_iterations: int
+    G: Floats,
+    t: Floats,
+    edges: Floats,
+    prices: Floats,
+    tolerance: float,
+    max_iterations: int,
 ) -> tuple[Floats, float, bool]:
-    """Move two duals at a time. Return alpha, b and whether the KKT conditions hold."""
+    """Move two duals at a time. Return alpha, b and whether the KKT conditions hold.
+
+    Row i is on its edge at the score edges[i], which for a classifier is t[i].
+    """
     tolerance = positive("tolerance", tolerance)
     steps_left = whole("max_iterations", max_iterations)
     # With beta = alpha t, feasible duals lie between `low` and `high`, and sum to zero.
     beta = np.zeros(len(t))
     low = np.minimum(t * prices, 0)
     high = np.maximum(t * prices, 0)
-    # The slope of Q in beta[i] is t[i] - w . X[i]: the b that puts row i on its edge.
-    slopes = t.copy()
+    # The slope of Q in beta[i] is edges[i] - w . X[i]: the b that puts it on its edge.
+    slopes = edges.copy()
     while True:
         # The KKT conditions: that is a floor for b if beta[i] can rise,
         # and a ceiling if it can fall.
@@ -104,6 +200,7 @@ def _smo(
         floor, ceiling = floors.max(), ceilings.min()
         converged = bool(floor - ceiling <= tolerance)
         if converged or steps_left == 0:
+            _warn_unless(converged)
             return np.abs(beta), (floor + ceiling) / 2, converged
         i, j, best_step = _best_pair(G, floors, ceilings)
         step = min(best_step, high[i] - beta[i], beta[j] - low[j])
@@ -127,13 +224,16 @@ def _best_pair(G: Floats, floors: Floats, ceilings: Floats) -> tuple[int, int, f
     return i, j, violations[j] / curvatures[j]
 
 
-def _machine(alpha: Floats, b: float, scores: Floats, converged: bool) -> Record:
+def _warn_unless(converged: bool) -> None:
     if not converged:
         message = (
             "the fit did not converge: "
             "raise max_iterations, lower C, or scale the columns"
         )
-        warnings.warn(message, RuntimeWarning, stacklevel=3)
+        warnings.warn(message, RuntimeWarning, stacklevel=4)
+
+
+def _machine(alpha: Floats, b: float, scores: Floats, converged: bool) -> Record:
     labels = (scores > 0).astype(np.int64)
     return {
         "duals": alpha,

@@ -1,16 +1,20 @@
 """The oracle agrees with the spec's formulas, and near misses are caught and explained."""
 
+import warnings
+
 import numpy as np
 import pytest
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, SVR, LinearSVC
 
+import mlconform
 from mlconform.document.exact import formula
 from mlconform.engine.conventions import default_conventions
+from mlconform.oracles.svm.causes import NOT_CONVERGED
 from mlconform.oracles.svm.kernels import Kernel
 from mlconform.oracles.svm.problem import optimum_of
 from mlconform_reference import svm
-from right.svm import RbfLabelsOnly, Subgradient, bare_vector
-from support import broken, cases, rejects, report_of
+from right.svm import AgainstTheRest, RbfLabelsOnly, bare_vector
+from support import broken, cases, rejects, report_of, run_of
 
 pytestmark = pytest.mark.chapter("svm")
 
@@ -62,19 +66,11 @@ def test_a_parameter_off_by_a_tenth_shows_in_the_labels_alone(name, factor):
 def test_a_wrong_c_is_named():
     report = report_of("linear_svm", lambda X, y, C: bare_vector(X, y, 1.1 * C), level="core")
     assert "linear_svm.weights" in broken(report)
-    assert "wrong size" in report.failures[0].cause
-
-
-def test_too_few_steps_are_called_not_converged():
-    class Hasty(Subgradient):
-        def __init__(self, C):
-            super().__init__(C, n_iters=30)
-
-    assert "not converged" in report_of("linear_svm", Hasty, level="core").failures[0].cause
+    assert "about 1.1 times" in report.failures[0].cause
 
 
 @pytest.mark.parametrize(
-    ("name", "cls"), [("linear_svm", SVC), ("kernel_svm", SVC), ("linear_svm", LinearSVC)]
+    ("name", "cls"), [("linear_svm", SVC), ("kernel_svm", SVC), ("linear_svm", LinearSVC), ("svr", SVR)]
 )
 def test_scikit_learn_passes_core(name, cls):
     assert not broken(report_of(name, cls, level="core"))
@@ -108,7 +104,7 @@ def test_the_reference_says_when_it_stops_short():
     ("change", "message"),
     [
         ({"y": [1, 1]}, "both classes"),
-        ({"y": [-1, 1]}, "labels from 0 to 1"),
+        ({"y": [-1, 1]}, "labels 0 or more"),
         ({"sample_weight": [0, 1]}, "both classes"),
         ({"C": 0}, "C must"),
         ({"gamma": -1}, "gamma must"),
@@ -128,3 +124,119 @@ def test_the_reference_does_not_drift_on_a_long_fit():
         y = X[:, 0] + random.normal(size=40) > 0
         fit = svm.kernel_svm(X, y, 300)
         assert abs(fit["duals"] @ (2 * y - 1)) < 1e-8
+
+
+def causes_of(operation, implementation):
+    small = [case for case in cases(operation) if case.rows < 20 and "class_count" not in case.inputs]
+    run = run_of(operation, implementation, level="core", among=small[::2])
+    assert run.failing()
+    return {finding.cause for own in run.judged().values() for _, finding in own if not finding.passed}
+
+
+def test_duals_that_stop_short_are_called_not_converged():
+    def hasty(X, y, C, gamma, queries):
+        with warnings.catch_warnings(action="ignore"):
+            return svm.kernel_svm(X, y, C, gamma=gamma, queries=queries, max_iterations=5)
+
+    assert NOT_CONVERGED in causes_of("kernel_svm", hasty)
+
+
+def weights_ignored(X, y, C, gamma, sample_weight, queries):
+    return svm.kernel_svm(X, y, C, gamma=gamma, queries=queries)
+
+
+def another_kernel(X, y, C, gamma, queries):
+    return svm.kernel_svm(X, y, C, kernel="poly", gamma=0.25, degree=2, coef0=1, queries=queries)
+
+
+def balanced_classes(X, y, C, gamma, queries):
+    return svm.kernel_svm(X, y, C, gamma=gamma, sample_weight=1 + y, queries=queries)
+
+
+@pytest.mark.parametrize("solved", [weights_ignored, another_kernel, balanced_classes])
+def test_the_optimum_of_another_problem_is_never_called_not_converged(solved):
+    assert not any("converge" in cause for cause in causes_of("kernel_svm", solved))
+
+
+def test_the_oracle_closes_the_gap_of_the_regression_formulas():
+    for case in [case for case in cases("svr") if case.family in ("ordinary", "ties", "no_tube")]:
+        X, y, C, epsilon = (case.inputs[name] for name in ("X", "y", "C", "epsilon"))
+        if case.inputs["kernel"] == "linear":
+            best, fit = optimum_of(case.inputs, default_conventions("svr")), svm.svr(X, y, C, epsilon)
+            intercept = best.intercepts[0] + best.scores(np.zeros((1, X.shape[1])))[0]
+            primal = formula.svr_primal(X, y, np.ones(len(y)), best.weights, intercept, C, epsilon)
+            assert primal == pytest.approx(formula.svr_dual(X @ X.T, y, fit["duals"], epsilon), 1e-5, 1e-9)
+
+
+def on_several_classes(cls, operation="linear_svm"):
+    among = [case for case in cases(operation) if "class_count" in case.inputs]
+    report = report_of(operation, cls, level="core", among=among, diagnose=False)
+    [winner] = [result for result in report.results if result.requirement == f"{operation}.winner"]
+    return winner.status, report.choices.get("machines")
+
+
+@pytest.mark.parametrize(
+    ("cls", "scheme"),
+    [(SVC, "one_against_one"), (AgainstTheRest, "one_against_rest"), (LinearSVC, "one_against_rest")],
+)
+def test_either_scheme_passes_and_is_named(cls, scheme):
+    assert on_several_classes(cls) == ("pass", scheme)
+
+
+class TwoClasses:
+    def __init__(self, C=1.0):
+        self.C = C
+
+    def fit(self, X, y):
+        self.theta = bare_vector(X, y, self.C)
+
+    def predict(self, X):
+        return 1 * (X @ self.theta[1:] + self.theta[0] > 0)
+
+
+class Refuses(TwoClasses):
+    def fit(self, X, y):
+        assert len(set(y)) == 2
+        super().fit(X, y)
+
+
+class NeverStops(TwoClasses):
+    def fit(self, X, y):
+        largest = int(y.max())
+        while largest > 1:
+            largest += 1
+        super().fit(X, y)
+
+
+class Joint(AgainstTheRest):
+    def fit(self, X, y):
+        model = LinearSVC(C=self.C, multi_class="crammer_singer").fit(X, y)
+        self.classes_, self.coef_, self.intercept_ = model.classes_, model.coef_, model.intercept_
+
+
+@pytest.mark.parametrize("cls", [TwoClasses, Refuses, NeverStops, Joint])
+def test_code_without_machines_for_several_classes_is_not_judged_on_them(cls):
+    assert on_several_classes(cls)[0] == "unsupported"
+
+
+class LastClassForgotten(AgainstTheRest):
+    def predict(self, X):
+        if len(self.classes_) == 2:
+            return super().predict(X)
+        return self.classes_[self.decision_function(X)[:, :-1].argmax(axis=1)]
+
+
+def test_code_that_claims_several_classes_and_errs_fails():
+    assert on_several_classes(LastClassForgotten)[0] == "fail"
+
+
+def test_a_fit_of_several_classes_is_graded():
+    random, y = np.random.default_rng(0), np.arange(45) % 3
+    X = np.eye(3, 2)[y] + random.normal(size=(45, 2)) / 2
+
+    def verdict(C):
+        model = SVC(kernel="linear", C=C, decision_function_shape="ovo").fit(X, y)
+        answer = {"scores": model.decision_function(X), "labels": model.predict(X)}
+        return mlconform.judge("linear_svm", (X, y, 1), answer).verdict
+
+    assert (verdict(1), verdict(2)) == ("conforms", "fails")

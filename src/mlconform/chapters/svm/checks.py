@@ -8,15 +8,17 @@ import numpy as np
 
 from mlconform.chapters.common import is_unweighted, is_weighted
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
+from mlconform.chapters.svm.regression_families import svr
 from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE, lacks_intercept
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.svm.causes import WRONG_INTERCEPT, likely_cause
 from mlconform.oracles.svm.certificate import SvmCertificate
+from mlconform.oracles.svm.machines import Machines, has_several_classes
 from mlconform.oracles.svm.material import material_error
 from mlconform.vocabulary.findings import Finding, at_most, equal, first_failure, holds, within
-from mlconform.vocabulary.operation import Judge, Trial
+from mlconform.vocabulary.operation import Inputs, Judge, Trial
 
-SPREAD = "the scores minus their mean"
+SPREAD = "the {}s minus their mean"
 
 Rule = Callable[[SvmCertificate], Finding | None]
 
@@ -51,7 +53,9 @@ def scores(certificate: SvmCertificate) -> Finding | None:
     if certificate.scores is None:
         return None
     got, best = certificate.scores, certificate.best_scores
-    return within(got - got.mean(), best - best.mean(), certificate.query_budgets.max(), SPREAD)
+    return within(
+        got - got.mean(), best - best.mean(), certificate.query_budgets.max(), SPREAD.format(certificate.noun)
+    )
 
 
 def intercept(certificate: SvmCertificate) -> Finding | None:
@@ -61,7 +65,10 @@ def intercept(certificate: SvmCertificate) -> Finding | None:
     mean = float(certificate.scores.mean())
     nearest = float(np.clip(mean, *(certificate.best_scores.mean() + certificate.optimum.intercepts)))
     finding = within(
-        mean, nearest, certificate.query_budgets.max(), "the mean score, at the nearest optimal intercept"
+        mean,
+        nearest,
+        certificate.query_budgets.max(),
+        f"the mean {certificate.noun}, at the nearest optimal intercept",
     )
     # With a spread that only just passes, the intercept is not the whole story.
     return finding.because(WRONG_INTERCEPT) if finding.ratio > 20 * spread.ratio else finding
@@ -84,7 +91,7 @@ def objective(certificate: SvmCertificate) -> Finding | None:
     if "weights" in fit:
         squared_length, training_scores = (
             fit["weights"] @ fit["weights"],
-            certificate.by_weights(certificate.trial["X"]),
+            certificate.by_weights(certificate.rows),
         )
     elif "duals" in fit and "intercept" in fit:
         squared_length = (fit["duals"] * certificate.signs) @ certificate.training_scores_by_duals
@@ -92,17 +99,23 @@ def objective(certificate: SvmCertificate) -> Finding | None:
     else:
         return None
     squared_length += np.square(fit.get("intercept", 0.0)) * (not optimum.dual.free_intercept)
-    losses = np.maximum(1 - certificate.signs * training_scores, 0) ** (1 + optimum.dual.squared)
+    losses = np.maximum(certificate.edges - certificate.signs * training_scores, 0) ** (
+        1 + optimum.dual.squared
+    )
     # To first order the objective is flat, except for the rows that may cross their margin.
     ends = np.subtract(optimum.intercepts, np.clip(0, *optimum.intercepts))
     crossing = (
-        np.abs(optimum.margins + np.outer(ends, optimum.dual.signs) - 1) <= 2 * certificate.budget
+        np.abs(optimum.margins + np.outer(ends, optimum.dual.signs) - optimum.dual.edges)
+        <= 2 * certificate.budget
     ).any(axis=0)
     budget = (
         math.sqrt(certificate.tolerance) * optimum.objective
         + certificate.budget * optimum.dual.costs[crossing].sum()
         + certificate.trial.slack * optimum.objective
     )
+    if certificate.regresses:
+        # A constant inside the tube costs nothing, which leaves the term of second order.
+        budget += (certificate.budget / max(optimum.radius, 1e-100)) ** 2 / 2
     if "weights" not in fit:
         budget += certificate.dual_rounding * (optimum.duals.sum() + certificate.costs.sum())
     value = float(squared_length / 2 + certificate.costs @ losses)
@@ -123,21 +136,22 @@ def feasible_duals(trial: Trial) -> Finding | None:
     if "duals" not in certificate.fit or certificate.vacuous:
         return None
     duals, budget = certificate.fit["duals"], certificate.budget * _dual_unit(certificate)
-    inside = within(duals, np.clip(duals, 0, _dual_bounds(certificate)), budget, "duals, within their bounds")
+    shown, bounds = trial.output["duals"], _dual_bounds(certificate)[: len(trial["y"])]
+    nearest = np.clip(shown, -bounds if certificate.regresses else 0, bounds)
+    inside = within(shown, nearest, budget, "duals, within their bounds")
     if not certificate.optimum.dual.free_intercept:
         return inside
-    return first_failure(
-        [inside, within(float(duals @ certificate.signs), 0.0, budget, "the sum of dual * sign")]
-    )
+    what = "the sum of the duals" if certificate.regresses else "the sum of dual * sign"
+    return first_failure([inside, within(float(duals @ certificate.signs), 0.0, budget, what)])
 
 
 def kkt(certificate: SvmCertificate) -> Finding | None:
-    """A dual that can still fall needs a margin of at most 1, and one that can rise at least 1."""
+    """A dual that can still fall needs a margin of at most its edge, and one that can rise at least that."""
     if "duals" not in certificate.fit:
         return None
     duals, slack = certificate.fit["duals"], certificate.budget * _dual_unit(certificate)
     can_fall, can_rise = duals > slack, duals < _dual_bounds(certificate) - slack
-    edge = 1 - certificate.optimum.dual.squared * duals / (
+    edge = certificate.edges - certificate.optimum.dual.squared * duals / (
         2 * np.where(certificate.costs > 0, certificate.costs, 1)
     )
     low, high = np.where(can_rise, edge, -np.inf), np.where(can_fall, edge, np.inf)
@@ -151,7 +165,9 @@ def kkt(certificate: SvmCertificate) -> Finding | None:
         margins,
         np.clip(margins, low, high),
         2 * certificate.budget + certificate.dual_rounding,
-        "the margins that the duals allow",
+        "the predictions, then their negatives, as the duals allow them"
+        if certificate.regresses
+        else "the margins that the duals allow",
     )
 
 
@@ -164,7 +180,9 @@ def consistent(trial: Trial) -> Finding | None:
     budgets = {"duals": certificate.query_budgets + certificate.query_rounding}
     rounding = certificate.query_rounding + trial.precision.rounding(np.abs(shown))
     findings = [
-        within(shown, implied, budgets.get(name, rounding), f"scores, from the field {first} and from {name}")
+        within(
+            shown, implied, budgets.get(name, rounding), f"{certificate.noun}s, as shown and from the {name}"
+        )
         for name, implied in others
     ]
     if "labels" in certificate.fit:
@@ -201,24 +219,51 @@ def removed_rows(certificate: SvmCertificate) -> Finding | None:
     return first_failure([whole_fit(certificate), feasible_duals(certificate.trial)])
 
 
-linear_svm.check("weights", when=is_unweighted, exports="weights")(against_optimum(weights))
+def machines(trial: Trial) -> Finding | None:
+    found = trial.once(Machines)
+    return None if found.vacuous else found.each_shown(lambda one: whole_fit(SvmCertificate(one)))
+
+
+def winner(trial: Trial) -> Finding | None:
+    found = trial.once(Machines)
+    return None if found.vacuous else found.winners()
+
+
+def one_machine(inputs: Inputs) -> bool:
+    return not has_several_classes(inputs)
+
+
+def unweighted(inputs: Inputs) -> bool:
+    return is_unweighted(inputs) and one_machine(inputs)
+
+
+def weighted(inputs: Inputs) -> bool:
+    return is_weighted(inputs) and one_machine(inputs)
+
+
+for _fit in (linear_svm, svr):
+    _fit.check("weights", when=unweighted, exports="weights")(against_optimum(weights))
+
+for _fit in (linear_svm, kernel_svm, svr):
+    _fit.measure = material_error
+    _noun = "prediction" if _fit is svr else "score"
+    _fit.check(f"{_noun}s", when=unweighted, exports=SPREAD.format(_noun))(against_optimum(scores))
+    for _rule in (intercept, objective, kkt):
+        _fit.check(_rule.__name__, when=unweighted)(against_optimum(_rule))
+    _fit.check("feasible_duals", when=one_machine)(feasible_duals)
+    _fit.check("consistent", when=one_machine)(consistent)
+    _fit.check("row_weights", when=weighted)(against_optimum(whole_fit))
+    _fit.check("zero_weights", families=["removed_rows"])(against_optimum(removed_rows))
+    for _requirement, _family in [("defaults", OWN_PACE), ("offset", "offset"), ("scales", "scale")]:
+        _fit.check(_requirement, families=[_family])(against_optimum(whole_fit))
 
 for _fit in (linear_svm, kernel_svm):
-    _fit.measure = material_error
-    _fit.check("scores", when=is_unweighted, exports=SPREAD)(against_optimum(scores))
-    for _rule in (intercept, labels, objective, kkt):
-        _fit.check(_rule.__name__, when=is_unweighted)(against_optimum(_rule))
-    _fit.check("feasible_duals")(feasible_duals)
-    _fit.check("consistent")(consistent)
+    _fit.check("labels", when=unweighted)(against_optimum(labels))
     _fit.check("zero_score", families=["two_points"])(zero_score)
-    _fit.check("row_weights", when=is_weighted)(against_optimum(whole_fit))
-    _fit.check("zero_weights", families=["removed_rows"])(against_optimum(removed_rows))
-    for _requirement, _families in [
-        ("hard_margin", ["C", "many_support_vectors"] if _fit is kernel_svm else ["C"]),
-        ("defaults", [OWN_PACE]),
-        ("offset", ["offset"]),
-        ("scales", ["scale"]),
-    ]:
-        _fit.check(_requirement, families=_families)(against_optimum(whole_fit))
+    _fit.check("machines", when=has_several_classes)(machines)
+    _fit.check("winner", when=has_several_classes)(winner)
+    _fit.check("weightless_class", families=["weightless_class"])(winner)
 
+linear_svm.check("hard_margin", families=["C"])(against_optimum(whole_fit))
+kernel_svm.check("hard_margin", families=["C", "many_support_vectors"])(against_optimum(whole_fit))
 kernel_svm.check("overlap", families=["costly_overlap"])(against_optimum(whole_fit))

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.palette import GREEN, GREY, INK
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK
 from mlconform.chapters.plots import plot_classes
 from mlconform.document.examples import data_sets
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference._inputs import Record
 from mlconform_reference.logistic_regression import logistic_regression
-from mlconform_reference.svm import linear_svm
+from mlconform_reference.svm import linear_svm, svr
 
 
 def _height(fit: Record, across: Floats, score: float = 0) -> Floats:
@@ -48,3 +48,25 @@ def iris_boundaries(panels: Sequence[Axes]) -> None:
         axes.set(xlim=across, ylim=(0, 2.4), xlabel="sepal width (cm)", title=title)
     panels[0].set_ylabel("petal width (cm)")
     panels[0].legend(["setosa", "versicolor", "SVM", "logistic"], loc="upper left", ncols=2)
+
+
+def tube(axes: Axes, epsilon: float) -> None:
+    x, across = np.linspace(-3, 3, 21), np.linspace(-3.2, 3.2, 80)
+    y = np.sin(x) + 0.2 * SeededDraws("tube").bell(len(x))
+    fit = svr(x[:, None], y, 3, epsilon, kernel="rbf", gamma=0.3, queries=across[:, None], tolerance=1e-6)
+    curve, support = fit["predictions"], np.abs(fit["duals"]) > 1e-9
+    axes.fill_between(across, curve - epsilon, curve + epsilon, color=GREY, alpha=0.18, lw=0, label="tube")
+    axes.plot(across, curve, color=INK, label="prediction")
+    axes.plot(x, y, "o", color=BLUE, markersize=4.5)
+    axes.plot(
+        x[support],
+        y[support],
+        "o",
+        markersize=11,
+        fillstyle="none",
+        color=INK,
+        mew=0.8,
+        label="support vector",
+    )
+    axes.set(ylim=(-2, 2), title=f"{support.sum()} support vectors", xlabel="x", ylabel="y")
+    axes.legend(loc="upper left")

@@ -1,4 +1,4 @@
-"""The inputs on which the support vector machines are checked."""
+"""The inputs on which the support vector classifiers are checked."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -10,9 +10,18 @@ from mlconform.chapters.common import (
     OFFSETS,
     SCALES,
     features,
-    linear_record,
-    valid_weights,
     with_ones_column,
+)
+from mlconform.chapters.svm.class_families import add_class_families
+from mlconform.chapters.svm.domain import is_ordinary, is_valid_classification, read_classifier
+from mlconform.chapters.svm.drawing import (
+    QUADRATIC,
+    any_kernel,
+    any_polynomial,
+    moderate_cost,
+    queries_around,
+    rescaled,
+    small_features,
 )
 from mlconform.chapters.well_scaled import (
     LABEL_QUERIES,
@@ -21,51 +30,21 @@ from mlconform.chapters.well_scaled import (
     with_rows_as_queries,
 )
 from mlconform.numerics.arrays import Floats, Ints
-from mlconform.oracles.svm.kernels import Kernel
+from mlconform.oracles.svm.machines import has_several_classes
 from mlconform.vocabulary.draws import Draws, combine
-from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
 linear_svm, kernel_svm = map(operation, ["linear_svm", "kernel_svm"])
 
-CORE_COSTS = (1e-3, 100)
-CORE_STIFFNESS = 1e3
-CORE_ENTRY = 100
-CORE_GAMMA = 100
-KERNEL_SETTINGS = {"linear": set(), "rbf": {"gamma"}, "poly": {"gamma", "degree", "coef0"}}
-
 linear_svm.convention("intercept", encode=with_ones_column)
 
 
-def _is_valid(inputs: Inputs) -> bool:
-    y, kernel = inputs["y"], Kernel.of(inputs)
-    counted = y[weights_of(inputs, len(y)) > 0]
-    described = kernel.name in KERNEL_SETTINGS and KERNEL_SETTINGS[kernel.name] <= inputs.keys()
-    semi_definite = kernel.gamma > 0 and kernel.degree >= 1 and kernel.coef0 >= 0
-    both_classes = set(y.tolist()) == set(counted.tolist()) == {0, 1}
-    return inputs["C"] > 0 and valid_weights(inputs) and both_classes and described and semi_definite
-
-
-def _is_ordinary(inputs: Inputs) -> bool:
-    X, kernel, weights = inputs["X"], Kernel.of(inputs), weights_of(inputs, len(inputs["y"]))
-    stiffness = inputs["C"] * weights.max() * kernel.diagonal(X).max()
-    modest = np.abs(X).max() <= CORE_ENTRY and kernel.gamma <= CORE_GAMMA and weights.min() > 0
-    return CORE_COSTS[0] <= inputs["C"] <= CORE_COSTS[1] and stiffness <= CORE_STIFFNESS and modest
-
-
-def _read_fit(output: Any, inputs: Inputs) -> Any:
-    record = output if "kernel" in inputs else linear_record(output, inputs["X"].shape[1])
-    if isinstance(record, dict) and isinstance(record.get("labels"), list):
-        return {**record, "labels": [_as_class(label) for label in record["labels"]]}
-    return record
-
-
-def _as_class(label: Any) -> Any:
-    return 0 if label in (-1, [-1]) else label
-
-
 def _signed(inputs: Inputs, coding: str) -> Inputs:
-    return {**inputs, "y": 2 * inputs["y"] - 1} if coding == "signs" else inputs
+    return (
+        {**inputs, "y": 2 * inputs["y"] - 1}
+        if coding == "signs" and not has_several_classes(inputs)
+        else inputs
+    )
 
 
 def _labels(draw: Draws, X: Floats, noise: float, share: float = 0.5) -> Ints:
@@ -75,34 +54,18 @@ def _labels(draw: Draws, X: Floats, noise: float, share: float = 0.5) -> Ints:
     return (ranks < np.clip(round(share * len(X)), 1, len(X) - 1)).astype(np.int64)
 
 
-def _queries(draw: Draws, X: Floats) -> Floats:
-    """Return some rows of X, and points around the segments between rows, which cross the boundary."""
-    first, second = X[draw.integers(0, len(X) - 1, (2, 24))]
-    between = first + draw.integers(-2, 22, (24, 1)) / 20 * (second - first)
-    return np.vstack([X[:12], X[12:][-4:], between + draw.integers(-2, 2, between.shape) / 32 * np.ptp(X)])
-
-
-def _cost(draw: Draws) -> float:
-    return draw.choice([0.3, 0.5, 1, 1, 2, 5, 10, draw.number(0.3, 3)])
-
-
-def _small_features(draw: Draws) -> Floats:
-    """Return columns that straddle 0, or else intercept and weights form a valley that is slow to descend."""
-    X = features(draw, draw.integer(4, 14), draw.integer(1, 3))
-    return X - np.round(combine(X.T, np.ones(len(X))) / len(X) * 2) / 2
-
-
 def _problem(draw: Draws, X: Floats, y: Ints | None = None, **settings: Any) -> Inputs:
     if y is None:
         y = _labels(draw, X, draw.choice([0, 0.5, 2]), draw.choice([0.3, 0.5, 0.5, 0.7]))
-    return {"X": X, "y": y, "C": _cost(draw), "queries": _queries(draw, X), **settings}
+    return {"X": X, "y": y, "C": moderate_cost(draw), "queries": queries_around(draw, X), **settings}
 
 
 def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: list[Inputs]) -> None:
-    fit.preconditions(_is_valid)
-    fit.core_domain(_is_ordinary)
-    fit.reader(_read_fit)
+    fit.preconditions(is_valid_classification)
+    fit.core_domain(is_ordinary)
+    fit.reader(read_classifier)
     fit.convention("label_coding", encode=_signed)
+    fit.convention("machines", applies=has_several_classes)
     fit.agreement = 1e-3
     fit.stiffness = lambda inputs: 2 * max(inputs["C"], 1 / inputs["C"])
 
@@ -125,22 +88,22 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
 
     @fit.family(30)
     def ordinary(draw: Draws) -> Inputs:
-        return problem(draw, _small_features(draw))
+        return problem(draw, small_features(draw))
 
     @fit.family(6)
     def conflicting_rows(draw: Draws) -> Inputs:
-        X = _small_features(draw)
+        X = small_features(draw)
         X = np.vstack([X, X[draw.integers(0, len(X) - 1, 4)]])
         return problem(draw, X, _labels(draw, X, 2))
 
     @fit.family(4)
     def one_of_a_class(draw: Draws) -> Inputs:
-        X = _small_features(draw)
+        X = small_features(draw)
         return problem(draw, X, _labels(draw, X, 0.5, draw.choice([0, 1])))
 
     @fit.family(4)
     def redundant_column(draw: Draws) -> Inputs:
-        X = _small_features(draw)
+        X = small_features(draw)
         return problem(draw, np.column_stack([X, draw.choice([X[:, 0], np.zeros(len(X)), np.ones(len(X))])]))
 
     @fit.family(6)
@@ -149,11 +112,11 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
         # Mirrored classes have the intercept 0. At such a C, descent is too slow to find any other.
         half = features(draw, draw.integer(2, 6), draw.integer(1, 3)) + 0.5
         inputs = problem(draw, np.vstack([half, -half]), np.repeat([1, 0], len(half)))
-        return {**_rescaled(inputs, unit), "C": C if "gamma" not in inputs else max(C, 0.2)}
+        return {**rescaled(inputs, unit), "C": C if "gamma" not in inputs else max(C, 0.2)}
 
     @fit.family(8)
     def weighted(draw: Draws) -> Inputs:
-        X = _small_features(draw)
+        X = small_features(draw)
         weights = draw.integers(1, 3, len(X)) if draw.integer(0, 1) else draw.uniform(0.2, 3, len(X))
         return problem(draw, X, sample_weight=weights)
 
@@ -180,7 +143,7 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
 
     @fit.family(4, "robust")
     def removed_rows(draw: Draws) -> Inputs:
-        X = _small_features(draw)
+        X = small_features(draw)
         return problem(draw, X, sample_weight=draw.integers(1, 3, len(X)) * (np.arange(len(X)) % 3 > 0))
 
     @fit.stress([1e3, 1e6], 2)
@@ -196,28 +159,11 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
 
     @fit.stress(SCALES, 1)
     def scale(draw: Draws, size: float) -> Inputs:
-        return _rescaled(_problem(draw, draw.bell((8, 2)), **designed[0], C=1), size)
-
-
-def _rescaled(inputs: Inputs, unit: float) -> Inputs:
-    """Return the same problem in other units."""
-    name = "gamma" if "gamma" in inputs else "C"
-    rows = {key: inputs[key] * unit for key in ("X", "queries")}
-    return {**inputs, **rows, name: inputs[name] / (unit * unit)}
-
-
-def _polynomial(draw: Draws) -> Inputs:
-    degree, coef0 = draw.choice([1, 2, 2, 3, 3, 4]), draw.choice([0, 0.5, 1, 2])
-    return {"kernel": "poly", "gamma": draw.choice([0.1, 0.25, 0.5]), "degree": degree, "coef0": coef0}
-
-
-def _any_kernel(draw: Draws) -> Inputs:
-    rbf = {"gamma": draw.choice([0.1, 0.3, 0.5, 1, 2, 5, draw.number(0.1, 2)])}
-    return draw.choice([rbf, rbf, rbf, rbf, _polynomial(draw), {"kernel": "linear"}])
+        return rescaled(_problem(draw, draw.bell((8, 2)), **designed[0], C=1), size)
 
 
 _add_families(linear_svm, lambda draw: {}, [{}])
-_add_families(kernel_svm, _any_kernel, [{"gamma": 0.5}, {"kernel": "linear"}])
+_add_families(kernel_svm, any_kernel, [{"gamma": 0.5}, {"kernel": "linear"}])
 
 
 def _well_scaled(draw: Draws, X: Floats) -> Inputs:
@@ -227,18 +173,19 @@ def _well_scaled(draw: Draws, X: Floats) -> Inputs:
 
 
 def _well_scaled_with_kernel(draw: Draws, X: Floats) -> Inputs:
-    quadratic: Inputs = {"kernel": "poly", "gamma": 0.5, "degree": 2, "coef0": 1}
-    kernels: list[Inputs] = [{"gamma": 0.5}, {"kernel": "linear"}, {"gamma": 0.25}, quadratic, {"gamma": 2}]
+    kernels: list[Inputs] = [{"gamma": 0.5}, {"kernel": "linear"}, {"gamma": 0.25}, QUADRATIC, {"gamma": 2}]
     return {**_well_scaled(draw, X), **kernels[draw.in_turn([0, 1, 2, 3, 4, 0, 1])]}
 
 
 add_descent_families(linear_svm, _well_scaled, 10)
 add_descent_families(kernel_svm, _well_scaled_with_kernel, 12)
+add_class_families(linear_svm, [{}])
+add_class_families(kernel_svm, [{"gamma": 0.5}, {"kernel": "linear"}, {"gamma": 1.0}, QUADRATIC])
 
 
 @kernel_svm.family(8)
 def polynomial(draw: Draws) -> Inputs:
-    return _problem(draw, _small_features(draw), **_polynomial(draw))
+    return _problem(draw, small_features(draw), **any_polynomial(draw))
 
 
 @kernel_svm.family(6)
@@ -246,7 +193,7 @@ def curved(draw: Draws) -> Inputs:
     """Return XOR or a ring, which no line separates."""
     X = draw.uniform(-1.5, 1.5, (draw.integer(8, 16), 2))
     y = draw.choice([X[:, 0] * X[:, 1] > 0, X[:, 0] ** 2 + X[:, 1] ** 2 > 1.4])
-    return _problem(draw, X, y.astype(np.int64), **_any_kernel(draw))
+    return _problem(draw, X, y.astype(np.int64), **any_kernel(draw))
 
 
 @kernel_svm.family(1, "robust")

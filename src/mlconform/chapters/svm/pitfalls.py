@@ -1,6 +1,7 @@
 """Plausible wrong implementations. Each mistake is as easy to make with a kernel as without."""
 
 import inspect
+import itertools
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.svm.operations import kernel_svm, linear_svm
+from mlconform.chapters.svm.regression_families import svr
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import svm as right
 
@@ -16,24 +18,39 @@ Fit = Callable[..., Record]
 Mistake = Callable[..., Record]
 
 
-def in_both(*breaks: str, linear_only: tuple[str, ...] = ()) -> Callable[[Mistake], Mistake]:
+def in_both(
+    *breaks: str, linear_only: tuple[str, ...] = (), several_classes: bool = False
+) -> Callable[[Mistake], Mistake]:
     """Register `mistake(fit, X, y, C, **settings)` for both machines, with the reference as `fit`."""
 
     def register(mistake: Mistake) -> Mistake:
-        linear_svm.pitfall(*linear_only, *breaks)(_around(mistake, right.linear_svm))
-        kernel_svm.pitfall(*breaks)(_around(mistake, right.kernel_svm))
+        linear_svm.pitfall(*linear_only, *breaks)(_around(mistake, right.linear_svm, several_classes))
+        kernel_svm.pitfall(*breaks)(_around(mistake, right.kernel_svm, several_classes))
         return mistake
 
     return register
 
 
-def _around(mistake: Mistake, fit: Fit) -> Fit:
+def in_regression(*breaks: str) -> Callable[[Mistake], Mistake]:
+    """Register `mistake(fit, X, y, C, epsilon, **settings)`, with the reference as `fit`."""
+
+    def register(mistake: Mistake) -> Mistake:
+        svr.pitfall(*breaks)(_around(mistake, right.svr))
+        return mistake
+
+    return register
+
+
+def _around(mistake: Mistake, fit: Fit, several_classes: bool = False) -> Fit:
     def wrong(*arguments: Any, **settings: Any) -> Record:
         with warnings.catch_warnings(action="ignore"):
             return mistake(fit, *arguments, **settings)
 
     wrong.__name__, wrong.__doc__ = mistake.__name__, mistake.__doc__
-    vars(wrong).update(__signature__=inspect.signature(fit), __wrapped__=mistake)
+    taken = [
+        p for p in inspect.signature(fit).parameters.values() if several_classes or p.name != "class_count"
+    ]
+    vars(wrong).update(__signature__=inspect.Signature(taken), __wrapped__=mistake)
     return wrong
 
 
@@ -208,3 +225,155 @@ def one_pair_by_default(X: Floats, y: Ints, C: float, gamma: float, steps: int =
     """
     with warnings.catch_warnings(action="ignore"):
         return right.kernel_svm(X, y, C, gamma=gamma, max_iterations=steps)
+
+
+@in_both("winner", several_classes=True)
+def first_positive_machine(fit: Fit, X: Floats, y: Ints, C: float, **settings: Any) -> Record:
+    """Each class's machine gives a label, and the first that says yes wins.
+
+    Several may say yes, or none, and then class 0 wins by default. Compare the scores.
+    """
+    if settings.pop("class_count", None) is None:
+        return fit(X, y, C, **settings)
+    says_yes = [fit(X, y == own, C, **settings)["labels"] for own in np.unique(y)]
+    return {"labels": np.argmax(says_yes, axis=0)}
+
+
+@in_both("winner", several_classes=True)
+def pair_scores_read_as_classes(fit: Fit, X: Floats, y: Ints, C: float, **settings: Any) -> Record:
+    """The largest score among the pairs' machines is taken to name the class.
+
+    Three classes have three pairs, so the shapes fit. But a column belongs to a pair: count the votes.
+    """
+    record = fit(X, y, C, **settings)
+    return {**record, "labels": record["machine_scores"].argmax(axis=1)} if y.max() > 1 else record
+
+
+@in_both("machines", "winner", several_classes=True)
+def other_classes_left_in_the_pair(fit: Fit, X: Floats, y: Ints, C: float, **settings: Any) -> Record:
+    """A pair's machine is fitted to all the rows, so the other classes count as its second one.
+
+    Keep only the rows of the two classes.
+    """
+    if settings.pop("class_count", None) is None:
+        return fit(X, y, C, **settings)
+    pairs = np.array(list(itertools.combinations(np.unique(y), 2)))
+    scores = np.column_stack([fit(X, y == first, C, **settings)["scores"] for first, _ in pairs])
+    votes = np.where(scores > 0, pairs[:, 0], pairs[:, 1])
+    return {"machine_scores": scores, "labels": [np.bincount(row).argmax() for row in votes]}
+
+
+@in_both("weightless_class", several_classes=True)
+def classes_renumbered(fit: Fit, X: Floats, y: Ints, C: float, **settings: Any) -> Record:
+    """A class whose rows all weigh zero is dropped, and the classes after it take the wrong numbers.
+
+    The winner's place among the remaining classes is not its label.
+    """
+    record, weights = fit(X, y, C, **settings), settings.get("sample_weight")
+    remaining = np.unique(y if weights is None else y[weights > 0])
+    return {**record, "labels": np.searchsorted(remaining, record["labels"])}
+
+
+@in_regression("predictions", "weights", "objective", "kkt")
+def tube_half_as_wide(fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any) -> Record:
+    """Epsilon is taken for the whole width of the tube.
+
+    It is the distance from the prediction to either edge.
+    """
+    return fit(X, y, C, epsilon / 2, **settings)
+
+
+@in_regression("predictions", "weights")
+def tube_ignored(fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any) -> Record:
+    """Every error is charged, however small.
+
+    That is the absolute loss. A row within epsilon of the prediction costs nothing, and has no gradient.
+    """
+    return fit(X, y, C, 0.0, **settings)
+
+
+@in_regression("predictions", "weights")
+def tube_in_units_of_the_spread(
+    fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any
+) -> Record:
+    """The response is standardised inside the fit, so epsilon and C act in units of its spread.
+
+    R's e1071 does so unless it is told `scale = FALSE`. Leave it to the caller, or turn it off.
+    """
+    spread = y.std() or 1.0
+    return fit(X, y, C * spread, epsilon * spread, **settings)
+
+
+@in_regression("intercept", "objective")
+def intercept_on_the_response(
+    fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any
+) -> Record:
+    """The intercept makes the errors of the support vectors average zero.
+
+    A free support vector lies on an edge of the tube, epsilon above or below the prediction.
+    """
+    record, on_rows = fit(X, y, C, epsilon, **settings), fit(X, y, C, epsilon, **{**settings, "queries": X})
+    errors = (y - on_rows["predictions"])[np.abs(record["duals"]) > 1e-7]
+    shift = errors.mean() if errors.size else 0.0
+    return {**record, "intercept": record["intercept"] + shift, "predictions": record["predictions"] + shift}
+
+
+@in_regression("consistent", "intercept")
+def intercept_left_out(fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any) -> Record:
+    """The intercept is fitted, and then left out of the predictions.
+
+    A prediction is the sum over the support vectors, plus the intercept.
+    """
+    record = fit(X, y, C, epsilon, **settings)
+    return {**record, "predictions": record["predictions"] - record["intercept"]}
+
+
+@in_regression("feasible_duals", "consistent")
+def duals_added(fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any) -> Record:
+    """The two duals of a row are added, and not subtracted.
+
+    A row below the tube pulls the prediction down, so its dual is negative.
+    """
+    record = fit(X, y, C, epsilon, **settings)
+    return {**record, "duals": np.abs(record["duals"])}
+
+
+@in_regression("row_weights", "zero_weights")
+def one_bound_for_all_rows(
+    fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any
+) -> Record:
+    """The row weights are accepted and never used.
+
+    Each dual has its own bound: C times the weight of its row.
+    """
+    return fit(X, y, C, epsilon, **{**settings, "sample_weight": None})
+
+
+@in_regression("offset")
+def response_in_single_precision(
+    fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any
+) -> Record:
+    """The response is stored in single precision before it is centred.
+
+    Far from zero, that rounds it by more than the tube is wide.
+    """
+    return fit(X, y.astype(np.float32), C, epsilon, **settings)
+
+
+@in_regression("scales")
+def predictors_rounded(fit: Fit, X: Floats, y: Floats, C: float, epsilon: float, **settings: Any) -> Record:
+    """The rows pass through text with six decimals.
+
+    A file written for an external solver needs 17 significant digits, or small units vanish.
+    """
+    return fit(X.round(6), y, C, epsilon, **settings)
+
+
+@svr.pitfall("defaults")
+def one_move_by_default(X: Floats, y: Floats, C: float, epsilon: float, steps: int = 1) -> Record:
+    """The default count of steps is too small to reach the optimum.
+
+    Stop when the KKT conditions hold, and let the count be only a cap.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        return right.svr(X, y, C, epsilon, max_iterations=steps)

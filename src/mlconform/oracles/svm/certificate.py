@@ -2,12 +2,13 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.budgets import PRECISIONS, VACUOUS
-from mlconform.oracles.svm.problem import optimum_of, row_costs
+from mlconform.oracles.svm.problem import hinges_of, optimum_of
 from mlconform.vocabulary.findings import Malformed
 from mlconform.vocabulary.operation import Trial
 
@@ -19,17 +20,27 @@ FINEST_PRIMAL_TOLERANCE = 1e-4
 CERTIFIED = 1e-3
 
 
+def _in_terms_of_hinges(fit: dict[str, Any]) -> dict[str, Any]:
+    """A regression's predictions are its scores, and a signed dual belongs to its floor or its ceiling."""
+    renamed = {"scores" if name == "predictions" else name: value for name, value in fit.items()}
+    if "duals" in fit:
+        renamed["duals"] = np.maximum(np.append(fit["duals"], -fit["duals"]), 0)
+    return renamed
+
+
 class SvmCertificate:
     def __init__(self, trial: Trial) -> None:
-        self.trial, self.fit = trial, trial.output
+        self.trial, self.regresses = trial, "epsilon" in trial
+        self.fit = _in_terms_of_hinges(trial.output) if self.regresses else trial.output
+        self.noun = "prediction" if self.regresses else "score"
         self.queries: Floats = trial.inputs.get("queries", trial["X"])
         for name in self.fit.keys() & {"scores", "labels"}:
             if len(self.fit[name]) != len(self.queries):
+                field = name.replace("score", self.noun)
                 raise Malformed(
-                    f"the field {name} should have one entry for each of {len(self.queries)} rows"
+                    f"the field {field} should have one entry for each of {len(self.queries)} rows"
                 )
-        self.signs = 2.0 * trial["y"] - 1
-        self.costs = row_costs(trial.inputs, trial.conventions)
+        self.rows, self.signs, self.edges, self.costs = hinges_of(trial.inputs, trial.conventions)
         self.optimum = optimum = optimum_of(trial.inputs, trial.conventions)
         self.best_scores = optimum.scores(self.queries)
 
@@ -44,7 +55,7 @@ class SvmCertificate:
         push = optimum.dual.costs.max() if trial.level == "core" else largest_dual
         jitter = self.tolerance * push * self._largest_kernel(trial["X"]) * ("duals" not in self.fit)
         self.budget = float(math.sqrt(self.tolerance) * size + 2 * self.tolerance + jitter + rounding + doubt)
-        self.budget += trial.slack * size
+        self.budget += trial.slack * (size + abs(optimum.level))
         reach = optimum.distances(self.queries) / max(optimum.radius, 1e-100)
         self.query_budgets: Floats = self.budget * np.maximum(reach, 1)
 
@@ -60,9 +71,9 @@ class SvmCertificate:
 
     def _rounding(self, rows: Floats) -> float:
         """Bound the rounding of a score, whether it is summed over rows or over columns."""
-        optimum = self.optimum
+        optimum, largest_edge = self.optimum, np.abs(self.edges[self.costs > 0]).max()
         by_columns = (np.abs(rows) @ np.abs(optimum.weights)).max() if optimum.kernel.name == "linear" else 0
-        return float(self.trial.precision.rounding(1 + self._dual_sum(rows) + by_columns))
+        return float(self.trial.precision.rounding(largest_edge + self._dual_sum(rows) + by_columns))
 
     @cached_property
     def query_rounding(self) -> float:
@@ -82,11 +93,11 @@ class SvmCertificate:
     def by_duals(self, rows: Floats) -> Floats:
         """Return the scores that the duals imply, without the intercept."""
         support = self.fit["duals"] != 0
-        return self.optimum.kernel(rows, self.trial["X"][support]) @ (self.fit["duals"] * self.signs)[support]
+        return self.optimum.kernel(rows, self.rows[support]) @ (self.fit["duals"] * self.signs)[support]
 
     @cached_property
     def training_scores_by_duals(self) -> Floats:
-        return self.by_duals(self.trial["X"])
+        return self.by_duals(self.rows)
 
     @cached_property
     def routes(self) -> dict[str, Floats]:

@@ -5,7 +5,8 @@ import numpy as np
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.materiality import TIGHT_SCORE, largest, off_by, score_limit, scores_implied
 from mlconform.oracles.svm.certificate import SvmCertificate
-from mlconform.vocabulary.findings import Finding
+from mlconform.oracles.svm.machines import Machines, has_several_classes
+from mlconform.vocabulary.findings import Finding, first_failure
 from mlconform.vocabulary.operation import Trial
 
 _SOURCES = {
@@ -17,6 +18,20 @@ _SOURCES = {
 
 
 def material_error(trial: Trial) -> Finding | None:
+    if not has_several_classes(trial.inputs):
+        return _of_one_machine(trial)
+    machines = Machines(trial)
+    return first_failure([machines.each_shown(_of_one_machine), machines.winners(_limit)])
+
+
+def _limit(certificate: SvmCertificate) -> Floats:
+    optimum = certificate.optimum
+    scores = np.append(optimum.scores(certificate.trial["X"]), certificate.best_scores)
+    doubt = np.sqrt(optimum.gap) * (optimum.distances(certificate.queries) + optimum.radius)
+    return score_limit(scores, 1.0, TIGHT_SCORE) + doubt
+
+
+def _of_one_machine(trial: Trial) -> Finding | None:
     certificate, X = SvmCertificate(trial), trial["X"]
     fit, optimum, on_rows = certificate.fit, certificate.optimum, certificate.optimum.scores(X)
 
@@ -31,8 +46,9 @@ def material_error(trial: Trial) -> Finding | None:
         # The intercept is set by the rows, so its error is at most that of their scores.
         doubt = np.sqrt(optimum.gap) * (optimum.distances(rows) + optimum.radius)
         doubt += certificate.dual_rounding * (field == "duals")
-        limit = score_limit(np.append(on_rows, best), 1.0, TIGHT_SCORE)
-        what = f"the score of {'row' if rows is X else 'query'} {{}}{_SOURCES[field]}"
+        unit = float(np.ptp(trial["y"])) if certificate.regresses else 1.0
+        limit = score_limit(np.append(on_rows, best), unit, TIGHT_SCORE * unit)
+        what = f"the {certificate.noun} of {'row' if rows is X else 'query'} {{}}{_SOURCES[field]}"
         return off_by(np.clip(best + shift, low, high), best + shift, limit, doubt, what)
 
     findings = [
@@ -42,7 +58,7 @@ def material_error(trial: Trial) -> Finding | None:
         scores = certificate.by_weights(X)
         findings.append(off(scores, scores, X, "weights"))
     if "duals" in fit and not certificate.routes:
-        scores = certificate.training_scores_by_duals
+        scores = certificate.by_duals(X)
         findings.append(off(scores, scores, X, "duals"))
     if "labels" in fit:
         findings.append(off(*scores_implied(fit["labels"]), certificate.queries, "labels"))

@@ -1,6 +1,7 @@
-"""Both machines as one problem, with its certified optimum."""
+"""Classification and regression as one problem, a sum of hinges, with its certified optimum."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,21 +21,46 @@ def row_costs(inputs: Inputs, conventions: Conventions) -> Floats:
     return strength * weights / divisor
 
 
-class Optimum:
-    """The certified solution. Its `scores` leave out a free intercept, which lies in `intercepts`."""
+class Hinges(NamedTuple):
+    """Each costs `cost * max(0, edge - sign * score)`, at the score of its row."""
 
-    def __init__(self, table: Floats, kernel: Kernel, squared: bool, free_intercept: bool) -> None:
-        # Equal rows of one class act as one row with the sum of their costs.
+    rows: Floats
+    signs: Floats
+    edges: Floats
+    costs: Floats
+
+
+def hinges_of(inputs: Inputs, conventions: Conventions) -> Hinges:
+    """A row to classify has one hinge. A response has two: all the floors come first, then the ceilings."""
+    X, y, costs = inputs["X"], inputs["y"], row_costs(inputs, conventions)
+    if "epsilon" not in inputs:
+        return Hinges(X, 2.0 * y - 1, np.ones(len(y)), costs)
+    edges = np.append(y, -y) - inputs["epsilon"]
+    return Hinges(np.vstack([X, X]), np.repeat([1.0, -1.0], len(y)), edges, np.tile(costs, 2))
+
+
+class Optimum:
+    """The certified solution. Its `scores` leave out a free intercept, which lies in `intercepts`.
+
+    They include `level`, from which the margins and edges of `dual` are measured.
+    """
+
+    def __init__(
+        self, hinges: Hinges, kernel: Kernel, squared: bool, free_intercept: bool, level: float
+    ) -> None:
+        self.level = level
+        table = np.column_stack(hinges._replace(edges=hinges.edges - hinges.signs * level))
+        # Equal hinges act as one, with the sum of their costs.
         merged: dict[tuple[float, ...], float] = {}
         for *row, cost in table[table[:, -1] > 0].tolist():
             merged[tuple(row)] = merged.get(tuple(row), 0) + cost
         distinct = np.array(list(merged))
-        self.rows, signs = distinct[:, :-1], distinct[:, -1]
+        self.rows, signs, edges = distinct[:, :-2], distinct[:, -2], distinct[:, -1]
         self.kernel, self._constant = kernel, float(not free_intercept)
         centred = free_intercept and kernel.name == "linear"
         self._origin = self.rows.mean(axis=0) * centred
         gram = self.gram(self.rows, self.rows)
-        self.dual = Dual(gram, signs, np.array(list(merged.values())), squared, free_intercept)
+        self.dual = Dual(gram, signs, edges, np.array(list(merged.values())), squared, free_intercept)
         solution = solve(self.dual)
         self.duals, self.gap = solution.duals, solution.gap
         self._beta = self.duals * signs
@@ -48,7 +74,7 @@ class Optimum:
         return self.kernel(X - self._origin, Z - self._origin) + self._constant
 
     def scores(self, queries: Floats) -> Floats:
-        return self.gram(queries, self.rows) @ self._beta
+        return self.gram(queries, self.rows) @ self._beta + self.level
 
     @property
     def weights(self) -> Floats:
@@ -70,10 +96,11 @@ def optimum_of(inputs: Inputs, conventions: Conventions, **changed: float) -> Op
     """Return the optimum, with any settings `changed`. A diagnosis asks for it under many conventions."""
     given = {**inputs, **changed}
     costs, kernel = row_costs(given, conventions), Kernel.of(given)
-    variants = conventions["hinge"] == "squared", conventions["penalized_intercept"] == "no"
+    squared, free = conventions["hinge"] == "squared", conventions["penalized_intercept"] == "no"
 
     def solved() -> Optimum:
-        return Optimum(np.column_stack([inputs["X"], 2.0 * inputs["y"] - 1, costs]), kernel, *variants)
+        level = float(np.median(inputs["y"][costs > 0])) if free and "epsilon" in inputs else 0.0
+        return Optimum(hinges_of(given, conventions), kernel, squared, free, level)
 
     # The costs are a multiple of the row weights, so the largest one stands for them all.
-    return solve_once(inputs, (float(costs.max()), kernel, variants), solved)
+    return solve_once(inputs, (float(costs.max()), kernel, squared, free, given.get("epsilon")), solved)

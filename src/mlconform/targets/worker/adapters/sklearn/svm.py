@@ -1,4 +1,5 @@
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 linear_svm = SVC
 kernel_svm = SVC
+svr = SVR
