@@ -10,10 +10,11 @@ from mlconform.strategies import (
     labels,
     numbers,
     sizes,
+    vectors,
 )
 
 n = sizes(3, 7)
-ANY_DISTANCE = ["metric", "level_rows"]
+ANY_DISTANCE = ["metric", "level_rows", "distance_weight"]
 on_a_line = n.flatmap(lambda rows: st.permutations(2 ** np.arange(rows))).map(np.vstack)
 
 
@@ -30,8 +31,26 @@ def test_a_training_row_is_its_own_nearest_neighbour(ml, X, y):
     assert all(ml.knn(X, y, 1, X).predictions == y)
 
 
-@law(rejects="knn.weighted_by_distance", whatever=ANY_DISTANCE)
+@law(rejects="knn.labels_averaged", whatever=ANY_DISTANCE)
 @given(X=features(n, 2), y=labels(n, 3), queries=features(columns=2))
 def test_when_every_row_votes_a_most_common_class_wins(ml, X, y, queries):
     votes = np.bincount(y)
     assert all(votes[ml.knn(X, y, len(X), queries).predictions] == votes.max())
+
+
+@law("equal-rows-take-the-vote", rejects="knn.weights_ignored", whatever=["metric", "level_rows"])
+@given(X=on_a_line, y=labels(n, 3))
+def test_with_weights_by_distance_a_training_row_outvotes_all_others(ml, X, y):
+    assert all(ml.knn(X, y, len(X), X, voter_weights="distance").predictions == y)
+
+
+@law("neighbour-mean", rejects="knn_regression.median_of_neighbours", whatever=ANY_DISTANCE)
+@given(X=features(n, 2), y=vectors(n), query=features(1, 2))
+def test_when_every_row_is_a_neighbour_the_prediction_is_the_mean(ml, X, y, query):
+    assert ml.knn_regression(X, y, len(X), query).predictions == y.mean()
+
+
+@law("neighbour-mean", rejects="knn_regression.whole_predictions", whatever=ANY_DISTANCE)
+@given(X=on_a_line, y=vectors(n), k=st.integers(1, 3))
+def test_a_prediction_stays_within_the_range_of_the_targets(ml, X, y, k):
+    assert y.min() <= ml.knn_regression(X, y, k, [[0], [100]]).predictions <= y.max()

@@ -23,7 +23,6 @@ NOT_YET_CONVERTED = {
     "losses",
     "metrics",
     "multiclass",
-    "neighbours",
     "networks",
     "notation",
     "odds",

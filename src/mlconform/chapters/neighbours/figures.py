@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from mlconform.chapters.palette import GREEN, GREY, INK
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE
 from mlconform.chapters.plots import plot_classes
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform_reference.neighbours import knn
+from mlconform_reference.neighbours import knn, knn_regression
 
 
 def neighbourhood(axes: Axes, k: int) -> None:
@@ -25,3 +25,19 @@ def neighbourhood(axes: Axes, k: int) -> None:
     axes.set(aspect="equal", xticks=[], yticks=[], xlim=(-3.5, 3.5), ylim=(-2, 2))
     axes.set_title("votes: {:.0f} for class 0, {:.0f} for class 1".format(*votes))
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def local_means(axes: Axes, k: int) -> None:
+    draw = SeededDraws("local means")
+    x = draw.uniform(0, 6, 15)
+    y = np.sin(x) + 0.3 * draw.bell(len(x))
+    grid = np.union1d(np.linspace(-1, 7, 321), x)
+    for rule, label, colour in (
+        ("uniform", "equal weights", BLUE),
+        ("distance", "weights by distance", ORANGE),
+    ):
+        curve = knn_regression(x[:, None], y, k, grid[:, None], voter_weights=rule)["predictions"]
+        axes.plot(grid, curve, color=colour, label=label)
+    axes.plot(x, y, "o", color=INK, markersize=4)
+    axes.set(xlabel="query", ylabel="prediction", ylim=(-1.8, 1.8))
+    axes.legend(loc="upper right")

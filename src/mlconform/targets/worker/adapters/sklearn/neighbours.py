@@ -1,3 +1,4 @@
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 knn = KNeighborsClassifier
+knn_regression = KNeighborsRegressor
