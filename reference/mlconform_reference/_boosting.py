@@ -1,10 +1,18 @@
 """The rounds of gradient and Newton boosting."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from mlconform_reference._boosting_losses import (
+    Absolute,
+    Logistic,
+    Softmax,
+    Squared,
+    median,
+)
 from mlconform_reference._growing import Limits, as_record, grow
 from mlconform_reference._inputs import (
     Floats,
@@ -16,8 +24,7 @@ from mlconform_reference._inputs import (
     vector,
     whole,
 )
-from mlconform_reference.odds import sigmoid
-from mlconform_reference.trees import tree_values
+from mlconform_reference.trees import tree_leaves, tree_values
 
 
 class Boosting:
@@ -31,31 +38,28 @@ class Boosting:
         learning_rate: float,
         sample_weight: ArrayLike | None = None,
         queries: ArrayLike | None = None,
+        absolute_error: bool = False,
     ) -> None:
         self.X = matrix("X", X)
         self.y = vector("y", y, len(self.X))
         self.s = row_weights(sample_weight, len(self.X))
         self.queries = query_rows(queries, self.X)
         self.rate = positive("learning_rate", learning_rate)
-        self.logistic = loss == "logistic"
         if loss not in ("squared", "logistic"):
             raise ValueError(f"loss must be squared or logistic, and is {loss!r}")
-        if self.logistic and set(self.y.tolist()) != {0, 1}:
-            raise ValueError("y must hold both the labels 0 and 1, and no others")
+        if loss == "logistic" and absolute_error:
+            raise ValueError("absolute_error is for numbers, not for the logistic loss")
         if not self.s.all():
             raise ValueError("sample_weight must be positive")
-
-    def best_constant(self) -> float:
-        mean = self.s @ self.y / self.s.sum()
-        return float(np.log(mean / (1 - mean)) if self.logistic else mean)
+        kind = Absolute if absolute_error else Squared
+        if loss == "logistic":
+            kind = Logistic if count_classes(self.y) == 2 else Softmax
+        self.loss = kind(self.y, self.s)
 
     def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
         """Return each row's weighted gradient and curvature at the scores z."""
-        if not self.logistic:
-            return self.s * (z - self.y), self.s
-        # 1 - p would round to 0 from z = 37 on.
-        p, not_p = sigmoid(z), sigmoid(-z)
-        return self.s * np.where(self.y == 1, -not_p, p), self.s * p * not_p
+        g, h = self.loss.derivatives(z)
+        return self.s * g, self.s * h
 
     def tree(
         self,
@@ -90,29 +94,47 @@ class Boosting:
         self,
         rounds: int,
         fit: Callable[[Floats, Floats], Record],
-        start: float | None = None,
+        start: Floats | float | None = None,
     ) -> Record:
-        """Add the tree `fit(g, h)` to the scores in each round."""
-        start = self.best_constant() if start is None else start
-        z, trees = np.full(len(self.X), start), []
+        """In each round, add the tree `fit(g, h)` to each row of the scores."""
+        best = self.loss.best_constants()
+        start = best if start is None else np.full(len(best), start)
+        z, trees = np.outer(start, np.ones(len(self.y))), []
         for _ in range(whole("rounds", rounds)):
-            trees.append(fit(*self.derivatives(z)))
-            z += tree_values(trees[-1], self.X)
-        scores = start + np.sum(
-            [tree_values(tree, self.queries) for tree in trees], axis=0
-        )
-        record = {
-            "initial_score": start,
-            "trees": trees,
-            "scores": scores,
-            "predictions": scores,
-        }
-        if self.logistic:
-            record |= {
-                "probabilities": sigmoid(scores),
-                "predictions": (scores > 0).astype(float),
-            }
-        return record
+            # All trees of a round are fitted to the scores that it began with.
+            g, h = self.derivatives(z)
+            for k in range(len(z)):
+                tree = fit(g[k], h[k])
+                if isinstance(self.loss, Absolute):
+                    self.fill_with_medians(tree, self.y - z[k])
+                z[k] += tree_values(tree, self.X)
+                trees.append(tree)
+        return self.record(start, trees)
+
+    def fill_with_medians(self, tree: Record, residuals: Floats) -> None:
+        leaves = tree_leaves(tree, self.X)
+        for leaf in np.unique(leaves):
+            rows = leaves == leaf
+            tree["value"][leaf] = self.rate * median(residuals[rows], self.s[rows])
+
+    def record(self, start: Floats, trees: list[Record]) -> Record:
+        """Add up the start and the trees on the queries."""
+        z = np.outer(start, np.ones(len(self.queries)))
+        for number, tree in enumerate(trees):
+            z[number % len(z)] += tree_values(tree, self.queries)
+        return {"trees": trees, **self.loss.answers(start, z)}
+
+
+def count_classes(y: NDArray[Any]) -> int:
+    classes = np.unique(y)
+    if len(classes) < 2 or (classes != np.arange(len(classes))).any():
+        raise ValueError("y must hold the labels 0 and 1, and all up to its largest")
+    return len(classes)
+
+
+def require_class_count(y: NDArray[Any], class_count: int | None) -> None:
+    if class_count is not None and class_count != count_classes(y):
+        raise ValueError(f"class_count is {class_count}, and y has {count_classes(y)}")
 
 
 def leaf_weight(G: Floats, H: Floats, penalty: float) -> Floats:

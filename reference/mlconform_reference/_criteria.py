@@ -49,3 +49,21 @@ def sweep_score(sums: Floats) -> Floats:
 def node_mean(sums: Floats) -> Floats:
     weight, total = sums
     return total / weight
+
+
+def node_median(values: Floats, counts: Floats) -> Floats:
+    """Return the middle of the medians, from the weight on each sorted value."""
+    below = np.cumsum(counts, axis=0)
+    low = values[np.argmax(below >= below[-1] / 2, axis=0)]
+    high = values[np.argmax(below > below[-1] / 2, axis=0)]
+    return (low + high) / 2
+
+
+def absolute_gain(values: Floats, u: Floats, v: Floats) -> Floats:
+    """Return the fall in the mean distance to the median, from each side's counts."""
+
+    def mean_distance(counts: Floats) -> Floats:
+        distances = np.abs(np.subtract.outer(values, node_median(values, counts)))
+        return (class_shares(counts) * distances).sum(axis=0)
+
+    return impurity_gain(mean_distance, u, v)

@@ -3,7 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlconform_reference._boosting import Boosting
+from mlconform_reference._boosting import (
+    Boosting,
+    count_classes,
+    require_class_count,
+)
+from mlconform_reference._boosting_losses import column_softmax
 from mlconform_reference._growing import Limits, as_record, grow
 from mlconform_reference._inputs import (
     Floats,
@@ -26,62 +31,68 @@ def adaboost(
     y: ArrayLike,
     rounds: int,
     *,
+    class_count: int | None = None,
     learning_rate: float = 1.0,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
 ) -> Record:
-    """Return a weighted vote of stumps. An error of 0 or 1/2 ends the rounds early."""
+    """Return a weighted vote of stumps. No error, or that of chance, ends it."""
     X, rate = matrix("X", X), positive("learning_rate", learning_rate)
-    y, s = class_labels("y", y, len(X), classes=2), row_weights(sample_weight, len(X))
-    if len(set(y)) < 2:
-        raise ValueError("y must hold both the labels 0 and 1")
+    y, s = class_labels("y", y, len(X)), row_weights(sample_weight, len(X))
+    require_class_count(y, class_count)
     if not s.all():
         raise ValueError("sample_weight must be positive")
-    queries, stumps, alphas, errors = query_rows(queries, X), [], [], []
+    K, stumps, alphas, errors = count_classes(y), [], [], []
+    chance = 1 - 1 / K
     for _ in range(whole("rounds", rounds)):
         s = s / s.sum()
         stump = least_error_stump(X, y, s)
-        margins = (2 * y - 1) * stump_votes(stump, X)
-        error = min(s[margins < 0].sum(), 0.5)
-        alpha = rate * member_weight(error)
+        margins = np.where(tree_values(stump, X) == y, 1, -1)
+        error = min(s[margins < 0].sum(), chance)
+        alpha = rate * member_weight(error, K)
         stumps.append(stump)
         alphas.append(alpha)
         errors.append(error)
-        if error in (0, 0.5):
+        if error in (0, chance):
             break
         s = s * np.exp(-alpha * margins)
-    scores = np.sum(
-        [alpha * stump_votes(stump, queries) for alpha, stump in zip(alphas, stumps)],
-        axis=0,
-    )
     members = {
         "trees": stumps,
         "member_weights": np.array(alphas),
         "member_errors": np.array(errors),
     }
-    return {**members, "scores": scores, "predictions": (scores > 0).astype(np.int64)}
+    return members | weighted_vote(stumps, alphas, K, query_rows(queries, X))
 
 
-def least_error_stump(X: Floats, y: Floats | Ints, s: Floats) -> Record:
+def least_error_stump(X: Floats, y: Ints, s: Floats) -> Record:
     """Return the stump that gets the most weight right. A leaf holds its class."""
 
     def weight_right(u: Floats, v: Floats) -> Floats:
         return u.max(axis=0) + v.max(axis=0)
 
-    counts = np.stack([s * (1 - y), s * y])
+    counts = s * (y == np.arange(y.max() + 1)[:, None])
     return as_record(
         grow(X, counts, weight_right, np.argmax, limits=Limits(max_depth=1))
     )
 
 
-def stump_votes(stump: Record, X: Floats) -> Floats:
-    """Return +1 for the rows that get class 1, and -1 for the others."""
-    return 2.0 * tree_values(stump, X) - 1
-
-
-def member_weight(error: float) -> float:
+def member_weight(error: float, K: int) -> float:
     # A stump without mistakes would weigh infinitely much. Alone, any weight will do.
-    return np.log((1 - error) / error) / 2 if error else 1.0
+    return (np.log((1 - error) / error) + np.log(K - 1)) / 2 if error else 1.0
+
+
+def weighted_vote(
+    stumps: list[Record], alphas: list[float], K: int, queries: Floats
+) -> Record:
+    """Give each member's weight to the class that it predicts."""
+    tally = np.zeros((K, len(queries)))
+    for stump, alpha in zip(stumps, alphas):
+        tally += alpha * (tree_values(stump, queries) == np.arange(K)[:, None])
+    scores = {"scores": tally[1] - tally[0]} if K == 2 else {"class_scores": tally.T}
+    return scores | {
+        "class_probabilities": column_softmax(2 * tally).T,
+        "predictions": tally.argmax(axis=0),
+    }
 
 
 def gradient_boosting(
@@ -90,13 +101,16 @@ def gradient_boosting(
     rounds: int,
     *,
     loss: str = "squared",
+    class_count: int | None = None,
+    absolute_error: bool = False,
     learning_rate: float = 1.0,
     max_depth: int = 1,
     sample_weight: ArrayLike | None = None,
     queries: ArrayLike | None = None,
 ) -> Record:
-    """Add up least-squares trees on the residuals, with a Newton step in each leaf."""
-    task = Boosting(X, y, loss, learning_rate, sample_weight, queries)
+    """Add up least-squares trees on the gradients, with the best step in each leaf."""
+    task = Boosting(X, y, loss, learning_rate, sample_weight, queries, absolute_error)
+    require_class_count(task.y, class_count)
     return task.run(
         rounds, lambda g, h: task.tree(g, h, max_depth, split_weights=task.s)
     )
@@ -109,6 +123,7 @@ def newton_boosting(
     penalty: float,
     *,
     loss: str = "squared",
+    class_count: int | None = None,
     split_cost: float = 0.0,
     min_child_weight: float = 0.0,
     initial_score: float | None = None,
@@ -119,6 +134,7 @@ def newton_boosting(
 ) -> Record:
     """Add up trees that are grown on the penalised second-order objective."""
     task = Boosting(X, y, loss, learning_rate, sample_weight, queries)
+    require_class_count(task.y, class_count)
     positive("penalty", penalty, or_zero=True)
     positive("split_cost", split_cost, or_zero=True)
     positive("min_child_weight", min_child_weight, or_zero=True)

@@ -6,15 +6,18 @@ root first: `feature` (-1 at a leaf), `threshold`, `left`, `right` and `value`.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlconform_reference._criteria import (
+    absolute_gain,
     class_shares,
     entropy_gain,
     gini_gain,
     node_mean,
+    node_median,
     variance_gain,
 )
 from mlconform_reference._growing import (
@@ -190,6 +193,7 @@ def regression_tree(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    absolute_error: bool = False,
     max_depth: int | None = None,
     min_samples_leaf: int = 1,
     min_samples_split: int = 2,
@@ -198,27 +202,25 @@ def regression_tree(
     queries: ArrayLike | None = None,
     candidates: Callable[[Floats], Ints] = every_feature,
 ) -> Record:
-    """Grow a tree under squared error. A forest gives each node its `candidates`."""
+    """Grow a tree of means or medians. A forest gives each node its `candidates`."""
     X = matrix("X", X)
     y = vector("y", y, len(X))
     s = row_weights(sample_weight, len(X))
     queries = query_rows(queries, X)
     X, y, s = X[s > 0], y[s > 0], s[s > 0]
     limits = _limits(max_depth, min_samples_leaf, min_samples_split, min_gain, s)
-    # A gain is a difference of squares, which an offset in y would swamp.
+    # A gain is a difference of large terms, which an offset in y would swamp.
     centre = s @ y / s.sum()
-    sums = np.stack([s, s * (y - centre)])
-    tree = as_record(
-        grow(
-            X,
-            sums,
-            variance_gain,
-            node_mean,
-            targets=y,
-            limits=limits,
-            candidates=candidates,
-        )
-    )
+    grown = partial(grow, X, targets=y, limits=limits, candidates=candidates)
+    if absolute_error:
+        # No few sums give a median, so count each different response like a class.
+        values = np.unique(y - centre)
+        counts = s * (y - centre == values[:, None])
+        gain, median = partial(absolute_gain, values), partial(node_median, values)
+        tree = as_record(grown(counts, gain, median))
+    else:
+        sums = np.stack([s, s * (y - centre)])
+        tree = as_record(grown(sums, variance_gain, node_mean))
     tree["value"] += centre
     return {"tree": tree, "predictions": tree_values(tree, queries)}
 

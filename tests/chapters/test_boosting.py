@@ -5,7 +5,7 @@ import pytest
 
 from mlconform.chapters import load_pitfalls
 from mlconform.document.exact import formula
-from mlconform.oracles.boosting.sums import Round, TreeSum
+from mlconform.oracles.boosting.sums import TreeSum
 from mlconform.oracles.boosting.votes import AdaBoost
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform_reference import boosting as reference
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.chapter("boosting")
 def test_the_vote_follows_the_formulas():
     inputs = [case.inputs for case in cases("adaboost") if case.family == "weighted"][-1]
     problem = AdaBoost(inputs)
-    votes, asked = problem.valid_stumps(problem.start)[0]
-    after, margins = problem.after(problem.start, votes, asked), votes * problem.signs
+    stump = problem.valid_stumps(problem.start)[0]
+    after, margins = problem.after(problem.start, stump), np.where(stump.rows == problem.y, 1, -1)
     error = formula.stump_error(inputs["sample_weight"], margins)
     weights = formula.boosted_weights(inputs["sample_weight"], margins, formula.member_weight(error))
     assert (*after.errors, *after.alphas) == pytest.approx((error, formula.member_weight(error)), rel=1e-13)
@@ -31,7 +31,7 @@ def test_a_round_follows_the_formulas(loss, name):
     y, s, z, step = np.array([0.0, 1, 1, 0]), np.array([1, 2, 0.5, 3]), 0.75, 2.0**-12
     inputs = {"X": np.c_[np.arange(4.0)], "y": y, "loss": loss, "penalty": 1.5, "sample_weight": s}
     problem = TreeSum(inputs)
-    now = Round(problem, problem.start(z))
+    [now], _ = problem.rounds_at(problem.start(np.array([z])), 0)
     below, at, above = (s * [getattr(formula, name)(one, z + k * step) for one in y] for k in (-1, 0, 1))
     assert now.statistics[0] == pytest.approx((above - below) / (2 * step), rel=1e-6)
     assert now.statistics[1] == pytest.approx((above - 2 * at + below) / step**2, rel=1e-6)

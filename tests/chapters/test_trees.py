@@ -6,17 +6,21 @@ import itertools
 import numpy as np
 import pytest
 
+from mlconform import judge
 from mlconform.chapters import load_pitfalls
 from mlconform.document.exact import formula
+from mlconform.engine.variants import matching_variants
 from mlconform.numerics.budgets import PRECISIONS
 from mlconform.oracles.trees.branchings import always_answerable, attribute_gains
 from mlconform.oracles.trees.growth import best_gains, classification, cut_gains, regression
+from mlconform.oracles.trees.medians import prefix_errors
 from mlconform.oracles.trees.search import ValidTrees
 from mlconform.oracles.trees.structure import read_tree
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.findings import Malformed
 from mlconform_reference.trees import decision_tree, prune_tree, tree_leaves
-from support import rejects
+from right.trees import ByCriterion, ShallowByDefault
+from support import cases, rejects, run_of
 
 pytestmark = pytest.mark.chapter("trees")
 
@@ -177,3 +181,60 @@ def test_a_broken_tree_is_refused_with_the_reason(change, message):
 def test_predictions_alone_show_the_fault(rule, name):
     wrong = next(one.function for one in load_pitfalls(rule.partition(".")[0]) if one.name == name)
     assert rejects(rule, functools.wraps(wrong)(lambda *data, **more: wrong(*data, **more)["predictions"]))
+
+
+@pytest.mark.parametrize("different", [1, 2, 5, 16, 40])
+def test_the_sweep_finds_the_least_absolute_error_of_every_prefix(different):
+    draw = SeededDraws("prefixes")
+    values, ranks = np.sort(draw.bell(different)), draw.integers(0, different - 1, (2, 3, 12))
+    s = draw.integers(0, 3, ranks.shape) / 2
+    distances = np.cumsum(s[..., None] * np.abs(values[ranks][..., None] - values), axis=2)
+    assert prefix_errors(ranks, values, s) == pytest.approx(distances.min(axis=3), abs=1e-13)
+    assert distances[0, 0, -1, 0] == pytest.approx(
+        formula.node_distance(values[ranks[0, 0]], s[0, 0], values[0])
+    )
+
+
+@pytest.mark.parametrize(("value", "passes"), [(0.9, False), (1, True), (3.3, True), (5, True), (5.1, False)])
+def test_any_median_passes(value, passes):
+    inputs = {"X": [[0]] * 4, "y": [0, 1, 5, 70], "absolute_error": True}
+    tree = {"feature": [-1], "threshold": [0], "left": [-1], "right": [-1], "value": [value]}
+    for output in ({"tree": tree}, {"predictions": [value] * 4}):
+        assert bool(judge("regression_tree", inputs, output)) == passes
+
+
+def test_the_gain_in_absolute_error_counts_the_row_weights():
+    """The impurity is 10/9, of which the best cut takes 8/9. Without the weights it would be 5/9."""
+    inputs = {"X": [[0], [1], [2]], "y": [0, 1, 5], "sample_weight": [2, 5, 2], "absolute_error": True}
+    assert judge("regression_tree", {**inputs, "min_gain": 0.88}, [1, 1, 5])
+    assert not judge("regression_tree", {**inputs, "min_gain": 0.88}, [1, 1, 1])
+    assert judge("regression_tree", {**inputs, "min_gain": 0.89}, [1, 1, 1])
+
+
+def test_a_class_whose_absolute_error_leaves_out_the_weights_fails():
+    class Unweighted(ByCriterion):
+        def __init__(self, criterion="mse", max_depth=3):
+            super().__init__(criterion, max_depth)
+            if criterion == "mae":
+                self.impurity = lambda y, s: (
+                    np.abs(y - y[(np.abs(y[:, None] - y) @ s).argmin()]).sum() / s.sum()
+                )
+
+    assert rejects("regression_tree.absolute_error", Unweighted)
+
+
+def test_a_class_that_ignores_its_criterion_is_not_given_the_absolute_error():
+    class OnlySquares(ShallowByDefault):
+        def __init__(self, criterion="mse", max_depth=3):
+            super().__init__(max_depth, 2)
+
+    assert not rejects("regression_tree.absolute_error", OnlySquares)
+
+
+def test_a_tree_that_knows_only_the_absolute_error_is_a_variant():
+    class OnlyMedians(ByCriterion):
+        def __init__(self, max_depth=3):
+            super().__init__("mae", max_depth)
+
+    among = [case for case in cases("regression_tree") if case.family == "shallow"]
+    assert matching_variants(run_of("regression_tree", OnlyMedians, among=among)) == {"own_error": "absolute"}

@@ -111,6 +111,51 @@ def entropy_stumps(X, y, rounds, queries):
     return {"scores": scores}
 
 
+@right("adaboost")
+class Samme:
+    """Tries every pair of different classes at every value. Its probabilities are shares of the vote."""
+
+    def __init__(self, n_estimators=5):
+        self.n_estimators = n_estimators
+
+    def odds_of_chance(self):
+        return self.classes - 1
+
+    def fit(self, X, y):
+        self.classes, self.members, s = y.max() + 1, [], np.ones(len(y))
+        cuts = [(j, value) for j, column in enumerate(X.T) for value in np.unique(column)[:-1]]
+        below = np.array([X[:, j] <= value for j, value in cuts])
+        for _ in range(self.n_estimators):
+            left, right = (side @ (np.eye(self.classes)[y] * s[:, None]) for side in (below, ~below))
+            hits = (left[:, :, None] + right[:, None, :]) * (1 - np.eye(self.classes))
+            cut, *labels = np.unravel_index(hits.argmax(), hits.shape)
+            wrong = np.where(below[cut], *labels) != y
+            alpha = np.log(self.odds_of_chance() * s[~wrong].sum() / (s[wrong].sum() + 1e-300))
+            if alpha <= 0:
+                break
+            self.members.append((alpha, *cuts[cut], labels))
+            s = np.where(wrong, s * np.exp(alpha), s)
+            s /= s.sum()
+
+    def staged_predict_proba(self, X):
+        tally = np.full((len(X), self.classes), 1e-100)
+        for alpha, j, value, labels in self.members:
+            tally[np.arange(len(X)), np.where(X[:, j] <= value, *labels)] += alpha
+            yield tally / tally.sum(axis=1, keepdims=True)
+
+    def predict_proba(self, X):
+        return [np.full((len(X), self.classes), 1 / self.classes), *self.staged_predict_proba(X)][-1]
+
+    def predict(self, X):
+        return self.predict_proba(X).argmax(axis=1)
+
+
+@right("adaboost", several_votes="m1")
+class HalfMustBeRight(Samme):
+    def odds_of_chance(self):
+        return 1
+
+
 def grown(X, g, h, divisor, depth, penalty=0.0, cost=0.0, least=0.0, prune=False):
     """Return a leaf's value, or a feature, a threshold and two subtrees. Ties go to the last feature."""
     best = (0 if prune else cost, None)
@@ -245,6 +290,93 @@ def whole_gain_from_one_half(X, y, rounds, penalty, split_cost, learning_rate, m
         return grown(X, g, h, h, max_depth, penalty, split_cost / 2)
 
     return boosted(X, y, rounds, "squared", learning_rate, queries, fit, 0.5)["scores"]
+
+
+def class_sums(X, y, rounds, rate, queries, fit, link, start, dtype=np.float64):
+    rows, targets = np.vstack([X, X if queries is None else queries]), np.eye(int(y.max()) + 1, dtype=dtype)
+    targets = targets[y.astype(int)]
+    z = np.tile(start(targets.mean(axis=0)), (len(rows), 1))
+    for _ in range(rounds):
+        p = link(z[: len(y)])
+        z += dtype(rate) * np.transpose(
+            [evaluated(fit(*pair), rows) for pair in zip((p - targets).T, (p - p * p).T)]
+        )
+    return z[len(y) :]
+
+
+def softmax(z):
+    return np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
+
+
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+@right("gradient_boosting")
+class FromZeroWithFullSteps(ResidualTrees):
+    """It has the usual start for two classes, and Friedman's for more."""
+
+    link, start = staticmethod(softmax), staticmethod(np.zeros_like)
+
+    def predict_proba(self, rows):
+        (X, y), (rounds, rate, depth) = self.data, self.settings
+        if y.max() == 1:
+            return sigmoid(np.outer(self.score_of(rows, "logistic"), [-1, 1]))
+
+        def fit(g, h):
+            return grown(X, g, h, np.ones(len(y)), depth)
+
+        return self.link(class_sums(X, y, rounds, rate, rows, fit, self.link, self.start))
+
+    def predict(self, rows):
+        return self.predict_proba(rows).argmax(axis=1)
+
+
+@right("gradient_boosting", class_loss="one_against_the_rest")
+class EachAgainstTheRest(FromZeroWithFullSteps):
+    link, start = staticmethod(sigmoid), staticmethod(lambda shares: np.log(shares / (1 - shares)))
+
+
+@right("newton_boosting", dtype="float32")
+def single_doubled_curvature(X, y, rounds, penalty, loss, class_count, learning_rate, max_depth, queries):
+    def fit(g, h, s=None):
+        h = h * (2 if class_count else 1)
+        return grown(X, g, h, h, max_depth, penalty)
+
+    if not class_count:
+        return boosted(X, y, rounds, loss, learning_rate, queries, fit, dtype=np.float32)
+    return {"scores": class_sums(X, y, rounds, learning_rate, queries, fit, softmax, np.log, np.float32)}
+
+
+@right("gradient_boosting")
+class UpperMedians(ResidualTrees):
+    """It shows no trees, and counts a residual of 0 as negative."""
+
+    def __init__(self, n_estimators=100, learning_rate=0.1, max_depth=3, loss="ls"):
+        super().__init__(n_estimators, learning_rate, max_depth)
+        self.loss = loss
+
+    def median(self, values):
+        return np.sort(values)[len(values) // 2]
+
+    def filled(self, tree, X, residuals):
+        if not isinstance(tree, tuple):
+            return self.median(residuals)
+        j, threshold, *children = tree
+        sides = X[:, j] < threshold, X[:, j] >= threshold
+        return j, threshold, *(self.filled(child, X[k], residuals[k]) for child, k in zip(children, sides))
+
+    def predict(self, rows):
+        if self.loss != "lad":
+            return super().predict(rows)
+        (X, y), (rounds, rate, depth) = self.data, self.settings
+        rows, ones = np.vstack([X, rows]), np.ones(len(y))
+        z = np.full(len(rows), self.median(y))
+        for _ in range(rounds):
+            residuals = y - z[: len(y)]
+            tree = grown(X, np.where(residuals > 0, -1.0, 1.0), ones, ones, depth)
+            z += rate * evaluated(self.filled(tree, X, residuals), rows)
+        return z[len(y) :]
 
 
 @right("cascade")

@@ -224,3 +224,35 @@ def single_weakest_link(X, y, penalty):
     model.fit(X, y)
     weakest_links(model.root, np.float32(penalty), lambda y: np.float32(len(y) - np.bincount(y).max()))
     return model.tree()
+
+
+def distance_to_the_median(y, s):
+    return (np.abs(y[:, None] - y) @ s).min() / s.sum()
+
+
+@right("regression_tree")
+class ByCriterion(Plain):
+    """Tries every response as the median, and keeps the largest of the best."""
+
+    place, least = 0.5, 0
+
+    def __init__(self, criterion="mse", max_depth=3, min_samples_leaf=1):
+        self.criterion, self.max_depth, self.min_leaf = criterion, max_depth, min_samples_leaf
+        self.impurity = distance_to_the_median if criterion == "mae" else variance
+
+    def fit(self, X, y, sample_weight=None):
+        self.grow_all(X, y, np.ones(len(y)) if sample_weight is None else sample_weight)
+
+    def grow(self, X, y, s, depth):
+        node = super().grow(X, y, s, depth)
+        if self.criterion == "mae":
+            node["value"] = max(y, key=lambda c: (-(s @ np.abs(y - c)), c))
+        return node
+
+
+@right("regression_tree", dtype="float32")
+def single_medians(X, y, absolute_error, max_depth, sample_weight=None):
+    model = ByCriterion("mae" if absolute_error else "mse", max_depth)
+    model.dtype = np.float32
+    model.fit(X, y, sample_weight)
+    return model.tree()

@@ -66,3 +66,14 @@ def residual_fitting(panels: Sequence[Axes], rounds: int) -> None:
     right.plot(grid, 2 * tree_values(following, grid[:, None]), color=ORANGE)
     right.plot(x, y - on_rows, "o", color=INK, markersize=4)
     right.set(xlabel="x", ylim=(-1.4, 1.4), title="its residuals, and the next stump")
+
+
+def class_rounds(axes: Axes, rounds: int) -> None:
+    y, grid = np.repeat([0, 1, 2], [14, 10, 12]), np.linspace(-1.5, 4.5, 300)
+    x = 1.5 * y + 0.55 * SeededDraws("three groups").bell(len(y))
+    fit = gradient_boosting(x[:, None], y, rounds, loss="logistic", learning_rate=0.3, queries=grid[:, None])
+    for label, (colour, marker) in enumerate(((BLUE, "s"), (ORANGE, "o"), (INK, "^"))):
+        axes.plot(grid, fit["class_probabilities"][:, label], color=colour)
+        own = x[y == label]
+        axes.plot(own, np.full(len(own), -0.05 - 0.04 * label), marker, color=colour, markersize=4)
+    axes.set(xlabel="x", ylabel="probability", ylim=(-0.18, 1.02))

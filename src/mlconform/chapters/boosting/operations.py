@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlconform.chapters.boosting.stages import read_answers
 from mlconform.chapters.common import SCALES, features, large_size
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.boosting.sums import TreeSum
@@ -18,7 +19,7 @@ adaboost, gradient_boosting, newton_boosting, cascade = map(
     operation, ["adaboost", "gradient_boosting", "newton_boosting", "cascade"]
 )
 
-CORE_SIZE, CORE_GAP, CORE_ROUNDS, CORE_BINS = 1e3, 1e-3, 120, 255
+CORE_SIZE, CORE_GAP, CORE_ROUNDS, CORE_BINS = 1e3, 1e-3, 320, 255
 
 
 def _rows(draw: Draws, rows: int, columns: int) -> Floats:
@@ -59,6 +60,21 @@ def _labels(draw: Draws, X: Floats) -> Ints:
     return (signal > np.sort(signal)[len(X) * draw.integer(3, 6) // 10]).astype(np.int64)
 
 
+def _classes(draw: Draws, X: Floats, classes: int) -> Ints:
+    """Return classes of unequal sizes along a noisy signal, with their labels in no order."""
+    ranks = np.argsort(np.argsort(_signal(draw, X), kind="stable"))
+    ends = np.cumsum(draw.integers(2, 5, classes))
+    return draw.permutation(classes)[np.searchsorted(ends * len(X), ranks * ends[-1], side="right")]
+
+
+def has_several_classes(inputs: Inputs) -> bool:
+    return bool(inputs.get("loss", "logistic") == "logistic" and inputs["y"].max() > 1)
+
+
+def is_absolute(inputs: Inputs) -> bool:
+    return bool(inputs.get("absolute_error"))
+
+
 def _weights(draw: Draws, rows: int) -> Floats:
     return draw.integers(1, 4, rows).astype(float) if draw.integer(0, 1) else draw.uniform(0.5, 4, rows)
 
@@ -67,8 +83,14 @@ def _is_valid(inputs: Inputs) -> bool:
     X, y = inputs["X"], inputs["y"]
     loss = inputs.get("loss", "logistic")
     prices = [inputs.get(name, 0) for name in ("penalty", "split_cost", "min_child_weight")]
+    classes = np.unique(y)
+    has_every_label = len(classes) > 1 and np.array_equal(classes, np.arange(len(classes)))
     return bool(
-        (loss == "squared" or (loss == "logistic" and set(y.tolist()) == {0, 1}))
+        (loss == "squared" or (loss == "logistic" and has_every_label and not is_absolute(inputs)))
+        and (
+            "class_count" not in inputs
+            or (has_several_classes(inputs) and inputs["class_count"] == len(classes))
+        )
         and min(inputs["rounds"], inputs.get("max_depth", 1)) >= 1
         and 0 < inputs.get("learning_rate", 1) <= 1
         and weights_of(inputs, len(y)).min() > 0
@@ -85,32 +107,33 @@ def _is_ordinary(inputs: Inputs) -> bool:
         and not ((gaps > 0) & (gaps < CORE_GAP)).any()
         and 0.5 <= s.min() <= s.max() <= 4
         and inputs["rounds"] <= CORE_ROUNDS
+        and has_several_classes(inputs) == ("class_count" in inputs)
         and ("penalty" not in inputs or (gaps > 0).sum(axis=0).max() < CORE_BINS)
         and (inputs.get("loss") != "logistic" or TreeSum(inputs).stays_ordinary(inputs["rounds"]))
     )
 
 
-def _bare_vector_as(field: str) -> Callable[[Any, Inputs], Any]:
-    return lambda output, inputs: {field: output} if isinstance(output, list) else output
-
-
 for _fit in (adaboost, gradient_boosting, newton_boosting):
     _fit.preconditions(_is_valid)
     _fit.core_domain(_is_ordinary)
-    _fit.reader(_bare_vector_as("predictions"))
+    _fit.reader(read_answers)
 
 
 def is_separable(inputs: Inputs) -> bool:
     """Say whether one stump fits every row."""
+    if has_several_classes(inputs):
+        return False
     zeros, ones = (inputs["X"][inputs["y"] == label] for label in (0, 1))
     return bool(((zeros.max(axis=0) < ones.min(axis=0)) | (ones.max(axis=0) < zeros.min(axis=0))).any())
 
 
 def _encode_labels(inputs: Inputs, labels: str) -> Inputs:
-    return {**inputs, "y": 2 * inputs["y"] - 1} if labels == "signed" else inputs
+    is_signed = labels == "signed" and not has_several_classes(inputs)
+    return {**inputs, "y": 2 * inputs["y"] - 1} if is_signed else inputs
 
 
 adaboost.convention("labels", encode=_encode_labels)
+adaboost.convention("several_votes", applies=has_several_classes)
 adaboost.convention("zero_error", applies=is_separable, lenient=True)
 adaboost.convention("half_error", applies=lambda i: AdaBoost(i).first_error() > 0.5 - 1e-4, lenient=True)
 
@@ -161,6 +184,30 @@ def slow_learning(draw: Draws) -> Inputs:
 def weighted(draw: Draws) -> Inputs:
     X = _rows(draw, draw.integer(6, 24), draw.integer(1, 3))
     return _vote(draw, X, draw.integer(1, 5), sample_weight=_weights(draw, len(X)))
+
+
+@adaboost.family(4)
+def close_votes(draw: Draws) -> Inputs:
+    """Among many mixtures and after many rounds, some votes are so close that a small error flips a label."""
+    X = _rows(draw, draw.integer(40, 60), 6)
+    rate = draw.in_turn([1.0, 1.0, 1.0, 0.5])
+    return _vote(draw, X, draw.integer(16, 24), learning_rate=rate, queries=_queries(draw, X, 200))
+
+
+@adaboost.family(16)
+def three_or_more_classes(draw: Draws) -> Inputs:
+    classes = draw.in_turn([3, 3, 4, 7])
+    X = _rows(draw, draw.integer(4, 9) * classes, draw.in_turn([1, 2, 3, 4, 30]))
+    weights = {"sample_weight": _weights(draw, len(X))} if draw.integer(0, 3) == 0 else {}
+    inputs = _vote(draw, X, draw.integer(1, 9), learning_rate=draw.choice([1.0, 1.0, 1.0, 0.5]), **weights)
+    return {**inputs, "y": _classes(draw, X, classes), "class_count": classes}
+
+
+@adaboost.exhaustive
+def three_classes_on_a_line() -> Iterator[Inputs]:
+    for y in ((0, 1, 2), (0, 0, 0, 1, 1, 2), (2, 0, 1, 0, 2, 1, 1)):
+        for rounds in (1, 4):
+            yield {"X": np.c_[range(len(y))], "y": y, "rounds": rounds, "class_count": 3}
 
 
 @adaboost.family(3)
@@ -237,6 +284,33 @@ def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Calla
             for loss in ("squared", "logistic"):
                 yield {**common, **penalty, "y": (0, *y), "loss": loss, "max_depth": 1 + y[0]}
 
+    @fit.family(4)
+    def close_calls(draw: Draws) -> Inputs:
+        """Among many mixtures, some scores are so near 0 that a small error flips a label."""
+        X = draw.integers(0, 7, (draw.integer(60, 90), 6)).astype(float) - 3
+        y = (_signal(draw, X / 4) > draw.number(0.2, 0.6)).astype(np.int64)
+        steps = {"rounds": draw.integer(10, 16), "learning_rate": draw.in_turn([0.5, 0.3])}
+        depth = draw.in_turn([1, 1, 1, 2])
+        return problem(draw, X, "logistic", y=y, max_depth=depth, queries=_queries(draw, X, 200), **steps)
+
+    @fit.family(14)
+    def three_or_more_classes(draw: Draws) -> Inputs:
+        classes = draw.in_turn([3, 3, 4, 6])
+        X = _rows(draw, draw.integer(5, 9) * classes, draw.in_turn([1, 2, 3, 2, 3, 2, 30]))
+        extras: list[Inputs] = [{}, {}, {"sample_weight": _weights(draw, len(X))}]
+        extras += [{"split_cost": 0.3}, {"min_child_weight": 0.7}] * (fit is newton_boosting)
+        steps = {"rounds": draw.integer(1, 3), "max_depth": draw.integer(1, 2), **draw.choice(extras)}
+        inputs = problem(draw, X, "logistic", queries=_queries(draw, X, 30), **steps)
+        return {**inputs, "y": _classes(draw, X, classes), "class_count": classes}
+
+    @fit.exhaustive
+    def three_classes_on_a_line() -> Iterator[Inputs]:
+        common = {"loss": "logistic", "class_count": 3, "learning_rate": 0.5, "max_depth": 2}
+        penalty = {"penalty": 1.0} if fit is newton_boosting else {}
+        for y in ((0, 1, 2), (0, 0, 0, 0, 0, 1, 1, 2)):
+            for rounds in (1, 2):
+                yield {**common, **penalty, "X": np.c_[range(len(y))], "y": y, "rounds": rounds}
+
     @fit.family(6)
     def other_units(draw: Draws) -> Inputs:
         inputs = problem(draw, loss="squared")
@@ -280,13 +354,36 @@ def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Calla
         penalty = {"penalty": 0.0} if fit is newton_boosting else {}
         return {"X": X, "y": y, "loss": "logistic", "rounds": int(count), "queries": X, **penalty}
 
+    for name in ("class_loss", "class_start", "class_curvature"):
+        fit.convention(name, applies=has_several_classes)
     fit.convention("own_rate", applies=lambda inputs: "learning_rate" not in inputs)
     fit.convention("own_depth", applies=lambda inputs: "max_depth" not in inputs)
     return problem
 
 
-_add_sum_families(gradient_boosting, lambda draw: {})
-gradient_boosting.convention("leaf_step", applies=lambda inputs: inputs["loss"] == "logistic")
+_gradient = _add_sum_families(gradient_boosting, lambda draw: {})
+gradient_boosting.convention("own_error", applies=lambda i: i["loss"] == "squared" and not is_absolute(i))
+
+
+@gradient_boosting.family(18)
+def medians(draw: Draws) -> Inputs:
+    """Repeats and fractional weights mostly leave one median, so that predictions alone can be followed."""
+    X = _rows(draw, draw.integer(4, 10) * 2 + 1, draw.in_turn([1, 2, 2, 3, 24]))
+    inputs = _gradient(draw, X, "squared", absolute_error=True, max_depth=draw.choice([1, 1, 2]))
+    kind = draw.in_turn(["one round", "repeats", "weights", "even rows"])
+    if kind == "weights":
+        return {**inputs, "sample_weight": draw.uniform(0.5, 4, len(X))}
+    if kind == "one round":
+        return {**inputs, "rounds": 1}
+    rows = np.repeat(np.arange(len(X)), draw.integers(1, 6, len(X))) if kind == "repeats" else slice(1, None)
+    return {**inputs, "X": X[rows], "y": inputs["y"][rows], "rounds": draw.integer(2, 3)}
+
+
+@gradient_boosting.exhaustive
+def three_skewed_targets() -> Iterator[Inputs]:
+    for y in itertools.permutations([0, 10, 50]):
+        yield {"X": np.c_[range(3)], "y": y, "rounds": 1, "learning_rate": 0.5, "absolute_error": True}
+
 
 _newton = _add_sum_families(newton_boosting, lambda draw: {"penalty": draw.choice([0, 0.1, 1, 1, 2.5, 10])})
 for _name in ("gain_scale", "weak_splits"):
@@ -311,7 +408,7 @@ def given_start(draw: Draws) -> Inputs:
     return _newton(draw, initial_score=draw.choice([0, 0.5, draw.number(-2, 2)]))
 
 
-cascade.reader(_bare_vector_as("accepted"))
+cascade.reader(lambda output, inputs: {"accepted": output} if isinstance(output, list) else output)
 cascade.convention("score_at_threshold", applies=lambda i: (i["scores"] == i["thresholds"]).any())
 
 

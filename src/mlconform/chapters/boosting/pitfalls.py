@@ -9,9 +9,9 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import boosting as right
 from mlconform_reference._boosting import Boosting
 from mlconform_reference._inputs import Record
-from mlconform_reference.boosting import least_error_stump, stump_votes
+from mlconform_reference.boosting import least_error_stump, weighted_vote
 from mlconform_reference.odds import sigmoid
-from mlconform_reference.trees import tree_values
+from mlconform_reference.trees import tree_leaves, tree_values
 
 
 def vote(
@@ -24,19 +24,27 @@ def vote(
     reweight: Callable[[Floats, Floats, float], Floats] = lambda s, m, alpha: s * np.exp(-alpha * m),
 ) -> Record:
     """Run AdaBoost with some of its three steps replaced."""
-    rows = X if queries is None else queries
-    s, scores, members = np.full(len(y), 1 / len(y)), np.zeros(len(rows)), []
+    s, stumps, alphas, errors = np.full(len(y), 1 / len(y)), [], [], []
     for _ in range(rounds):
-        stump = fit(s) if fit else least_error_stump(X, 1.0 * y, s)
-        margins = (2 * y - 1) * stump_votes(stump, X)
-        error = s[margins < 0].sum()
-        alpha = weight(error) if error else 1.0
-        members.append((stump, alpha, error))
-        scores += alpha * stump_votes(stump, rows)
-        s = reweight(s, margins, alpha)
+        stumps.append(fit(s) if fit else least_error_stump(X, y, s))
+        margins = np.where(tree_values(stumps[-1], X) == y, 1.0, -1.0)
+        errors.append(s[margins < 0].sum())
+        alphas.append(weight(errors[-1]) if errors[-1] else 1.0)
+        s = reweight(s, margins, alphas[-1])
         s /= s.sum()
-    shown = dict(zip(("trees", "member_weights", "member_errors"), map(list, zip(*members))))
-    return {**shown, "scores": scores, "predictions": 1 * (scores > 0)}
+    shown = {"trees": stumps, "member_weights": alphas, "member_errors": errors}
+    return shown | votes_of(stumps, alphas, X, y, queries)
+
+
+def votes_of(stumps: list[Record], alphas: list[float], X: Floats, y: Ints, queries: Floats | None) -> Record:
+    """Return the scores and labels. Each implementation has probabilities of its own."""
+    answers = weighted_vote(stumps, alphas, y.max() + 1, X if queries is None else queries)
+    return {field: value for field, value in answers.items() if field != "class_probabilities"}
+
+
+def members_of(X: Floats, y: Ints, rounds: int) -> Record:
+    fit = right.adaboost(X, y, rounds)
+    return {field: fit[field] for field in ("trees", "member_weights", "member_errors")}
 
 
 @adaboost.pitfall("stumps")
@@ -45,7 +53,7 @@ def unweighted_stumps(X: Floats, y: Ints, rounds: int, queries: Floats | None) -
 
     Every round then finds the same stump, whose error is 1/2 from the second round on.
     """
-    return vote(X, y, rounds, queries, fit=lambda s: least_error_stump(X, 1.0 * y, np.ones(len(y))))
+    return vote(X, y, rounds, queries, fit=lambda s: least_error_stump(X, y, np.ones(len(y))))
 
 
 @adaboost.pitfall("member_weights", "stumps")
@@ -81,9 +89,8 @@ def last_member_decides(X: Floats, y: Ints, rounds: int, queries: Floats | None)
 
     It was fitted to the hardest rows, and alone it is poor. Add up the votes of all members.
     """
-    fit = right.adaboost(X, y, rounds)
-    scores = stump_votes(fit["trees"][-1], X if queries is None else queries)
-    return {**fit, "scores": scores, "predictions": 1 * (scores > 0)}
+    fit = members_of(X, y, rounds)
+    return fit | votes_of(fit["trees"][-1:], [1.0], X, y, queries)
 
 
 @adaboost.pitfall("vote")
@@ -96,7 +103,7 @@ def comparison_flips_with_polarity(X: Floats, y: Ints, rounds: int, queries: Flo
     fit, rows = right.adaboost(X, y, rounds), X if queries is None else queries
     scores = np.zeros(len(rows))
     for stump, alpha in zip(fit["trees"], fit["member_weights"]):
-        j, votes = stump["feature"][0], stump_votes(stump, rows)
+        j, votes = stump["feature"][0], 2 * tree_values(stump, rows) - 1
         threshold = X[X[:, j] > stump["threshold"][0], j].min()
         scores += alpha * np.where(rows[:, j] == threshold, 2 * stump["value"][1:].max() - 1, votes)
     return {"predictions": 1 * (scores > 0)}
@@ -108,9 +115,67 @@ def equal_votes(X: Floats, y: Ints, rounds: int, queries: Floats | None) -> Reco
 
     That is bagging's rule. A member's vote is multiplied by its weight.
     """
-    fit = right.adaboost(X, y, rounds, queries=queries)
-    scores = np.sum([stump_votes(stump, X if queries is None else queries) for stump in fit["trees"]], axis=0)
-    return {**fit, "scores": scores, "predictions": 1 * (scores > 0)}
+    fit = members_of(X, y, rounds)
+    return fit | votes_of(fit["trees"], [1.0] * len(fit["trees"]), X, y, queries)
+
+
+@adaboost.pitfall("vote")
+def polarity_multiplies_both_sides(X: Floats, y: Ints, rounds: int, queries: Floats | None) -> Record:
+    """A stump is applied as `polarity * x < polarity * threshold`, in training too.
+
+    For a polarity of -1 that is `x > threshold`, and the search meant `x >= threshold`. The rows on the
+    threshold get the wrong vote, and the wrong weight.
+    """
+    rows, signs = np.vstack([X, X if queries is None else queries]), 2 * y - 1
+    questions = [(j, t, polarity) for j, x in enumerate(X.T) for t in np.unique(x) for polarity in (1, -1)]
+    mistakes = np.array([polarity * np.where(X[:, j] < t, -1, 1) != signs for j, t, polarity in questions])
+    s, scores = np.ones(len(y)), np.zeros(len(rows))
+    for _ in range(rounds):
+        errors = mistakes @ s / s.sum()
+        (j, t, polarity), error = questions[errors.argmin()], errors.min() + 1e-10
+        votes = np.where(polarity * rows[:, j] < polarity * t, -1, 1)
+        alpha = np.log((1 - error) / error) / 2
+        s, scores = s * np.exp(-alpha * signs * votes[: len(y)]), scores + alpha * votes
+    return {"predictions": 1 * (scores[len(y) :] > 0)}
+
+
+@adaboost.pitfall("probabilities")
+def leaf_shares_as_probabilities(X: Floats, y: Ints, rounds: int, queries: Floats | None) -> Record:
+    """The probabilities average the class shares in the members' leaves.
+
+    The labels come from the members' votes, so the likeliest class is not always the one predicted.
+    Make both from the same vote.
+    """
+    fit, rows = right.adaboost(X, y, rounds, queries=queries), X if queries is None else queries
+    shares = []
+    for stump in fit["trees"]:
+        in_its_leaf = tree_leaves(stump, rows)[:, None] == tree_leaves(stump, X)
+        shares.append(in_its_leaf @ np.eye(y.max() + 1)[y] / in_its_leaf.sum(axis=1, keepdims=True))
+    return {**fit, "class_probabilities": np.average(shares, axis=0, weights=fit["member_weights"] + 1e-12)}
+
+
+@adaboost.pitfall("several_classes")
+def weight_for_two_classes(
+    X: Floats, y: Ints, rounds: int, class_count: int | None, queries: Floats | None
+) -> Record:
+    """The weight of a member lacks the term ln(K - 1).
+
+    With K classes, a guess is wrong more than half the time. A member with an error above 1/2 can still be
+    useful, and this formula gives it a negative weight.
+    """
+    return vote(X, y, rounds, queries, weight=lambda error: np.log((1 - error) / error) / 2)
+
+
+@adaboost.pitfall("several_classes")
+def logarithm_of_all_classes(
+    X: Floats, y: Ints, rounds: int, class_count: int | None, queries: Floats | None
+) -> Record:
+    """The weight of a member adds ln K, not ln(K - 1).
+
+    The term counts the wrong classes, so it is 0 for two.
+    """
+    K = y.max() + 1
+    return vote(X, y, rounds, queries, weight=lambda error: (np.log((1 - error) / error) + np.log(K)) / 2)
 
 
 @adaboost.pitfall("rounds")
@@ -119,7 +184,7 @@ def one_member_short(X: Floats, y: Ints, rounds: int, queries: Floats | None) ->
 
     `range(1, rounds)` has one step too few.
     """
-    return right.adaboost(X, y, max(rounds - 1, 1), queries=queries)
+    return vote(X, y, len(range(1, rounds)), queries)
 
 
 @adaboost.pitfall("perfect_stump")
@@ -128,8 +193,9 @@ def perfect_stump_dropped(X: Floats, y: Ints, rounds: int, queries: Floats | Non
 
     The best possible member is thrown away, and nobody votes.
     """
-    fit = right.adaboost(X, y, rounds, queries=queries)
-    return fit if fit["member_errors"][0] else {"predictions": 0 * fit["predictions"]}
+    fit = members_of(X, y, rounds)
+    kept = [stump for stump, error in zip(fit["trees"], fit["member_errors"]) if error > 0]
+    return {"predictions": votes_of(kept, fit["member_weights"], X, y, queries)["predictions"]}
 
 
 @adaboost.pitfall("row_weights")
@@ -140,7 +206,8 @@ def equal_first_weights(
 
     They are the weights of the first round.
     """
-    return right.adaboost(X, y, rounds, queries=queries)
+    sample_weight = np.full(len(y), 1 / len(y))
+    return right.adaboost(X, y, rounds, sample_weight=sample_weight, queries=queries)
 
 
 @gradient_boosting.pitfall("leaves")
@@ -164,9 +231,8 @@ def doubled_gradient(
 
     That is the gradient of the square without its half. Each step is twice too long.
     """
-    return right.gradient_boosting(
-        X, y, rounds, learning_rate=2 * learning_rate, max_depth=max_depth, queries=queries
-    )
+    task = Boosting(X, y, "squared", learning_rate, queries=queries)
+    return task.run(rounds, lambda g, h: task.tree(2 * g, h, max_depth))
 
 
 @gradient_boosting.pitfall("splits", "leaves")
@@ -178,7 +244,7 @@ def stale_residuals(
     Every round then adds the same tree.
     """
     task = Boosting(X, y, loss, learning_rate, queries=queries)
-    g, h = task.derivatives(np.full(len(y), task.best_constant()))
+    [g], [h] = task.derivatives(np.full((1, len(y)), task.loss.best_constants()))
     return task.run(rounds, lambda *_: task.tree(g, h, max_depth))
 
 
@@ -234,6 +300,115 @@ def start_forgotten(
     return {**fit, "scores": scores, "predictions": scores}
 
 
+@gradient_boosting.pitfall("scores")
+@newton_boosting.pitfall("scores")
+def first_column_forgotten(X: Floats, y: Floats, rounds: int, loss: str, penalty: float = 0.0) -> Record:
+    """The probability of class 0 is left at its start.
+
+    It is 1 less the probability of class 1, after every round.
+    """
+    task = Boosting(X, y, loss, 1.0)
+    fit = task.run(rounds, lambda g, h: task.tree(g, h, 1, penalty))
+    if loss == "logistic":
+        fit["class_probabilities"] = np.column_stack(
+            [np.full(len(y), 1 - y.mean()), fit.pop("probabilities")]
+        )
+    return fit
+
+
+@gradient_boosting.pitfall("several_classes")
+@newton_boosting.pitfall("several_classes")
+def shares_as_start(
+    X: Floats,
+    y: Floats,
+    rounds: int,
+    loss: str,
+    class_count: int | None,
+    learning_rate: float,
+    max_depth: int,
+    queries: Floats | None,
+    penalty: float | None = None,
+) -> Record:
+    """The scores of several classes start at their shares of the rows.
+
+    The softmax undoes a logarithm, so start at the logarithms of the shares.
+    """
+    task = Boosting(X, y, loss, learning_rate, queries=queries)
+    start = np.bincount(y.astype(np.int64)) / len(y) if class_count else None
+    return task.run(rounds, lambda g, h: either_tree(task, g, h, max_depth, penalty), start)
+
+
+def either_tree(task: Boosting, g: Floats, h: Floats, max_depth: int, penalty: float | None) -> Record:
+    """Grow a tree of Newton boosting if there is a penalty, and else one of gradient boosting."""
+    return task.tree(g, h, max_depth, penalty or 0.0, split_weights=task.s if penalty is None else None)
+
+
+@gradient_boosting.pitfall("several_classes")
+@newton_boosting.pitfall("several_classes")
+def classes_take_turns(
+    X: Floats,
+    y: Floats,
+    rounds: int,
+    loss: str,
+    class_count: int | None,
+    learning_rate: float,
+    max_depth: int,
+    queries: Floats | None,
+    penalty: float | None = None,
+) -> Record:
+    """A class's gradients are taken after the earlier classes of its round have moved.
+
+    The result then depends on the order of the classes. Compute the probabilities once for each round.
+    """
+    task = Boosting(X, y, loss, learning_rate, queries=queries)
+    start, trees = task.loss.best_constants(), []
+    z = np.outer(start, np.ones(len(y)))
+    for _ in range(rounds):
+        for k in range(len(z)):
+            g, h = task.derivatives(z)
+            trees.append(either_tree(task, g[k], h[k], max_depth, penalty))
+            z[k] += tree_values(trees[-1], X)
+    return task.record(start, trees)
+
+
+@gradient_boosting.pitfall("absolute_error")
+def median_one_place_too_far(
+    X: Floats,
+    y: Floats,
+    rounds: int,
+    absolute_error: bool,
+    learning_rate: float,
+    max_depth: int,
+    queries: Floats | None,
+) -> Record:
+    """The start averages the middle target and the next one.
+
+    With an odd number of rows the middle one alone is the median, and with an even number the pair lies
+    one place lower.
+    """
+    task = Boosting(X, y, "squared", learning_rate, None, queries, absolute_error)
+    start = np.sort(y)[len(y) // 2 : len(y) // 2 + 2].mean() if absolute_error else None
+    return task.run(rounds, lambda g, h: task.tree(g, h, max_depth), start)
+
+
+@gradient_boosting.pitfall("absolute_error")
+def mean_as_absolute_start(
+    X: Floats,
+    y: Floats,
+    rounds: int,
+    absolute_error: bool,
+    learning_rate: float,
+    max_depth: int,
+    queries: Floats | None,
+) -> Record:
+    """The scores start at the mean, whatever the loss.
+
+    The constant with the least absolute error is a median.
+    """
+    task = Boosting(X, y, "squared", learning_rate, None, queries, absolute_error)
+    return task.run(rounds, lambda g, h: task.tree(g, h, max_depth), y.mean())
+
+
 @gradient_boosting.pitfall("row_weights")
 def unweighted_start(
     X: Floats, y: Floats, rounds: int, learning_rate: float, sample_weight: Floats | None
@@ -270,7 +445,7 @@ def vanishing_curvature(
     """
     task = Boosting(X, y, loss, learning_rate)
     fit = task.run(rounds, lambda g, h: task.tree(g, h, 1, penalty))
-    saturated = task.logistic & (sigmoid(fit["scores"]) == 1)
+    saturated = (loss == "logistic") & (sigmoid(fit["scores"]) == 1)
     return {"scores": np.where(saturated, np.nan, fit["scores"])}
 
 
@@ -327,7 +502,8 @@ def square_without_half(
 
     The penalty then acts half as strongly.
     """
-    return right.newton_boosting(X, y, rounds, penalty / 2, learning_rate=learning_rate, max_depth=max_depth)
+    task = Boosting(X, y, "squared", learning_rate)
+    return task.run(rounds, lambda g, h: task.tree(2 * g, 2 * h, max_depth, penalty))
 
 
 @newton_boosting.pitfall("split_cost")

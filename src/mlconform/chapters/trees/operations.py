@@ -44,8 +44,12 @@ def limits_gain(inputs: Inputs) -> bool:
     return bool(inputs.get("min_gain", 0) > 0)
 
 
+def is_absolute(inputs: Inputs) -> bool:
+    return bool(inputs.get("absolute_error"))
+
+
 def is_plain(inputs: Inputs) -> bool:
-    return not (limits_depth(inputs) or limits_size(inputs) or limits_gain(inputs) or is_weighted(inputs))
+    return not any(has(inputs) for has in (limits_depth, limits_size, limits_gain, is_weighted, is_absolute))
 
 
 def _is_valid(inputs: Inputs) -> bool:
@@ -299,6 +303,29 @@ def small_and_large_responses(draw: Draws) -> Inputs:
     X = samples.features(draw, 12, 2)
     steps = draw.integers(-40, 40, len(X))
     return samples.with_queries(draw, X, draw.choice([steps / 1000, steps * 20.0, 500.0 + steps]))
+
+
+regression_tree.convention("own_error", applies=lambda inputs: not is_absolute(inputs))
+
+
+@regression_tree.family(32)
+def medians(draw: Draws) -> Inputs:
+    """Every limit is met with and without row weights. A full tree has pure leaves, so most are shallow."""
+    X = samples.features(draw, draw.integer(8, 20), draw.in_turn([1, 2, 2, 3, 22]))
+    limits: list[Inputs] = [{"max_depth": depth} for depth in (1, 1, 2, 3)]
+    limits += [{"min_samples_leaf": 3}, {"min_samples_split": 6}, {"min_gain": draw.integer(5, 40) / 100}, {}]
+    turn = draw.in_turn(range(2 * len(limits)))
+    weights = {"sample_weight": row_weights(draw, len(X))} if turn % 2 else {}
+    y = samples.responses(draw, X)
+    return samples.with_queries(draw, X, y, absolute_error=True, **limits[turn // 2], **weights)
+
+
+@regression_tree.exhaustive
+def medians_of_equal_rows() -> Iterator[Inputs]:
+    """No cut parts equal rows, so even a full tree shows their median."""
+    for y in ((0, 1, 5, 7, 20, 9), (3, 0, 3, 1, 8, 50)):
+        for left in (2, 3):
+            yield samples.on_a_line([0] * left + [1] * (6 - left), y, absolute_error=True)
 
 
 @prune_tree.exhaustive

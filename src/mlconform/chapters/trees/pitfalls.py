@@ -1,7 +1,8 @@
 """Plausible wrong implementations. Most of those for threshold trees serve classes and numbers alike."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,16 @@ from mlconform.chapters.trees.operations import decision_tree, id3_tree, prune_t
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import trees as right
 from mlconform_reference._criteria import (
+    absolute_gain,
     class_shares,
     entropy_of,
     gini_gain,
     gini_of,
     node_mean,
+    node_median,
     variance_gain,
 )
-from mlconform_reference._growing import Gain, as_record, grow
+from mlconform_reference._growing import Gain, Limits, as_record, best_cut, grow
 
 Record = dict[str, Any]
 Rank = Callable[[Floats, Ints], float]
@@ -38,6 +41,32 @@ def answer(tree: Record, queries: Floats) -> Record:
 
 def grown_by(gain: Gain, X: Floats, y: Ints) -> Record:
     return as_record(grow(X, np.eye(y.max() + 1)[:, y], gain, class_shares, targets=y))
+
+
+class Split(NamedTuple):
+    """A node with its best cut. `gain` is the fall in the Gini impurity or the variance, times the rows."""
+
+    depth: int
+    rows: int
+    smaller_side: int
+    gain: float
+
+
+def stopping(stops: Callable[[Split], Any], X: Floats, y: Any, queries: Floats, **settings: Any) -> Record:
+    """Grow the right tree, but make a leaf of each node at which `stops` holds."""
+    tree = fit(X, y, None, **settings)["tree"]
+    targets = y[:, None] if y.dtype.kind == "f" else np.eye(y.max() + 1)[y]
+    waiting = [(0, 0, np.arange(len(y)))]
+    for node, depth, rows in waiting:
+        if tree["feature"][node] >= 0:
+            goes_left = X[rows, tree["feature"][node]] <= tree["threshold"][node]
+            sides = rows[goes_left], rows[~goes_left]
+            before, *after = (len(part) * targets[part].var(axis=0).sum() for part in (rows, *sides))
+            if stops(Split(depth, len(rows), min(map(len, sides)), before - sum(after))):
+                tree["feature"][node] = -1
+            else:
+                waiting += zip((tree["left"][node], tree["right"][node]), [depth + 1] * 2, sides)
+    return answer(tree, queries)
 
 
 def left_over(impurity: Callable[[Floats], Floats], counts: Floats) -> float:
@@ -211,7 +240,7 @@ def built_in_least_gain(X: Floats, y: Any, queries: Floats) -> Record:
 
     A built-in cutoff is a hidden `min_gain`. Make it a parameter.
     """
-    return fit(X, y, queries, min_gain=1e-4)
+    return stopping(lambda split: split.gain / len(y) < 1e-4, X, y, queries)
 
 
 @decision_tree.pitfall("leaves")
@@ -258,7 +287,24 @@ def one_level_too_deep(X: Floats, y: Any, queries: Floats, max_depth: int) -> Re
 
     The root has depth 0, so stop when the depth equals the limit, not when it exceeds it.
     """
-    return fit(X, y, queries, max_depth=max_depth + 1)
+    return stopping(lambda split: split.depth > max_depth, X, y, queries)
+
+
+@decision_tree.pitfall("predictions")
+@regression_tree.pitfall("predictions")
+def no_cut_to_take(X: Floats, y: Any, queries: Floats) -> Record:
+    """The best cut is used without asking whether there is one.
+
+    Equal rows cannot be cut apart, even if their targets differ. Such a node is a leaf.
+    """
+    found = fit(X, y, queries)
+    leaves = right.tree_leaves(found["tree"], X)
+    for leaf in np.flatnonzero(np.bincount(leaves) > 1):
+        rows = X[leaves == leaf]
+        cut = best_cut(rows, np.ones((2, len(rows))), variance_gain, 1)
+        best = cut._asdict() if cut else {}
+        found["last_gain"] = best["gain"]
+    return answer(found["tree"], queries)
 
 
 @decision_tree.pitfall("min_samples")
@@ -278,7 +324,7 @@ def node_of_the_least_size_unsplit(X: Floats, y: Any, queries: Floats, min_sampl
 
     The limit is the smallest size that is split, so the default of 2 separates any two rows.
     """
-    return fit(X, y, queries, min_samples_split=min_samples_split + 1)
+    return stopping(lambda split: split.rows <= min_samples_split, X, y, queries)
 
 
 @decision_tree.pitfall("min_samples")
@@ -288,14 +334,7 @@ def gives_up_on_a_small_side(X: Floats, y: Any, queries: Floats, min_samples_lea
 
     The limit rules out that cut alone. The best of the others must still be taken.
     """
-    tree = fit(X, y, None)["tree"]
-    sizes = np.bincount(right.tree_leaves(tree, X), minlength=len(tree["feature"]))
-    for node in np.flatnonzero(tree["feature"] >= 0)[::-1]:
-        sides = sizes[[tree["left"][node], tree["right"][node]]]
-        sizes[node] = sides.sum()
-        if sides.min() < min_samples_leaf:
-            tree["feature"][node] = -1
-    return answer(tree, queries)
+    return stopping(lambda split: split.smaller_side < min_samples_leaf, X, y, queries)
 
 
 @decision_tree.pitfall("min_gain")
@@ -305,7 +344,7 @@ def gain_summed_over_rows(X: Floats, y: Any, queries: Floats, min_gain: float) -
 
     A sweep works with sums. Divide by the total weight before comparing.
     """
-    return fit(X, y, queries, min_gain=min_gain / len(y))
+    return stopping(lambda split: split.gain < min_gain, X, y, queries)
 
 
 @decision_tree.pitfall("row_weights")
@@ -315,7 +354,59 @@ def weights_ignored(X: Floats, y: Any, queries: Floats, sample_weight: Floats | 
 
     Boosting works only through them, and would get the same tree in every round.
     """
-    return fit(X, y, queries)
+    return fit(X, y, queries, sample_weight=np.ones(len(y)))
+
+
+def by_absolute_error(
+    X: Floats, y: Floats, s: Floats, max_depth: int, gain: Callable[..., Floats], value: Callable[..., Floats]
+) -> Record:
+    """`gain` and `value` get the different responses, and then the weight that a node has on each."""
+    values, kept = np.unique(y), s > 0
+    counts = (s * (y == values[:, None]))[:, kept]
+    limits = Limits(max_depth)
+    return as_record(
+        grow(X[kept], counts, partial(gain, values), partial(value, values), targets=y[kept], limits=limits)
+    )
+
+
+@regression_tree.pitfall("absolute_error")
+def means_in_the_leaves(
+    X: Floats, y: Floats, queries: Floats, absolute_error: bool, max_depth: int
+) -> Record:
+    """The cuts follow the absolute error, and the leaves still hold means.
+
+    The constant with the least absolute error is a median.
+    """
+
+    def value(values: Floats, counts: Floats) -> Floats:
+        return values @ counts / counts.sum()
+
+    if not absolute_error:
+        return fit(X, y, queries, max_depth=max_depth)
+    return answer(by_absolute_error(X, y, np.ones(len(y)), max_depth, absolute_gain, value), queries)
+
+
+@regression_tree.pitfall("absolute_error")
+def distances_unweighted(
+    X: Floats, y: Floats, queries: Floats, absolute_error: bool, max_depth: int, sample_weight: Floats | None
+) -> Record:
+    """The row weights choose the median, and are left out of the distances to it.
+
+    Each distance counts in proportion to its row's weight.
+    """
+
+    def error(values: Floats, counts: Floats) -> Floats:
+        distances = np.abs(np.subtract.outer(values, node_median(values, counts)))
+        return ((counts > 0) * distances).sum(axis=0)
+
+    def gain(values: Floats, u: Floats, v: Floats) -> Floats:
+        return error(values, u + v) - error(values, u) - error(values, v)
+
+    if not absolute_error or sample_weight is None:
+        return fit(
+            X, y, queries, absolute_error=absolute_error, max_depth=max_depth, sample_weight=sample_weight
+        )
+    return answer(by_absolute_error(X, y, sample_weight, max_depth, gain, node_median), queries)
 
 
 @decision_tree.pitfall("offset")
@@ -386,7 +477,7 @@ def stopped_early(X: Floats, y: Ints, penalty: float, queries: Floats) -> Record
 
     A weak split may lead to strong ones. Grow the whole tree, and prune from the bottom up.
     """
-    return fit(X, y, queries, min_gain=penalty)
+    return stopping(lambda split: split.gain / len(y) < penalty, X, y, queries)
 
 
 @prune_tree.pitfall("best_split")

@@ -20,17 +20,17 @@ class Search:
         self.incomplete = False
         self._steps_left = rounds + MOST_DETOURS
 
-    def ensembles(
-        self, state: State, successors: Callable[[State], Sequence[State]], done: int = 0
-    ) -> Iterator[State]:
-        if done == self.rounds:
-            yield state
-        elif not self._steps_left:
-            self.incomplete = True
-        else:
-            self._steps_left -= 1
-            for following in successors(state):
-                yield from self.ensembles(following, successors, done + 1)
+    def ensembles(self, start: State, successors: Callable[[State], Sequence[State]]) -> Iterator[State]:
+        waiting = [(start, 0)]
+        while waiting:
+            state, done = waiting.pop()
+            if done == self.rounds:
+                yield state
+            elif not self._steps_left:
+                self.incomplete = True
+            else:
+                self._steps_left -= 1
+                waiting += [(following, done + 1) for following in reversed(successors(state))]
 
     def best_match(self, findings: Iterable[Finding | None]) -> Finding | None:
         """Return the first clear match. Without one, the nearest counts only if none was left out."""

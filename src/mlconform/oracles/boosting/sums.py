@@ -1,114 +1,137 @@
 """The oracle for gradient and Newton boosting: one round's gradients, valid trees and budgets."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mlconform.numerics.arrays import Floats, Ints
-from mlconform.numerics.budgets import PRECISIONS
+from mlconform.numerics.budgets import PRECISIONS, Precision
 from mlconform.oracles.boosting.ensembles import GUARD
+from mlconform.oracles.boosting.losses import Absolute, Derivatives, loss_of
 from mlconform.oracles.boosting.search import Search
 from mlconform.oracles.trees.growth import Growth, cut_gains
+from mlconform.oracles.trees.medians import median_range
 from mlconform.vocabulary.inputs import queries_of, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs
 
-CORE_SCORE = 6
 MOST_TIED_TREES = 12
 
 # A leaf is the rows that reach it and the queries that surely do. A tree is its leaves.
 Leaves = list[tuple[Ints, Ints]]
-
-
-@np.errstate(invalid="ignore")
-def probability(z: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -z))
+# What a tree adds on the rows and on the queries, and the budget of the latter.
+Step = tuple[Floats, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """An ensemble so far, on the rows and on the queries. A score of NaN is left open by the thresholds."""
+    """An ensemble so far, as [output, row] and [output, query]. NaN is left open by the thresholds."""
 
     fitted: Floats
     asked: Floats
     budget: Floats
     rounds: int = 0
+    earlier: "Scores | None" = None
+
+    def after(self, steps: Iterable[Step]) -> "Scores":
+        """Add one round, which has a step for each output."""
+        fitted, asked, budget = map(np.array, zip(*steps))
+        return Scores(self.fitted + fitted, self.asked + asked, self.budget + budget, self.rounds + 1, self)
 
 
 class TreeSum:
     """Both methods as one problem. They differ in what the gain divides by: row weights or curvatures."""
 
-    def __init__(self, inputs: Inputs, conventions: Conventions | None = None, level: str = "core") -> None:
+    def __init__(
+        self,
+        inputs: Inputs,
+        conventions: Conventions | None = None,
+        level: str = "core",
+        precision: Precision = PRECISIONS["float64"],
+    ) -> None:
         chosen = conventions or {}
         self.X, self.y, self.queries = inputs["X"], inputs["y"], queries_of(inputs)
         self.s = weights_of(inputs, len(self.y))
-        self.logistic, self.second_order = inputs["loss"] == "logistic", "penalty" in inputs
+        self.loss, self.second_order = loss_of(inputs, self.s, chosen), "penalty" in inputs
         self.rate = float(inputs.get("learning_rate", chosen.get("own_rate", 1)))
         self.max_depth = float(inputs.get("max_depth", chosen.get("own_depth", 1)))
         self.penalty, self.min_child = inputs.get("penalty", 0.0), inputs.get("min_child_weight", 0.0)
         self.cost = inputs.get("split_cost", 0.0) / (2 if chosen.get("gain_scale") == "whole" else 1)
         self.prunes = chosen.get("weak_splits") == "prune" and self.cost > 0
         self.skips_unsplit = chosen.get("unsplit_round") == "nothing"
-        self.newton_leaves = chosen.get("leaf_step") != "gradient"
-        self.precision, self.ordinary_size = (
-            PRECISIONS[chosen.get("dtype", "float64")],
-            float(level == "core"),
-        )
-        self.initial_score = inputs.get("initial_score", self._start(chosen.get("starting_score")))
-        share = self.s @ self.y / self.s.sum()
-        size = 1 / (share * (1 - share)) if self.logistic else np.abs(self.y).max()
-        self.initial_budget = self.precision.rounding(size + abs(self.initial_score), len(self.y))
-        self.initial_budget += GUARD * size * self.logistic
+        self.precision, self.ordinary_size = precision, float(level == "core")
+        self.initial_scores, self.initial_reach, size = self.loss.start(self.unit(0))
+        if "initial_score" in inputs:
+            self.initial_scores = np.full(self.loss.outputs, inputs["initial_score"])
+        self.initial_budget = self.precision.rounding(size + np.abs(self.initial_scores).max(), len(self.y))
+        self.initial_budget += GUARD * size * self.loss.classifies
 
-    def _start(self, convention: str | None) -> float:
-        mean = 0.5 if convention == "one_half" else self.s @ self.y / self.s.sum()
-        return 0.0 if convention == "zero" else float(np.log(mean / (1 - mean)) if self.logistic else mean)
+    def unit(self, rounds: int) -> float:
+        """Bound the relative error of a sum over the rows after so many rounds."""
+        return float(self.precision.rounding(1.0, len(self.y) + rounds))
 
-    def start(self, score: float | None = None) -> Scores:
-        first, asked = self.initial_score if score is None else score, np.ones(len(self.queries))
-        return Scores(np.full(len(self.y), first), first * asked, self.initial_budget * asked)
+    def start(self, shown: Floats | None = None) -> Scores:
+        first = (self.initial_scores if shown is None else shown)[:, None]
+        asked = np.ones((len(first), len(self.queries)))
+        budget = self.initial_budget + self.initial_reach * (shown is None)
+        return Scores(first * np.ones(len(self.y)), first * asked, budget * asked)
+
+    def nearest_start(self, shown: Floats | None) -> Floats | None:
+        """Return the right start that is nearest to the one shown, where there are several."""
+        if shown is None or not self.initial_reach:
+            return None
+        reach = self.initial_reach
+        return np.clip(np.nan_to_num(shown), self.initial_scores - reach, self.initial_scores + reach)
 
     def is_ordinary(self, scores: Scores) -> bool:
-        return bool(np.abs(scores.fitted).max() <= (CORE_SCORE if self.logistic else 1e100))
+        return self.loss.is_ordinary(scores.fitted)
+
+    def rounds_at(
+        self, scores: Scores, output: int, most_trees: int = MOST_TIED_TREES
+    ) -> tuple[list["Round"], bool]:
+        """Return a round for each right choice of gradients, and whether there are no others."""
+        choices, complete = self.loss.derivatives(scores.fitted, output, self.unit(scores.rounds))
+        has_medians = isinstance(self.loss, Absolute) and not self.loss.takes_plain_steps
+        kind = MedianRound if has_medians else Round
+        return [kind(self, scores, derivatives, most_trees) for derivatives in choices], complete
 
     def stays_ordinary(self, rounds: int) -> bool:
         """Say whether the scores of one valid ensemble stay in the core domain."""
         scores = self.start()
         for _ in range(rounds):
             if self.is_ordinary(scores):
-                step = Round(self, scores, most_trees=1)
-                scores = step.after(step.valid_trees()[0])
+                each = (self.rounds_at(scores, k, most_trees=1)[0][0] for k in range(self.loss.outputs))
+                scores = scores.after(one.step(one.valid_trees()[0]) for one in each)
         return self.is_ordinary(scores)
 
     def successors(self, scores: Scores, search: Search) -> list[Scores]:
         if not self.is_ordinary(scores):
             search.incomplete = True
             return []
-        step = Round(self, scores)
-        following = [step.after(tree) for tree in step.valid_trees()]
-        search.incomplete |= step.left_out
-        return following
+        choices = []
+        for output in range(self.loss.outputs):
+            rounds, complete = self.rounds_at(scores, output)
+            steps = [one.step(tree) for one in rounds for tree in one.valid_trees()]
+            choices.append({step[0].tobytes() + step[1].tobytes(): step for step in steps}.values())
+            search.incomplete |= not complete or any(one.left_out for one in rounds)
+            # Only the middle of a range of medians is followed, and later rounds depend on the choice.
+            search.incomplete |= scores.rounds + 1 < search.rounds and any(one.has_ranges for one in rounds)
+        following = list(itertools.islice(itertools.product(*choices), MOST_TIED_TREES + 1))
+        search.incomplete |= len(following) > MOST_TIED_TREES
+        return [scores.after(steps) for steps in following]
 
 
 class Round:
-    """The gradients at some scores. Each row has the statistics g, h, the gain's divisor, and R."""
+    """The gradients for one tree. Each row has the statistics g, h, the gain's divisor, and R."""
 
-    def __init__(self, problem: TreeSum, scores: Scores, most_trees: int = MOST_TIED_TREES) -> None:
+    def __init__(self, problem: TreeSum, scores: Scores, derivatives: Derivatives, most_trees: int) -> None:
         self.problem, self.scores = problem, scores
-        self.left_out, self._most_trees = False, most_trees
-        z, y, s = scores.fitted, problem.y, problem.s
-        if problem.logistic:
-            p, not_p = probability(z), probability(-z)
-            g, h, size = (
-                np.where(y == 1, -not_p, p),
-                p * not_p if problem.newton_leaves else 1.0,
-                1 + np.abs(z),
-            )
-        else:
-            g, h, size = z - y, 1.0, np.abs(y) + np.abs(z)
+        self.left_out, self.has_ranges, self._most_trees = False, False, most_trees
+        (g, h, size), s = derivatives, problem.s
         self.statistics = np.stack([s * g, s * h, s * h if problem.second_order else s, s * size])
-        self._unit = problem.precision.rounding(1.0, len(y) + scores.rounds)
+        self._unit = problem.unit(scores.rounds)
         self._steps = self.statistics[0] / self.statistics[2]
 
         largest, whole = np.abs(self._steps).max(), self.statistics.sum(axis=1)
@@ -127,7 +150,7 @@ class Round:
         )
 
     def _curvature_error(self, sums: Floats) -> Floats:
-        return (self._unit * sums[3] + GUARD) * self.problem.logistic
+        return (self._unit * sums[3] + GUARD) * self.problem.loss.classifies
 
     def score(self, sums: Floats, margin: float) -> Floats:
         """Return minus the least objective, or -inf if the curvature is not `margin` above its limit."""
@@ -143,11 +166,15 @@ class Round:
     def value(self, sums: Floats) -> Floats:
         return -self.problem.rate * sums[0] / (sums[1] + self.problem.penalty)
 
-    def value_budget(self, sums: Floats) -> Floats:
-        error = self.problem.rate * self._unit * sums[3] + np.abs(self.value(sums)) * self._curvature_error(
-            sums
-        )
-        return error / (sums[1] + self.problem.penalty) + self.problem.precision.tiny
+    def leaf_values(self, sums: Floats, rows: Iterable[Ints]) -> tuple[Floats, Floats]:
+        """Return the values of the leaves that have these sums and these rows, and their budgets."""
+        problem, values = self.problem, self.value(sums)
+        error = problem.rate * self._unit * sums[3] + np.abs(values) * self._curvature_error(sums)
+        return values, error / (sums[1] + problem.penalty) + problem.precision.tiny
+
+    def reach(self, budgets: Floats) -> Floats | float:
+        """Return the part of those budgets that spans other right values, beyond rounding."""
+        return 0.0
 
     def valid_trees(self) -> list[Leaves]:
         everyone = np.arange(len(self.problem.y)), np.arange(len(self.problem.queries))
@@ -211,14 +238,36 @@ class Round:
             cuts[key] = float(gains[j, 0, place]), sides
         return best, sorted(cuts.values(), key=lambda cut: -cut[0])
 
-    def after(self, tree: Leaves) -> Scores:
-        before = self.scores
-        if len(tree) == 1 and self.problem.skips_unsplit:
-            return replace(before, rounds=before.rounds + 1)
-        fitted, added, budget = before.fitted.copy(), np.full(len(before.asked), np.nan), before.budget.copy()
-        for rows, asked in tree:
-            sums = self.statistics[:, rows].sum(axis=1)
-            added[asked] = value = self.value(sums)
-            fitted[rows] += value
-            budget[asked] += self.value_budget(sums)
-        return Scores(fitted, before.asked + added, budget, before.rounds + 1)
+    def step(self, tree: Leaves) -> Step:
+        fitted, (added, budget) = np.zeros(len(self.problem.y)), np.zeros((2, len(self.problem.queries)))
+        if len(tree) > 1 or not self.problem.skips_unsplit:
+            sums = np.transpose([self.statistics[:, rows].sum(axis=1) for rows, _ in tree])
+            added += np.nan
+            for (rows, asked), value, error in zip(tree, *self.leaf_values(sums, (rows for rows, _ in tree))):
+                fitted[rows], added[asked], budget[asked] = value, value, error
+        return fitted, added, budget
+
+
+class MedianRound(Round):
+    """A leaf holds any median of its residuals, so its budget reaches from the middle one to both ends."""
+
+    def leaf_values(self, sums: Floats, rows: Iterable[Ints]) -> tuple[Floats, Floats]:
+        problem, z = self.problem, self.scores.fitted[0]
+        ranges = [median_range(problem.y[own] - z[own], problem.s[own], self._unit) for own in rows]
+        low, high = problem.rate * np.transpose(ranges)
+        self.has_ranges |= bool((high - low > self._rounding).any())
+        return (low + high) / 2, (high - low) / 2 + self._rounding
+
+    @cached_property
+    def _rounding(self) -> float:
+        size = np.abs(self.problem.y).max() + np.abs(self.scores.fitted).max()
+        return float(self._unit * size + self.problem.precision.tiny)
+
+    def reach(self, budgets: Floats) -> Floats | float:
+        return budgets - self._rounding
+
+    def _is_flat(self, rows: Ints, depth: int) -> bool:
+        """Splitting equal signs gains nothing, and yet moves the medians. Such trees are not followed."""
+        is_flat = super()._is_flat(rows, depth)
+        self.left_out |= is_flat and bool(np.ptp(self.problem.X[rows], axis=0).any())
+        return is_flat

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mlconform.numerics.arrays import Floats
 from mlconform.oracles.boosting.ensembles import in_round, shown_trees, values_at
-from mlconform.oracles.boosting.votes import AdaBoost
+from mlconform.oracles.boosting.outputs import as_classes, as_written
+from mlconform.oracles.boosting.votes import AdaBoost, Stump
 from mlconform.oracles.trees.structure import Tree
 from mlconform.vocabulary.findings import PASSED, Finding, holds
 from mlconform.vocabulary.inputs import queries_of
@@ -12,49 +12,44 @@ from mlconform.vocabulary.operation import Trial
 
 
 def adaboost_of(trial: Trial) -> AdaBoost:
-    return AdaBoost(trial.inputs, trial.conventions["stump"], trial.precision)
+    needs_half = trial.conventions["several_votes"] == "m1"
+    return AdaBoost(trial.inputs, trial.conventions["stump"], trial.precision, needs_half)
 
 
-def as_signs(trial: Trial, labels: Floats) -> Floats:
-    return 2.0 * labels - 1 if trial.conventions["labels"] == "zero_one" else 1.0 * labels
-
-
-def votes_of(trial: Trial, tree: Tree) -> tuple[Floats, Floats]:
+def votes_of(trial: Trial, tree: Tree) -> Stump:
     side = trial.conventions["at_threshold"]
-    asked = values_at(tree, queries_of(trial.inputs), side)
-    return as_signs(trial, tree.values(trial["X"], side)), as_signs(trial, asked)
+    asked = values_at(tree, queries_of(trial.inputs), side)[:, None]
+    possible = np.isnan(asked) | (as_classes(trial, asked) == np.arange(trial["y"].max() + 1))
+    return Stump(as_classes(trial, tree.values(trial["X"], side)), possible)
 
 
 class VoteCertificate:
     """The shown stumps, each with the row weights that reach it."""
 
     def __init__(self, trial: Trial) -> None:
-        self._problem = problem = trial.once(adaboost_of)
-        self._impurity = trial.conventions["stump"] in ("gini", "entropy")
-        self.trees, self.vote = shown_trees(trial), problem.start
+        self._trial, self._problem = trial, trial.once(adaboost_of)
+        self.trees, self.vote = shown_trees(trial), self._problem.start
         self.stumps: list[Finding] = []
-        self.asked: list[Floats] = []
         for number, tree in enumerate(self.trees, 1):
-            votes, asked = votes_of(trial, tree)
-            self.stumps.append(in_round(number, self._judge(tree, votes)))
+            stump = votes_of(trial, tree)
+            self.stumps.append(in_round(number, self._judge(tree, stump)))
             if not self.stumps[-1].passed:
                 break
-            self.vote = problem.after(self.vote, votes, asked)
-            self.asked.append(asked)
-        self.valid = len(self.asked) == len(self.trees)
+            self.vote = self._problem.after(self.vote, stump)
+        self.valid = len(self.vote.alphas) == len(self.trees)
 
-    def _judge(self, tree: Tree, votes: Floats) -> Finding:
+    def _judge(self, tree: Tree, stump: Stump) -> Finding:
         if tree.depth.max() > 1:
             return holds(False, "at most 1", int(tree.depth.max()), "the depth of the member")
         valid = [rows for rows, _ in self._problem.valid_stumps(self.vote)]
-        if any(np.array_equal(votes, rows) for rows in valid):
+        if any(np.array_equal(stump.rows, rows) for rows in valid):
             return PASSED
-        if self._impurity or not (np.abs(votes) == 1).all():
-            return holds(False, valid[0], votes, "the stump's votes on the rows")
-        errors = [self._problem.error(self.vote, rows) for rows in (valid[0], votes)]
+        if self._trial.conventions["stump"] in ("gini", "entropy") or stump.rows.min() < 0:
+            got = tree.values(self._trial["X"], self._trial.conventions["at_threshold"])
+            return holds(False, as_written(self._trial, valid[0]), got, "the stump's classes on the rows")
+        errors = [self._problem.error(self.vote, rows) for rows in (valid[0], stump.rows)]
         return holds(False, errors[0], errors[1], "the stump's weighted error")
 
     @property
     def may_end(self) -> bool:
-        problem, vote = self._problem, self.vote
-        return any(problem.is_chance(vote, rows) for rows, _ in problem.valid_stumps(vote))
+        return any(self._problem.is_chance(self.vote, one) for one in self._problem.valid_stumps(self.vote))

@@ -1,57 +1,69 @@
 """The oracle for AdaBoost: the valid stumps of a round, and the vote that they lead to."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from mlconform.numerics.arrays import Floats
+from mlconform.numerics.arrays import Floats, Ints, Mask
 from mlconform.numerics.budgets import PRECISIONS, Precision
 from mlconform.oracles.boosting.ensembles import GUARD
 from mlconform.oracles.trees.growth import CLASS_SCORES
 from mlconform.vocabulary.inputs import queries_of, weights_of
 from mlconform.vocabulary.operation import Inputs
 
-# The votes of a stump's left and right side.
-_SIDES = np.array([[1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0]])
+
+class Stump(NamedTuple):
+    """The class that a member gives each row, and the classes [query, class] that it may give the queries."""
+
+    rows: Ints
+    asked: Mask
 
 
 @dataclass(frozen=True, eq=False)
 class Vote:
-    """An ensemble so far. A score of NaN is left open by the thresholds."""
+    """An ensemble so far. The thresholds leave each tally [query, class] somewhere from `low` to `high`."""
 
     row_weights: Floats
-    scores: Floats
+    low: Floats
+    high: Floats
     alphas: tuple[float, ...] = ()
     errors: tuple[float, ...] = ()
     budgets: tuple[float, ...] = ()
     ended: bool = False
+    earlier: "Vote | None" = None
 
 
 class AdaBoost:
+    """With `needs_half`, a member must get half the weight right however many classes there are."""
+
     def __init__(
-        self, inputs: Inputs, stump: str = "error", precision: Precision = PRECISIONS["float64"]
+        self,
+        inputs: Inputs,
+        stump: str = "error",
+        precision: Precision = PRECISIONS["float64"],
+        needs_half: bool = False,
     ) -> None:
-        self.X, self.queries = inputs["X"], queries_of(inputs)
-        self.signs = 2.0 * inputs["y"] - 1
+        self.X, self.y, self.queries = inputs["X"], inputs["y"], queries_of(inputs)
+        self.classes = np.arange(self.y.max() + 1)
+        self.chance = 0.5 if needs_half else 1 - 1 / len(self.classes)
         self._rate, self._stump, self._precision = inputs["learning_rate"], stump, precision
-        s = weights_of(inputs, len(self.X))
-        self.start = Vote(s / s.sum(), np.zeros(len(self.queries)))
+        s, nothing = weights_of(inputs, len(self.X)), np.zeros((len(self.queries), len(self.classes)))
+        self.start = Vote(s / s.sum(), nothing, nothing)
         self._order = np.argsort(self.X.T, axis=1)
         x = np.take_along_axis(self.X.T, self._order, axis=1)
         self._features, self._places = np.nonzero(x[:, :-1] < x[:, 1:])
         self._low, self._high = x[self._features, self._places], x[self._features, self._places + 1]
-        self._classes = np.stack([self.signs < 0, self.signs > 0])
 
     def _sides(self, vote: Vote) -> tuple[Floats, Floats]:
         """Return the weight [class, cut] on the left and on the right of each cut."""
-        counts = (self._classes * vote.row_weights)[:, self._order]
+        counts = ((self.y == self.classes[:, None]) * vote.row_weights)[:, self._order]
         left, right = np.cumsum(counts, axis=2), np.cumsum(counts[..., ::-1], axis=2)[..., ::-1]
         return left[:, self._features, self._places], right[:, self._features, self._places + 1]
 
     def first_error(self) -> float:
         """Return the least error of a first stump that gives its two sides different classes."""
-        left, right = self._sides(self.start)
-        return float(np.minimum(left[0] + right[1], left[1] + right[0]).min())
+        return float(1 - _most_right_with_two_classes(*self._sides(self.start)).max())
 
     def budget(self, vote: Vote, error: float = 0.5) -> float:
         """Bound what rounding does to the errors, weights and ties of the next round."""
@@ -59,54 +71,75 @@ class AdaBoost:
         return float((vote.budgets[-1] if vote.budgets else 0) + 2 * unit / (error * (1 - error)))
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def valid_stumps(self, vote: Vote) -> list[tuple[Floats, Floats]]:
-        """Return the votes of each best stump, on the rows and on the queries."""
-        left, right = self._sides(vote)
-        tie = self.budget(vote)
-        edges = _SIDES[:, :1] * (left[1] - left[0]), _SIDES[:, 1:] * (right[1] - right[0])
+    def best_cuts(self, vote: Vote) -> tuple[Ints, Mask]:
+        """Return the cuts of the best stumps, and the pairs [left class, right class, cut] they allow."""
+        (left, right), tie = self._sides(vote), self.budget(vote)
         if self._stump in CLASS_SCORES:
-            purity = CLASS_SCORES[self._stump](left) + CLASS_SCORES[self._stump](right)
-            valid = (purity >= purity.max() - tie) & (edges[0] >= -tie) & (edges[1] >= -tie)
+            merit = CLASS_SCORES[self._stump](left) + CLASS_SCORES[self._stump](right)
+        elif self._stump == "opposite_sides":
+            merit = _most_right_with_two_classes(left, right)
         else:
-            errors = (1 - edges[0] - edges[1])[: 2 if self._stump == "opposite_sides" else 4] / 2
-            valid = errors <= errors.min() + tie
+            merit = left.max(axis=0) + right.max(axis=0)
+        cuts = np.flatnonzero(merit >= merit.max() - tie)
+        left, right = left[:, None, cuts], right[:, cuts]
+        if self._stump in CLASS_SCORES:
+            return cuts, (left >= left.max(axis=0) - tie) & (right >= right.max(axis=0) - tie)
+        allowed = (self.classes[:, None] != self.classes) | (self._stump == "error")
+        return cuts, (left + right >= merit.max() - tie) & allowed[:, :, None]
 
-        stumps: dict[bytes, tuple[Floats, Floats]] = {}
-        for kind, cut in zip(*np.nonzero(valid[:2])):
-            (below, above), j = _SIDES[kind], self._features[cut]
-            votes = np.where(self.X[:, j] <= self._low[cut], below, above)
-            at = self.queries[:, j]
-            asked = np.where(at <= self._low[cut], below, np.where(at >= self._high[cut], above, np.nan))
+    def valid_stumps(self, vote: Vote) -> list[Stump]:
+        cuts, pairs = self.best_cuts(vote)
+        constants = np.flatnonzero(pairs[self.classes, self.classes].any(axis=1))
+        pairs[self.classes, self.classes] = False
+        stumps: dict[bytes, Stump] = {}
+        for below, above, which in zip(*np.nonzero(pairs)):
+            stump = self._stump_at(cuts[which], below, above)
             # Stumps that agree on the rows lead to the same later rounds.
-            earlier = stumps.get(votes.tobytes(), (votes, asked))[1]
-            stumps[votes.tobytes()] = votes, np.where(earlier == asked, asked, np.nan)
-        constants = _SIDES[2 + np.flatnonzero(valid[2:].any(axis=1)), 0]
-        return [*stumps.values(), *map(self._constant, constants)]
+            earlier = stumps.get(stump.rows.tobytes(), stump)
+            stumps[stump.rows.tobytes()] = Stump(stump.rows, stump.asked | earlier.asked)
+        return [*stumps.values(), *map(self._constant, constants.tolist())]
 
-    def _constant(self, sign: float) -> tuple[Floats, Floats]:
+    def _stump_at(self, cut: int, below: int, above: int) -> Stump:
+        low, high, at = self._low[cut], self._high[cut], self.queries[:, self._features[cut], None]
+        asked = ((at < high) & (self.classes == below)) | ((at > low) & (self.classes == above))
+        return Stump(np.where(self.X[:, self._features[cut]] <= low, below, above), asked)
+
+    def _constant(self, label: int) -> Stump:
         # A threshold at either end of a column also makes a stump that is constant on the rows.
-        inside = ((self.queries >= self.X.min(axis=0)) & (self.queries <= self.X.max(axis=0))).all(axis=1)
-        return np.full(len(self.X), sign), np.where(inside, sign, np.nan)
+        outside = ((self.queries < self.X.min(axis=0)) | (self.queries > self.X.max(axis=0))).any(axis=1)
+        return Stump(np.full(len(self.X), label), outside[:, None] | (self.classes == label))
 
-    def error(self, vote: Vote, votes: Floats) -> float:
-        return float(vote.row_weights[votes != self.signs].sum())
+    def error(self, vote: Vote, labels: Ints) -> float:
+        return float(vote.row_weights[labels != self.y].sum())
 
-    def after(self, vote: Vote, votes: Floats, asked: Floats) -> Vote:
+    def after(self, vote: Vote, stump: Stump, error: float | None = None) -> Vote:
         """Add a member, which has both mistakes and right answers."""
-        error = self.error(vote, votes)
-        alpha = self._rate * float(np.log((1 - error) / error)) / 2
-        s = vote.row_weights * np.exp(-alpha * votes * self.signs)
-        budgets = (*vote.budgets, self.budget(vote, error))
-        scores = vote.scores + alpha * asked
-        return Vote(s / s.sum(), scores, (*vote.alphas, alpha), (*vote.errors, error), budgets)
+        error = self.error(vote, stump.rows) if error is None else error
+        alpha = self._rate * float(np.log((1 - error) / error * self.chance / (1 - self.chance))) / 2
+        s = vote.row_weights * np.exp(np.where(stump.rows == self.y, -alpha, alpha))
+        surely = stump.asked & (stump.asked.sum(axis=1, keepdims=True) == 1)
+        return Vote(
+            s / s.sum(),
+            vote.low + alpha * surely,
+            vote.high + alpha * stump.asked,
+            (*vote.alphas, alpha),
+            (*vote.errors, error),
+            (*vote.budgets, self.budget(vote, error)),
+            earlier=vote,
+        )
 
-    def is_chance(self, vote: Vote, votes: Floats) -> bool:
-        return self.error(vote, votes) >= 0.5 - self.budget(vote)
+    def is_chance(self, vote: Vote, stump: Stump) -> bool:
+        return self.error(vote, stump.rows) >= self.chance - self.budget(vote)
 
     def successors(self, vote: Vote) -> list[Vote]:
         """Return the ensembles one round later. Those that have run out of useful stumps stay as they are."""
         if vote.ended:
             return [vote]
         stumps = self.valid_stumps(vote)
-        useful = [self.after(vote, *stump) for stump in stumps if not self.is_chance(vote, stump[0])]
+        useful = [self.after(vote, stump) for stump in stumps if not self.is_chance(vote, stump)]
         return useful if len(useful) == len(stumps) else [replace(vote, ended=True), *useful]
+
+
+def _most_right_with_two_classes(left: Floats, right: Floats) -> Floats:
+    second, first = np.sort(right, axis=0)[-2:]
+    return (left + np.where(right == first, second, first)).max(axis=0)

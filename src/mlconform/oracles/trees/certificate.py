@@ -11,6 +11,7 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.materiality import MATERIAL, score_limit
 from mlconform.oracles.trees.branchings import always_answerable, best_branchings
 from mlconform.oracles.trees.growth import Growth, classification, regression
+from mlconform.oracles.trees.medians import MedianNodeCertificate, absolute
 from mlconform.oracles.trees.multiway import MultiwayCertificate
 from mlconform.oracles.trees.nodes import NodeCertificate
 from mlconform.oracles.trees.search import Pruning, TooManyTrees, ValidTrees
@@ -31,6 +32,9 @@ class TreeCertificate:
         self.zero_gain = trial.conventions["zero_gain"]
         self.at = trial.inputs.get("queries", trial["X"]).astype(float)
         self.classes = None if trial["y"].dtype.kind == "f" else int(trial["y"].max()) + 1
+        self.has_medians = bool(
+            trial.inputs.get("absolute_error") or trial.conventions.get("own_error") == "absolute"
+        )
         self.growth = self._growth()
         self._tie = self.growth.value_budget
         if trial.material_only:
@@ -60,6 +64,8 @@ class TreeCertificate:
             limits["node_weight"] = (
                 (lambda sums: sums.sum(axis=0)) if self.classes else (lambda sums: sums[0])
             )
+        if self.has_medians:
+            return absolute(X, y, s, trial.precision, **limits)
         if self.classes is None:
             return regression(X, y, s, trial.precision, centred=trial.level == "robust", **limits)
         criterion = given.get("criterion", trial.conventions.get("criterion", "entropy"))
@@ -68,7 +74,8 @@ class TreeCertificate:
     @cached_property
     def nodes(self) -> NodeCertificate:
         tree = read_tree(self.output["tree"], self.at.shape[1], self.classes)
-        return NodeCertificate(tree, self.growth, self.trial.conventions["at_threshold"])
+        kind = MedianNodeCertificate if self.has_medians else NodeCertificate
+        return kind(tree, self.growth, self.trial.conventions["at_threshold"])
 
     @cached_property
     def valid_trees(self) -> ValidTrees:
@@ -128,6 +135,9 @@ class TreeCertificate:
             expected = np.where(wrong, values.argmax(axis=1), labels)
             findings.append(holds(not wrong.any(), expected, labels, f"the labels {source}"))
         elif "predictions" in said:
+            if values.ndim == 2:
+                # These are the ends of a range of medians.
+                values = np.clip(said["predictions"], *values.T)
             findings.append(within(said["predictions"], values, budget, f"the predictions {source}"))
         if "probabilities" in said:
             findings.append(within(said["probabilities"], values, budget, f"the probabilities {source}"))
@@ -150,6 +160,8 @@ class TreeCertificate:
 
         def fits(value: Floats, queries: Ints) -> bool:
             numbers = said.get("probabilities" if self.classes else "predictions")
+            if self.has_medians and numbers is not None:
+                value = np.clip(numbers[queries[:1]], *value)
             if (
                 numbers is not None
                 and not (np.abs(numbers[queries] - value) <= self.growth.value_budget).all()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlconform.numerics.arrays import Floats, Ints
+from mlconform.numerics.arrays import Floats, Ints, Mask
 from mlconform.numerics.budgets import Precision
 
 OfSums = Callable[[Floats], Floats]
@@ -43,6 +43,16 @@ class Growth:
         """Return what a split of each set must gain."""
         shares = self.node_weight(sums) / self.unit if self.node_weight else np.ones(sums.shape[1:])
         return self.min_gain * shares
+
+    def sweep(self, ranked: Ints, real: Mask) -> tuple[Floats, Floats]:
+        """Return the score of the `real` rows up to each place in `ranked`, and of those from it on."""
+        statistics = self.statistics[:, ranked] * real
+        # Each side is summed from its own end, so that no sum is a difference.
+        left, right = np.cumsum(statistics, axis=-1), np.cumsum(statistics[..., ::-1], axis=-1)[..., ::-1]
+        return self.score(left), self.score(right)
+
+    def leaf(self, rows: Ints) -> Floats:
+        return self.value(self.statistics[:, rows].sum(axis=1))
 
 
 def gini_score(counts: Floats) -> Floats:
@@ -112,10 +122,8 @@ def cut_gains(growth: Growth, rows: Ints, sizes: Ints) -> tuple[Floats, Floats]:
     x = np.where(real, growth.X.T[:, rows], np.inf)
     ranked = rows[np.arange(len(rows))[:, None], np.argsort(x, axis=2)]
     x.sort(axis=2)
-    statistics = growth.statistics[:, ranked] * real
-    # Each side is summed from its own end, so that no sum is a difference.
-    left, right = np.cumsum(statistics, axis=3), np.cumsum(statistics[..., ::-1], axis=3)[..., ::-1]
-    gains = growth.score(left[..., :-1]) + growth.score(right[..., 1:]) - growth.score(left[..., -1:])
+    left, right = growth.sweep(ranked, real)
+    gains = left[..., :-1] + right[..., 1:] - left[..., -1:]
     roomy = np.minimum(places[1:], sizes[:, None] - places[1:]) >= growth.min_leaf
     return x, np.where(roomy & (x[..., :-1] < x[..., 1:]) & np.isfinite(gains), gains, -np.inf)
 

@@ -57,8 +57,14 @@ class NodeCertificate:
     @np.errstate(divide="ignore", invalid="ignore")
     def gains(self) -> Floats:
         """The gain of the split that each node makes, or 0."""
-        scores = np.where(self.sizes > 0, self.growth.score(self.sums), 0.0)
+        scores = self._scores()
         return np.where(self.is_split, scores[self.tree.left] + scores[self.tree.right] - scores, 0.0)
+
+    def _scores(self) -> Floats:
+        return np.where(self.sizes > 0, self.growth.score(self.sums), 0.0)
+
+    def _right_values(self, leaves: Ints) -> Floats:
+        return self.growth.value(self.sums[:, leaves])
 
     def _to_beat(self, subset: int | None) -> Floats:
         """Return the least that the best of any `subset` features gains."""
@@ -132,7 +138,7 @@ class NodeCertificate:
         leaves = np.flatnonzero(self.is_leaf)
         if not len(leaves):
             return PASSED
-        expected, got = self.growth.value(self.sums[:, leaves]), self.tree.value[leaves]
+        expected, got = self._right_values(leaves), self.tree.value[leaves]
         errors = np.nan_to_num(np.abs(got - expected), nan=np.inf).reshape(len(leaves), -1).max(axis=1)
         at = int(errors.argmax())
         what = (

@@ -127,7 +127,7 @@ class ValidTrees:
             may_stop = False
         elif best < least - growth.gain_budget or (best <= growth.gain_budget and self._zero_gain == "stop"):
             splits = []
-        return Node(growth.value(sums), cost, may_stop, splits)
+        return Node(growth.leaf(rows), cost, may_stop, splits)
 
     def dearest(self, rows: Ints, depth: int) -> tuple[float, Split | None]:
         """Return the most that a pruned tree on these rows can cost, and its first split if it has one."""

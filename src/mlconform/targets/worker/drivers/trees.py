@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..calling.models import Estimator, Model
+from ._absolute import for_its_error
 from ._fitting import answers, rows_to_predict
 from ._registry import driver
 from ._trees import UNLIMITED, by_class, tree_of
@@ -38,9 +39,9 @@ def decision_tree(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any
     return {"tree": tree_of(model.own, classes), **record}
 
 
-@driver(sets=_SEEDED)
+@driver(handles=["absolute_error"], sets=_SEEDED)
 def regression_tree(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
-    model = _fit(estimator, inputs)
+    model = _fit(for_its_error(estimator, inputs), inputs)
     return {"tree": tree_of(model.own), "predictions": model.predictions(rows_to_predict(inputs))}
 
 
