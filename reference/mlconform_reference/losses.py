@@ -9,6 +9,7 @@ from mlconform_reference._inputs import (
     numbers,
     probabilities,
     row_weights,
+    shares,
     vector,
 )
 from mlconform_reference.odds import sigmoid
@@ -103,3 +104,27 @@ def mean_absolute_error(
 ) -> float:
     """Return the mean of the sizes of the residuals."""
     return _average(np.abs(_residuals(y_true, y_pred, storage)), sample_weight)
+
+
+def root_mean_squared_error(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
+    """Return the square root of the mean squared error."""
+    return mean_squared_error(y_true, y_pred, sample_weight=sample_weight) ** 0.5
+
+
+def brier_score(
+    y_true: ArrayLike, p: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
+    """Return the mean squared error of the probabilities of class 1."""
+    y_true = class_labels("y_true", y_true, classes=2)
+    p = probabilities("p", vector("p", p, len(y_true)))
+    return mean_squared_error(y_true, p, sample_weight=sample_weight)
+
+
+def weighted_median(values: ArrayLike, weights: ArrayLike) -> float:
+    """Return the least value at which the running weight reaches half of the total."""
+    values = vector("values", values)
+    order = np.argsort(values)
+    running = np.cumsum(shares("weights", weights, len(values))[order])
+    return float(values[order][running >= running[-1] / 2][0])

@@ -1,4 +1,4 @@
-"""Classification metrics. A ratio that is 0/0 is 0, and an undefined area is NaN."""
+"""Metrics. A ratio that is 0/0 is 0, and an undefined area is NaN."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from mlconform_reference._inputs import (
     row_weights,
     vector,
 )
+from mlconform_reference.losses import mean_squared_error
 
 
 def _labels(
@@ -156,3 +157,17 @@ def average_precision(
     """Return the mean precision, weighted by the recall that each threshold adds."""
     curve = pr_curve(y_true, scores, sample_weight=sample_weight)
     return float(np.sum(np.diff(curve["recall"], prepend=0) * curve["precision"]))
+
+
+def r2(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
+    """Return the share of the mean's squared error that the predictions remove."""
+    y = vector("y_true", y_true)
+    s = row_weights(sample_weight, len(y))
+    error = mean_squared_error(y, y_pred, sample_weight=s)
+    # Equal targets are found by comparing them, since their mean may be rounded.
+    if np.ptp(y[s > 0]) == 0:
+        return float(error == 0)
+    mean = np.full(len(y), np.average(y, weights=s))
+    return 1 - error / mean_squared_error(y, mean, sample_weight=s)

@@ -1,9 +1,13 @@
 """The textbook forms get the verdicts that the chapter promises, and the reference handles its edge cases."""
 
+import itertools
+
 import numpy as np
 import pytest
 
+from mlconform import judge
 from mlconform.chapters.losses import pitfalls
+from mlconform.document.exact import formula
 from mlconform_reference.losses import log_loss, mean_squared_error
 from support import broken, report_of
 
@@ -52,3 +56,38 @@ def test_the_reference_widens_narrow_arrays():
 def test_a_storage_that_cannot_hold_the_values_is_refused(storage):
     with pytest.raises(ValueError, match="storage"):
         mean_squared_error([300], [0], storage=storage)
+
+
+def test_exactly_the_minimisers_of_the_absolute_error_are_medians():
+    values, candidates = [4, 0, 2, 2], np.arange(-1, 6)
+    for weights in filter(any, itertools.product([0, 1, 2], repeat=4)):
+        errors = np.array([formula.distance_total(t, values, list(weights)) for t in candidates.tolist()])
+        passes = [judge("weighted_median", (values, weights), t).passed for t in candidates]
+        assert passes == (errors == errors.min()).tolist()
+
+
+@pytest.mark.parametrize(
+    ("operation", "inputs", "right", "fault", "wrong", "rule"),
+    [
+        (
+            "brier_score",
+            ([1, 1], [0.75, 0.75]),
+            0.0625,
+            pitfalls.least_label_is_negative,
+            0.5625,
+            "one_class",
+        ),
+        (
+            "weighted_median",
+            ([0, 10, 50], [1, 1, 1]),
+            10,
+            pitfalls.averaged_with_the_next,
+            30,
+            "equal_weights",
+        ),
+    ],
+)
+def test_a_fault_that_libraries_have_had_fails(operation, inputs, right, fault, wrong, rule):
+    assert fault(*map(np.array, inputs)) == wrong
+    assert [judge(operation, inputs, answer).verdict for answer in (right, wrong)] == ["conforms", "fails"]
+    assert rule in failures(operation, fault)

@@ -9,6 +9,7 @@ from mlconform.strategies import (
     margins,
     numbers,
     probabilities,
+    row_weights,
     sizes,
     vectors,
 )
@@ -83,3 +84,23 @@ def test_another_constant_pays_its_squared_distance_from_the_mean(ml, y, t):
 def test_the_median_has_the_least_absolute_error(ml, y, t):
     at_median, at_t = (ml.mean_absolute_error(y, np.full(len(y), c)) for c in (np.median(y), t))
     assert at_median <= at_t
+
+
+@law("root-bounds-absolute", rejects="root_mean_squared_error.divided_after_the_root")
+@given(y=vectors(n), predicted=vectors(n))
+def test_the_root_mean_squared_error_is_never_below_the_absolute_error(ml, y, predicted):
+    assert ml.root_mean_squared_error(y, predicted) >= ml.mean_absolute_error(y, predicted)
+
+
+@law("brier-is-proper", rejects="brier_score.misses_not_squared")
+@given(y=labels(), p=probabilities(1))
+def test_a_constant_forecast_pays_its_squared_distance_from_the_true_share(ml, y, p):
+    share = y.mean()
+    assert ml.brier_score(y, np.full(len(y), p)) == share * (1 - share) + (p[0] - share) ** 2
+
+
+@law("median-minimises-distances", rejects="weighted_median.plain_median")
+@given(y=vectors(n), s=row_weights(n), t=numbers())
+def test_no_number_is_nearer_to_the_values_than_their_weighted_median(ml, y, s, t):
+    median = ml.weighted_median(y, s)
+    assert (abs(median - y) * s).sum() <= (np.abs(t - y) * s).sum() * (1 + 64 * np.finfo(float).eps)

@@ -1,4 +1,4 @@
-"""The laws of the classification metrics."""
+"""The laws of the metrics."""
 
 import numpy as np
 from hypothesis import given
@@ -6,8 +6,10 @@ from hypothesis import given
 from laws import law
 from mlconform.strategies import (
     labels,
+    numbers,
     scores,
     sizes,
+    vectors,
 )
 
 n = sizes(2, 10)
@@ -94,3 +96,19 @@ def test_average_precision_is_the_mean_precision_at_the_positives(ml, y, z):
 def test_the_pr_curve_reaches_full_recall_at_the_lowest_positive(ml, y, z):
     curve, precision = ml.pr_curve(y, z), y[z >= z[y == 1].min()].mean()
     assert any(point == (1, precision) for point in zip(curve.recall, curve.precision))
+
+
+varying = vectors(n).filter(lambda y: np.ptp(y) >= 1)
+
+
+@law("r2-range", rejects="r2.baseline_of_zero")
+@given(y=varying)
+def test_the_mean_scores_0_and_the_truth_1(ml, y):
+    assert ml.r2(y, np.full(len(y), y.mean())) == 0
+    assert ml.r2(y, y) == 1
+
+
+@law("r2-range", rejects="r2.residuals_centred")
+@given(y=varying, shift=numbers())
+def test_a_constant_error_costs_its_square_over_the_variance(ml, y, shift):
+    assert ml.r2(y, y + shift) == 1 - shift**2 / y.var()

@@ -151,3 +151,62 @@ def single_logistic_slope(margins):
 @right("mean_absolute_error", dtype="float32")
 def single_sizes(y_true, y_pred):
     return sum(np.abs(np.float32(y_true) - np.float32(y_pred))) / len(y_true)
+
+
+@right("root_mean_squared_error")
+def length_over_root_of_rows(y, predicted):
+    return math.dist(y, predicted) / math.sqrt(len(y))
+
+
+@right("root_mean_squared_error")
+def root_of_the_expansion(y, predicted, sample_weight=None):
+    terms = np.average([y**2, -2 * y * predicted, predicted**2], 1, sample_weight)
+    return math.sqrt(max(terms.sum(), 0))
+
+
+@right("root_mean_squared_error", dtype="float32")
+def single_root(y, predicted):
+    return np.sqrt(single_squares(y, predicted))
+
+
+@right("brier_score")
+def class_by_class(y, p, sample_weight=None):
+    return np.average(y * (1 - 2 * p) + p**2, weights=sample_weight)
+
+
+@right("brier_score", scored_classes="both")
+def over_both_classes(y, p):
+    return ((np.eye(2)[y] - np.column_stack([1 - p, p])) ** 2).sum(axis=1).mean()
+
+
+@right("brier_score", dtype="float32")
+def single_brier(y, p):
+    return single_squares(y, p)
+
+
+@right("weighted_median")
+def midpoint_of_a_tie(values, weights):
+    pairs = sorted(pair for pair in zip(values, weights / weights.sum()) if pair[1])
+    running = 0
+    for place, (value, share) in enumerate(pairs):
+        running += share
+        if running >= 0.5:
+            return (value + pairs[place + 1][0]) / 2 if running == 0.5 else value
+    raise AssertionError
+
+
+@right("weighted_median")
+def upper_median_by_selection(values, weights):
+    half, above = weights.sum() / 2, 0
+    while np.ptp(values):
+        upper = values > (values.min() + values.max()) / 2
+        if above + weights[upper].sum() >= half:
+            values, weights = values[upper], weights[upper]
+        else:
+            values, weights, above = values[~upper], weights[~upper], above + weights[upper].sum()
+    return values[0]
+
+
+@right("weighted_median", dtype="float32")
+def single_median(values, weights):
+    return midpoint_of_a_tie(np.float32(values), np.float32(weights))

@@ -244,3 +244,26 @@ def single_weighted(y_true, y_pred, sample_weight=None):
 def single_steps(y_true, scores):
     p, r = np.float32(precisions_and_recalls(y_true, scores))
     return sum(np.diff(r, prepend=np.float32(0)) * p)
+
+
+@right("r2")
+def textbook_r2(y, predicted):
+    mean = sum(y.tolist()) / len(y)
+    return 1 - sum(((y - predicted) ** 2).tolist()) / sum((value - mean) ** 2 for value in y.tolist())
+
+
+@right("r2")
+def r2_from_moments(y, predicted, sample_weight=None):
+    mean, square, cross, own = np.average([y, y**2, y * predicted, predicted**2], 1, sample_weight)
+    return (2 * cross - own - mean**2) / (square - mean**2) if square != mean**2 else 0.0
+
+
+@right("r2", dtype="float32")
+def single_r2(y, predicted):
+    y, predicted = np.float32(y), np.float32(predicted)
+    return 1 - np.mean((y - predicted) ** 2) / y.var()
+
+
+@right("r2", r2_definition="squared_correlation")
+def correlation_squared(y, predicted):
+    return np.corrcoef(y, predicted)[0, 1] ** 2

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, large_size
+from mlconform.chapters.common import CORE_MARGIN, MARGINS
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation
 
@@ -31,9 +31,9 @@ def add_score_families(operation: Operation) -> None:
     def repeated_values(draw: Draws) -> Inputs:
         return {name: draw.integers(-2, 2, draw.integer(2, 8))}
 
-    @operation.family(6)
-    def long(draw: Draws) -> Inputs:
-        return {name: draw.uniform(-CORE_MARGIN, CORE_MARGIN, large_size(draw))}
+    @operation.ladder("values", top=4096)
+    def long(draw: Draws, size: int) -> Inputs:
+        return {name: draw.uniform(-CORE_MARGIN, CORE_MARGIN, size)}
 
     @operation.stress(MARGINS, 6)
     def margin(draw: Draws, size: float) -> Inputs:

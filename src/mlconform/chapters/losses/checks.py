@@ -6,7 +6,9 @@ import numpy as np
 
 from mlconform.chapters.common import is_unweighted, is_weighted
 from mlconform.chapters.information import units_in_a_nat
+from mlconform.chapters.losses import median  # noqa: F401  It attaches its own checks.
 from mlconform.chapters.losses.operations import (
+    brier_score,
     has_certain_mistake,
     has_certain_success,
     has_zero_margin,
@@ -17,6 +19,7 @@ from mlconform.chapters.losses.operations import (
     logistic_loss,
     mean_absolute_error,
     mean_squared_error,
+    root_mean_squared_error,
     zero_one_loss,
 )
 from mlconform.chapters.probabilities import clipped, log_sigmoid_scale, relative_in_tail
@@ -25,7 +28,7 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.materiality import logarithm_limit, probability_limit, score_limit
 from mlconform.vocabulary.findings import Finding, within
 from mlconform.vocabulary.inputs import weights_of
-from mlconform.vocabulary.operation import Inputs, Operation, Trial
+from mlconform.vocabulary.operation import Inputs, Judge, Operation, Trial
 
 _COST_OF_ZERO = {"mistake": 1.0, "right": 0.0, "half": 0.5}
 
@@ -162,20 +165,59 @@ def log_loss_value(trial: Trial) -> Finding:
     return floored if floored.passed else finding
 
 
-def _add_residual_checks(target: Operation, power: int) -> None:
-    @target.check("value", when=is_unweighted, exports="output")
-    @target.check("row_weights", when=is_weighted, exports="output")
-    @target.check("offset", families=["offset"], exports="output")
-    @target.check("scales", families=["scale"], exports="output")
-    @target.check("storage", when=lambda inputs: "storage" in inputs)
-    def value(trial: Trial) -> Finding:
-        y, predicted = trial["y_true"], trial["y_pred"]
-        sizes = np.abs(y) + np.abs(predicted) if trial.level == "core" else np.abs(y - predicted)
-        return _reduced(trial, getattr(formula, target.name)(y, predicted, _weights(trial)), sizes**power)
+def _residual_scales(trial: Trial) -> Floats:
+    y, predicted = trial["y_true"], trial["y_pred"]
+    return np.abs(y) + np.abs(predicted) if trial.level == "core" else np.abs(y - predicted)
 
 
-_add_residual_checks(mean_squared_error, power=2)
-_add_residual_checks(mean_absolute_error, power=1)
+@mean_squared_error.check("storage", when=lambda inputs: "storage" in inputs)
+def squared_error(trial: Trial) -> Finding:
+    expected = formula.mean_squared_error(trial["y_true"], trial["y_pred"], _weights(trial))
+    return _reduced(trial, expected, _residual_scales(trial) ** 2)
+
+
+@mean_absolute_error.check("storage", when=lambda inputs: "storage" in inputs)
+def absolute_error(trial: Trial) -> Finding:
+    expected = formula.mean_absolute_error(trial["y_true"], trial["y_pred"], _weights(trial))
+    return _reduced(trial, expected, _residual_scales(trial))
+
+
+def root_of_squared_error(trial: Trial) -> Finding:
+    weights, precision = _weights(trial), trial.precision
+    expected = formula.root_mean_squared_error(trial["y_true"], trial["y_pred"], weights)
+    scale = np.average(_residual_scales(trial) ** 2, weights=weights)
+    of_square = precision.rounding(scale, len(weights)) - precision.tiny
+    of_root = of_square / max(expected, np.sqrt(of_square)) if of_square else 0.0
+    return within(trial.output, expected, of_root + precision.tiny)
+
+
+def _add_residual_checks(target: Operation, judge: Judge) -> None:
+    target.check("value", when=is_unweighted, exports="output")(judge)
+    target.check("row_weights", when=is_weighted, exports="output")(judge)
+    target.check("offset", families=["offset"], exports="output")(judge)
+    target.check("scales", families=["scale"], exports="output")(judge)
+
+
+_add_residual_checks(mean_squared_error, squared_error)
+_add_residual_checks(mean_absolute_error, absolute_error)
+_add_residual_checks(root_mean_squared_error, root_of_squared_error)
+
+
+def _has_both_classes(inputs: Inputs) -> bool:
+    return bool(np.ptp(inputs["y_true"]))
+
+
+@brier_score.check(
+    "value", when=lambda inputs: is_unweighted(inputs) and _has_both_classes(inputs), exports="output"
+)
+@brier_score.check(
+    "one_class", when=lambda inputs: is_unweighted(inputs) and not _has_both_classes(inputs), exports="output"
+)
+@brier_score.check("row_weights", when=is_weighted, exports="output")
+def brier_value(trial: Trial) -> Finding:
+    classes = 2 if trial.conventions["scored_classes"] == "both" else 1
+    expected = classes * formula.brier_score(trial["y_true"], trial["p"], _weights(trial))
+    return _reduced(trial, expected, np.full(len(trial["p"]), 4.0))
 
 
 logistic_gradient.material_limit = hinge_subgradient.material_limit = probability_limit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.palette import BLUE, INK, ORANGE
+from mlconform.chapters.palette import BLUE, GREEN, INK, ORANGE
 from mlconform_reference import losses
 
 
@@ -24,3 +24,26 @@ def margin_losses(panels: Sequence[Axes]) -> None:
     right.plot(corners, losses.hinge_subgradient(corners), color=ORANGE)
     right.plot(smooth, losses.logistic_gradient(smooth), color=BLUE)
     right.set(title="slope", xlabel="margin m")
+
+
+def walk_to_the_stop(axes: Axes, last_weight: int) -> None:
+    values, weights = np.array([1, 2, 4, 9]), np.array([1, 1, 1, last_weight])
+    stops = np.arange(11)
+    walks = np.abs(stops[:, None] - values) @ weights
+    best = walks == walks.min()
+    axes.plot(stops, walks, color=BLUE)
+    axes.plot(stops[best], walks[best], "o-", color=GREEN, linewidth=4, label="medians")
+    axes.scatter(values, np.full(len(values), 2), 50 * weights, color=INK, label="values, by weight")
+    axes.set(xlabel="position t", ylabel="total distance", xticks=values, ylim=(0, 45))
+    axes.legend(loc="upper center", ncols=2)
+
+
+def prices_of_a_forecast(axes: Axes) -> None:
+    p = np.linspace(0.01, 1, 100)
+    for loss, label, colour in (
+        (losses.log_loss, "log loss", BLUE),
+        (losses.brier_score, "Brier score", ORANGE),
+    ):
+        axes.plot(p, [loss([1], [each]) for each in p], color=colour, label=label)
+    axes.set(xlabel="probability given to the true class", ylabel="loss", ylim=(0, 3))
+    axes.legend()

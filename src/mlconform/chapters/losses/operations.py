@@ -12,7 +12,6 @@ from mlconform.chapters.common import (
     OFFSETS,
     SCALES,
     features,
-    large_size,
     row_weights,
     valid_weights,
 )
@@ -29,6 +28,7 @@ zero_one_loss, hinge_loss, hinge_subgradient, logistic_loss, logistic_gradient =
 log_loss, mean_squared_error, mean_absolute_error = map(
     operation, ["log_loss", "mean_squared_error", "mean_absolute_error"]
 )
+root_mean_squared_error, brier_score = map(operation, ["root_mean_squared_error", "brier_score"])
 
 CORE_VALUE = 1000
 SMALLEST_CORE_MARGIN = 1e-12
@@ -93,14 +93,13 @@ def _add_mean_families(target: Operation, sample: Callable[[Draws, int], Inputs]
             "sample_weight": row_weights(draw, rows) * draw.choice([1, 1, 1e-3, 1e3]),
         }
 
-    @target.family(7)
-    def long(draw: Draws) -> Inputs:
-        return sample(draw, large_size(draw))
+    @target.family(4)
+    def longer(draw: Draws) -> Inputs:
+        return sample(draw, draw.integer(13, 100))
 
-    @target.family(3)
-    def long_and_weighted(draw: Draws) -> Inputs:
-        rows = large_size(draw)
-        return {**sample(draw, rows), "sample_weight": row_weights(draw, rows)}
+    @target.ladder("rows", top=4096)
+    def long(draw: Draws, size: int) -> Inputs:
+        return sample(draw, size)
 
 
 def _fits_storage(inputs: Inputs, *names: str) -> bool:
@@ -124,13 +123,18 @@ def has_certain_success(inputs: Inputs) -> bool:
     return bool((inputs["p"] == inputs["y_true"]).any())
 
 
+@brier_score.preconditions
+def _are_forecasts(inputs: Inputs) -> bool:
+    in_range = all(inputs[name].min() >= 0 and inputs[name].max() <= 1 for name in ("y_true", "p"))
+    return in_range and valid_weights(inputs)
+
+
 @log_loss.preconditions
 def _valid_forecasts(inputs: Inputs) -> bool:
-    in_range = all(inputs[name].min() >= 0 and inputs[name].max() <= 1 for name in ("y_true", "p"))
     # Zero times infinity has no value.
     defined = weights_of(inputs, len(inputs["p"]))[_certain_mistakes(inputs)].all()
     stored = inputs.get("storage", "float32") == "float32" and _fits_storage(inputs, "p")
-    return bool(in_range and valid_weights(inputs) and defined and stored)
+    return bool(_are_forecasts(inputs) and defined and stored)
 
 
 @log_loss.core_domain
@@ -157,6 +161,7 @@ def _near_an_end(draw: Draws, gaps: Floats) -> Inputs:
     return {"y_true": draw.integers(0, 1, len(gaps)), "p": np.abs(ends - gaps)}
 
 
+@brier_score.exhaustive
 @log_loss.exhaustive
 def one_forecast() -> Iterator[Inputs]:
     for label, p in itertools.product((1, 0), (0.5, 0.25, 0, 1, CORE_PROBABILITY, 1 - CORE_PROBABILITY)):
@@ -164,14 +169,17 @@ def one_forecast() -> Iterator[Inputs]:
 
 
 _add_mean_families(log_loss, _forecasts)
+_add_mean_families(brier_score, _forecasts)
 
 
+@brier_score.family(6)
 @log_loss.family(6)
 def one_class(draw: Draws) -> Inputs:
     rows = draw.integer(2, 8)
     return {**_forecasts(draw, rows), "y_true": np.full(rows, draw.integer(0, 1))}
 
 
+@brier_score.family(4)
 @log_loss.family(4)
 def one_sided_forecasts(draw: Draws) -> Inputs:
     """Every forecast leans the right way, or every one the wrong way."""
@@ -179,16 +187,19 @@ def one_sided_forecasts(draw: Draws) -> Inputs:
     return {**inputs, "y_true": (inputs["p"] > 0.5) ^ draw.in_turn([0, 1])}
 
 
+@brier_score.family(16)
 @log_loss.family(16)
 def confident(draw: Draws) -> Inputs:
     return _near_an_end(draw, draw.magnitudes(-6, -1, draw.integer(1, 4)))
 
 
+@brier_score.family(8)
 @log_loss.family(8)
 def certain_and_wrong(draw: Draws) -> Inputs:
     return _with_first_row(draw, 1)
 
 
+@brier_score.family(4)
 @log_loss.family(10, "robust")
 def certain_and_right(draw: Draws) -> Inputs:
     return _with_first_row(draw, 0)
@@ -251,12 +262,14 @@ def _add_residual_families(target: Operation) -> None:
     def scale(draw: Draws, size: float) -> Inputs:
         return {name: column * size for name, column in _predictions(draw, draw.integer(2, 8)).items()}
 
-    @target.family(30, "robust")
-    def narrow_type(draw: Draws) -> Inputs:
-        storage = draw.choice(list(STORAGE_RANGES))
-        y_true, y_pred = draw.integers(*STORAGE_RANGES[storage], (2, draw.integer(2, 6)))
-        return {"y_true": y_true, "y_pred": y_pred, "storage": storage}
+
+for _target in (mean_squared_error, mean_absolute_error, root_mean_squared_error):
+    _add_residual_families(_target)
 
 
-_add_residual_families(mean_squared_error)
-_add_residual_families(mean_absolute_error)
+@mean_squared_error.family(30, "robust")
+@mean_absolute_error.family(30, "robust")
+def narrow_type(draw: Draws) -> Inputs:
+    storage = draw.choice(list(STORAGE_RANGES))
+    y_true, y_pred = draw.integers(*STORAGE_RANGES[storage], (2, draw.integer(2, 6)))
+    return {"y_true": y_true, "y_pred": y_pred, "storage": storage}

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from mlconform.chapters.losses.median import weighted_median
 from mlconform.chapters.losses.operations import (
+    brier_score,
     hinge_loss,
     hinge_subgradient,
     log_loss,
@@ -10,10 +12,10 @@ from mlconform.chapters.losses.operations import (
     logistic_loss,
     mean_absolute_error,
     mean_squared_error,
+    root_mean_squared_error,
     zero_one_loss,
 )
 from mlconform.numerics.arrays import Floats, Ints
-from mlconform_reference import losses as reference
 
 
 @zero_one_loss.pitfall("value", "large_margins")
@@ -76,7 +78,7 @@ def squared_hinge(margins: Floats) -> Floats:
 
     Some solvers prefer that loss because it has no kink, but it leads to a different model.
     """
-    return reference.hinge_loss(margins) ** 2
+    return np.maximum(0, 1 - margins) ** 2
 
 
 @hinge_subgradient.pitfall("value", "large_margins")
@@ -85,7 +87,7 @@ def downhill_direction(margins: Floats) -> Floats:
 
     The loss falls as the margin grows, so its slope is never positive.
     """
-    return -reference.hinge_subgradient(margins)
+    return np.where(margins < 1, 1.0, 0.0)
 
 
 @hinge_subgradient.pitfall("value")
@@ -103,7 +105,7 @@ def slope_by_division(margins: Floats) -> Floats:
 
     At the kink that is NaN. Any number from $-1$ to 0 would do.
     """
-    return reference.hinge_loss(margins) / (margins - 1)
+    return np.maximum(0, 1 - margins) / (margins - 1)
 
 
 @logistic_loss.pitfall("value")
@@ -112,7 +114,7 @@ def flipped_margin(margins: Floats) -> Floats:
 
     This loss grows as the answer gets better.
     """
-    return reference.logistic_loss(-margins)
+    return np.logaddexp(0, margins)
 
 
 @logistic_loss.pitfall("overflow", "tails")
@@ -139,7 +141,7 @@ def positive_slope(margins: Floats) -> Floats:
 
     Descending along it raises the loss.
     """
-    return -reference.logistic_gradient(margins)
+    return 1 / (1 + np.exp(margins))
 
 
 @logistic_gradient.pitfall("value")
@@ -148,7 +150,7 @@ def probability_of_true_class(margins: Floats) -> Floats:
 
     It is minus the probability of the wrong class, which fades as the margin grows.
     """
-    return reference.logistic_gradient(-margins)
+    return -1 / (1 + np.exp(-margins))
 
 
 @logistic_gradient.pitfall("overflow")
@@ -184,7 +186,7 @@ def other_class(y_true: Ints, p: Floats) -> float:
 
     It is the probability of class 1.
     """
-    return reference.log_loss(1 - y_true, p)
+    return float(-np.log(np.where(y_true == 1, 1 - p, p)).mean())
 
 
 @log_loss.pitfall("certain_and_right")
@@ -211,8 +213,8 @@ def weights_over_rows(y_true: Ints, p: Floats, sample_weight: Floats | None = No
 
     Divide by the sum of the weights, as repeating the rows would.
     """
-    mean = reference.log_loss(y_true, p, sample_weight=sample_weight)
-    return mean if sample_weight is None else mean * float(sample_weight.mean())
+    weights = 1 if sample_weight is None else sample_weight
+    return float(np.sum(weights * -np.log(np.where(y_true == 1, p, 1 - p))) / len(p))
 
 
 @log_loss.pitfall("storage")
@@ -221,7 +223,8 @@ def clip_lost_in_float32(y_true: Ints, p: Floats, storage: str = "float64") -> f
 
     In float32, $1 - 10^{-15}$ is 1. Widen the values first, or clip at the spacing of their own type.
     """
-    return both_logarithms(y_true, np.clip(p.astype(storage), 1e-15, 1 - 1e-15))
+    p = np.clip(p.astype(storage), 1e-15, 1 - 1e-15)
+    return float(-np.mean(y_true * np.log(p) + (1 - y_true) * np.log(1 - p)))
 
 
 @mean_squared_error.pitfall("value", "scales")
@@ -230,7 +233,7 @@ def root_taken(y_true: Floats, y_pred: Floats) -> float:
 
     That is the root mean squared error, which has the units of $y$.
     """
-    return float(np.sqrt(reference.mean_squared_error(y_true, y_pred)))
+    return float(np.sqrt(np.mean((y_true - y_pred) ** 2)))
 
 
 @mean_squared_error.pitfall("value")
@@ -303,7 +306,7 @@ def ignored_weights(y_true: Floats, y_pred: Floats, sample_weight: Floats | None
 
     A row of weight 0 must not count at all.
     """
-    return reference.mean_absolute_error(y_true, y_pred)
+    return float(np.mean(np.abs(y_true - y_pred)))
 
 
 @mean_absolute_error.pitfall("storage")
@@ -313,3 +316,165 @@ def wrapped_differences(y_true: Floats, y_pred: Floats, storage: str = "float64"
     An unsigned difference is never negative, so its absolute value mends nothing.
     """
     return float(np.mean(np.abs(y_pred.astype(storage) - y_true.astype(storage))))
+
+
+@root_mean_squared_error.pitfall("value", "scales")
+def root_forgotten(y_true: Floats, y_pred: Floats) -> float:
+    """The square root is not taken.
+
+    That is the mean squared error, which has the square of the unit of $y$.
+    """
+    return float(np.mean((y_true - y_pred) ** 2))
+
+
+@root_mean_squared_error.pitfall("value")
+def root_inside_the_mean(y_true: Floats, y_pred: Floats) -> float:
+    """The root is taken of each square, before the mean.
+
+    That undoes the squaring, and leaves the mean absolute error.
+    """
+    return float(np.mean(np.sqrt((y_true - y_pred) ** 2)))
+
+
+@root_mean_squared_error.pitfall("value")
+def divided_after_the_root(y_true: Floats, y_pred: Floats) -> float:
+    """The root of the sum is divided by the number of rows.
+
+    The error then seems to shrink as rows are added. Divide under the root.
+    """
+    return float(np.sqrt(np.sum((y_true - y_pred) ** 2)) / len(y_true))
+
+
+@root_mean_squared_error.pitfall("value")
+def deviation_of_residuals(y_true: Floats, y_pred: Floats) -> float:
+    """The standard deviation of the residuals is returned.
+
+    It leaves out their mean, so a constant error costs nothing.
+    """
+    return float(np.std(y_true - y_pred))
+
+
+@root_mean_squared_error.pitfall("row_weights")
+def weights_inside_the_square(y_true: Floats, y_pred: Floats, sample_weight: Floats | None = None) -> float:
+    """The residuals are weighted before they are squared.
+
+    A weight of 2 then acts like four copies of the row. Square first, then weight.
+    """
+    weights = np.ones(len(y_true)) if sample_weight is None else sample_weight
+    return float(np.linalg.norm(weights * (y_true - y_pred)) / np.sqrt(weights.sum()))
+
+
+@root_mean_squared_error.pitfall("offset")
+def expanded_under_the_root(y_true: Floats, y_pred: Floats) -> float:
+    """The square is multiplied out, and its three large terms cancel.
+
+    What is left may even be negative. Subtract first, then square.
+    """
+    return float(np.sqrt((y_true @ y_true - 2 * y_true @ y_pred + y_pred @ y_pred) / len(y_true)))
+
+
+@brier_score.pitfall("value")
+def forecasts_rounded(y_true: Ints, p: Floats) -> float:
+    """The probabilities are turned into labels first.
+
+    That is the error rate, which cannot tell a forecast of 0.51 from one of 0.99.
+    """
+    return float(np.mean((y_true - (p > 0.5)) ** 2))
+
+
+@brier_score.pitfall("value")
+def misses_not_squared(y_true: Ints, p: Floats) -> float:
+    """The misses are not squared.
+
+    The absolute error rewards exaggeration: its best forecast is always 0 or 1.
+    """
+    return float(np.mean(np.abs(y_true - p)))
+
+
+@brier_score.pitfall("one_class")
+def least_label_is_negative(y_true: Ints, p: Floats) -> float:
+    """The least label that occurs is taken as the negative class.
+
+    If every label is 1, they all become 0, and a good forecast gets a bad score.
+    """
+    is_positive = y_true != y_true.min()
+    return float(np.mean((is_positive - p) ** 2))
+
+
+@brier_score.pitfall("one_class")
+def greatest_label_is_positive(y_true: Ints, p: Floats) -> float:
+    """The greatest label that occurs is taken as the positive class.
+
+    If every label is 0, they all become 1. A small sample of a rare event often looks like that.
+    """
+    is_positive = y_true == y_true.max()
+    return float(np.mean((is_positive - p) ** 2))
+
+
+@brier_score.pitfall("row_weights")
+def mean_of_weighted_squares(y_true: Ints, p: Floats, sample_weight: Floats | None = None) -> float:
+    """The weighted squares are averaged over the rows.
+
+    Divide by the sum of the weights, as repeating the rows would.
+    """
+    return float(np.mean((1 if sample_weight is None else sample_weight) * (y_true - p) ** 2))
+
+
+@weighted_median.pitfall("value", "zero_weights")
+def plain_median(values: Floats, weights: Floats) -> float:
+    """The weights are accepted and never used.
+
+    The median halves the weight, not the number of values.
+    """
+    return float(np.median(values))
+
+
+@weighted_median.pitfall("equal_weights", "value")
+def averaged_with_the_next(values: Floats, weights: Floats) -> float:
+    """The middle value is always averaged with the next one.
+
+    That is right only when the running weight is exactly half. Of 0, 10 and 50 it makes 30.
+    """
+    order = values.argsort()
+    middle = np.searchsorted(weights[order].cumsum(), weights.sum() / 2, side="right")
+    return float(values[order][middle : middle + 2].mean())
+
+
+@weighted_median.pitfall("value")
+def weights_left_unsorted(values: Floats, weights: Floats) -> float:
+    """The values are sorted, and their weights are not.
+
+    Sort the indices, and apply that order to both.
+    """
+    return float(np.sort(values)[np.searchsorted(weights.cumsum(), weights.sum() / 2)])
+
+
+@weighted_median.pitfall("value")
+def interpolated(values: Floats, weights: Floats) -> float:
+    """The result is interpolated between the two values around half of the weight.
+
+    That estimates the median of a smooth population. The absolute error is least at a value itself.
+    """
+    order = values.argsort()
+    centres = weights[order].cumsum() - weights[order] / 2
+    return float(np.interp(weights.sum() / 2, centres, values[order]))
+
+
+@weighted_median.pitfall("value")
+def half_rounded_down(values: Floats, weights: Floats) -> float:
+    """Half of the weight is found by integer division.
+
+    The running weight then reaches it too early, and at once if the weights sum to 1.
+    """
+    order = values.argsort()
+    return float(values[order][np.searchsorted(weights[order].cumsum(), weights.sum() // 2)])
+
+
+@weighted_median.pitfall("scales", "value")
+def tie_within_a_tolerance(values: Floats, weights: Floats) -> float:
+    """The running weight counts as half when it is within a fixed tolerance of it.
+
+    Small weights are then all within it. A tolerance must be relative to the total, and as small as rounding.
+    """
+    order = values.argsort()
+    return float(values[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2 - 1e-8)])

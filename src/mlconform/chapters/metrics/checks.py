@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from mlconform.chapters.common import is_unweighted, is_weighted
+from mlconform.chapters.metrics import determination  # noqa: F401  It attaches its own checks.
 from mlconform.chapters.metrics import operations as ops
 from mlconform.chapters.metrics.counts import Sweep, Tally, ratio_budget
 from mlconform.chapters.metrics.curves import PR_AXES, ROC_AXES, Curve, Point

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from mlconform.chapters.palette import BLUE, GREY, INK, ORANGE
 from mlconform.document.examples import data_sets
-from mlconform_reference.metrics import confusion_matrix, pr_curve, roc_curve
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform_reference.metrics import confusion_matrix, pr_curve, r2, roc_curve
 
 
 def four_outcomes(axes: Axes) -> None:
@@ -54,3 +55,17 @@ def threshold_sweep(panels: Sequence[Axes], threshold: float) -> None:
     )
     for axes in panels:
         axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05))
+
+
+def against_the_mean(panels: Sequence[Axes], shift: float) -> None:
+    x = np.linspace(0, 4, 12)
+    y = x + 0.5 * SeededDraws("against the mean").bell(len(x))
+    for axes, name, predicted in zip(
+        panels, ("the mean", "the model"), (np.full(len(x), y.mean()), x + shift)
+    ):
+        axes.vlines(x, y, predicted, color=ORANGE, linewidth=1.5)
+        axes.plot(x, predicted, color=BLUE)
+        axes.plot(x, y, "o", color=INK, markersize=4)
+        axes.set(
+            title=f"{name}: R² = {r2(y, predicted):z.2f}", xlabel="feature", ylabel="target", ylim=(-1.5, 6.5)
+        )

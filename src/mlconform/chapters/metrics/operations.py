@@ -13,7 +13,6 @@ from mlconform.chapters.common import (
     MARGINS,
     OFFSETS,
     is_weighted,
-    large_size,
     row_weights,
     valid_weights,
 )
@@ -34,8 +33,6 @@ METRICS = [*MULTICLASS, *BINARY, *RANKING]
 
 CORE_WEIGHTS = (1e-2, 1e2)
 CORE_SCORE_GAP = 1e-10
-LONG = (33, 257, 1025)
-LONGEST = 2100
 WEIGHT_UNITS = (1e-4, 1e4, 1e-8, 1e8, 1e-12)
 SCORE_GAPS = (1e-11, 1e-13, 1e-15)
 SCORE_UNITS = (1e-12, 1e-20, 1e-100)
@@ -137,14 +134,9 @@ def _add_shared_families(metric: Operation, sample: Callable[[Draws, int], Input
         weights = draw.uniform(1, 4, draw.integer(6, 12))
         return {**sample(draw, len(weights)), "sample_weight": weights / weights.sum()}
 
-    @metric.family(9)
-    def long(draw: Draws) -> Inputs:
-        return sample(draw, large_size(draw))
-
-    @metric.family(2)
-    def long_and_weighted(draw: Draws) -> Inputs:
-        rows = LONG[1] + draw.integer(0, 40)
-        return {**sample(draw, rows), "sample_weight": row_weights(draw, rows)}
+    @metric.family(4)
+    def longer(draw: Draws) -> Inputs:
+        return sample(draw, draw.integer(31, 120))
 
     @metric.stress(WEIGHT_UNITS, 2)
     def weight_unit(draw: Draws, unit: float) -> Inputs:
@@ -169,9 +161,9 @@ def _add_label_families(metric: Operation, most_classes: int) -> None:
         constant = np.full(len(y_true), draw.integer(0, classes - 1))
         return {"y_true": y_true, "y_pred": draw.choice([y_true, (y_true + 1) % classes, constant])}
 
-    @metric.family(2)
-    def one_rare_outcome(draw: Draws) -> Inputs:
-        y_true = (np.arange(LONGEST + draw.integer(0, 100)) != 7).astype(int)
+    @metric.ladder("rows", top=4096)
+    def one_rare_outcome(draw: Draws, size: int) -> Inputs:
+        y_true = (np.arange(size) != 2).astype(int)
         return {"y_true": y_true, "y_pred": draw.choice([np.roll(y_true, 3), 1 - np.roll(y_true, 3)])}
 
 
@@ -191,10 +183,10 @@ def _add_multiclass_families(metric: Operation) -> None:
         """Labels that are packed into too few bits become equal."""
         yield {"y_true": [0, 1, 1, 1, 1, 1, 1], "y_pred": [0, 1, 17, 33, 65, 129, 257]}
 
-    @metric.family(1)
-    def hundreds_of_classes(draw: Draws) -> Inputs:
-        y_true = draw.permutation(400) % 270
-        return {"y_true": y_true, "y_pred": np.concatenate([y_true[:300], np.roll(y_true[300:], 1)])}
+    @metric.ladder("classes", top=256)
+    def hundreds_of_classes(draw: Draws, size: int) -> Inputs:
+        y_true = draw.permutation(size + size // 2) % size
+        return {"y_true": y_true, "y_pred": np.concatenate([y_true[:size], np.roll(y_true[size:], 1)])}
 
 
 def _distinct_scores(draw: Draws, y_true: Ints) -> Floats:
@@ -235,13 +227,9 @@ def _add_ranking_families(metric: Operation) -> None:
         gap = draw.choice([1e-4, 1e-6, 1e-9, 1e-9])
         return with_truth(draw, draw.choice([0, 0.5, 1 - 8 * gap]) + gap * draw.permutation(8))
 
-    @metric.family(2)
-    def long_and_tied(draw: Draws) -> Inputs:
-        return with_truth(draw, draw.integers(0, draw.choice([2, 50]), LONG[-1] + draw.integer(0, 40)) / 50)
-
-    @metric.family(1)
-    def long_and_distinct(draw: Draws) -> Inputs:
-        return with_truth(draw, draw.permutation(LONGEST) / LONGEST)
+    @metric.ladder("scores", top=16_384 if metric.signature.returns else 4096)
+    def long_and_distinct(draw: Draws, size: int) -> Inputs:
+        return with_truth(draw, draw.permutation(size) / size)
 
     @metric.family(4)
     def single_class(draw: Draws) -> Inputs:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn import metrics
 from sklearn._loss import HalfBinomialLoss
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model._sgd_fast import Hinge
 
 # Before version 1.2 the clip was a number. Since then it follows the type of the probabilities.
@@ -45,3 +46,19 @@ def mean_absolute_error(y_true: Any, y_pred: Any, sample_weight: Any = None, sto
     return metrics.mean_absolute_error(
         y_true.astype(storage), y_pred.astype(storage), sample_weight=sample_weight
     )
+
+
+def root_mean_squared_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
+    # It has had a function of its own since version 1.4.
+    if hasattr(metrics, "root_mean_squared_error"):
+        return metrics.root_mean_squared_error(y_true, y_pred, sample_weight=sample_weight)
+    return metrics.mean_squared_error(y_true, y_pred, sample_weight=sample_weight, squared=False)
+
+
+def brier_score(y_true: Any, p: Any, sample_weight: Any = None) -> Any:
+    return metrics.brier_score_loss(y_true, p, sample_weight=sample_weight)
+
+
+def weighted_median(values: Any, weights: Any) -> Any:
+    model = DummyRegressor(strategy="median").fit(values[:, None], values, sample_weight=weights)
+    return model.predict([[0]])[0]

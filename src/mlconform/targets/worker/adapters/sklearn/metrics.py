@@ -13,6 +13,7 @@ roc_curve = metrics.roc_curve
 roc_auc = metrics.roc_auc_score
 pr_curve = metrics.precision_recall_curve
 average_precision = metrics.average_precision_score
+r2 = metrics.r2_score
 
 
 def macro_f1(y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
