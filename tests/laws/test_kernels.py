@@ -54,3 +54,10 @@ def test_a_gram_matrix_has_no_negative_quadratic_form(ml, X, a, degree, c):
 @given(X=features(n, d, largest=1), gamma=gammas, c=numbers(-1, 1))
 def test_the_sigmoid_kernel_is_odd(ml, X, gamma, c):
     assert ml.sigmoid_kernel(X, -X, gamma, -c) == -ml.sigmoid_kernel(X, X, gamma, c)
+
+
+@law("kernel-xor", rejects="polynomial_kernel.gamma_ignored")
+@given(U=features(columns=2))
+def test_the_four_corners_of_xor_score_minus_the_product(ml, U):
+    corners, signs = [[-1, -1], [-1, 1], [1, -1], [1, 1]], np.array([-1, 1, 1, -1])
+    assert ml.polynomial_kernel(2 * U, corners, 2, 0.5, 1) @ signs / 8 == -U[:, 0] * U[:, 1]

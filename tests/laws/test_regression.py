@@ -21,7 +21,7 @@ def test_a_polynomial_of_degree_one_is_the_line(ml, x, y):
     assert ml.polynomial_regression(x, y, 1).fitted == ml.least_squares(x[:, None], y).fitted
 
 
-@law("vandermonde", rejects="polynomial_regression.highest_power_first")
+@law("polynomial-reduction", rejects="polynomial_regression.highest_power_first")
 @given(x=vectors(n, -2, 2), y=vectors(n), degree=st.integers(1, 3))
 def test_polynomial_regression_is_linear_regression_on_the_powers(ml, x, y, degree):
     powers = x[:, None] ** np.arange(1, degree + 1)
@@ -34,7 +34,7 @@ def test_a_polynomial_passes_through_one_point_more_than_its_degree(ml, x, y):
     assert ml.polynomial_regression(x[: len(y)], y, len(y) - 1).fitted == y
 
 
-@law("vandermonde", rejects="polynomial_features.from_power_zero")
+@law("polynomial-reduction", rejects="polynomial_features.from_power_zero")
 @given(x=vectors(), degree=st.integers(1, 5))
 def test_each_power_is_x_times_the_one_before(ml, x, degree):
     powers = ml.polynomial_features(x, degree)

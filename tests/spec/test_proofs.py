@@ -1,5 +1,6 @@
 import pytest
 
+from in_numbers import everything_claimed, verdict
 from mlconform.document.formulas import formula_sources
 from mlconform.document.proofs import prove
 from mlconform.document.spec import spec
@@ -15,6 +16,12 @@ THEOREMS = [
 @pytest.mark.parametrize("theorem", THEOREMS)
 def test_theorem_is_proved(theorem):
     assert prove(theorem).undecided == []
+
+
+@pytest.mark.parametrize("theorem", THEOREMS)
+def test_theorem_holds_in_numbers(theorem):
+    """A second opinion on the prover, which also shows that the assumptions can be met."""
+    assert verdict(theorem, everything_claimed(theorem), count=6) == ("true", None)
 
 
 @pytest.mark.parametrize(

@@ -195,6 +195,9 @@ class Printer:
                     return rf"\frac{{\partial{power} {self.latex(value)}}}{{{below}}}", FRACTION
                 sign = rf"\frac{{\partial{power}}}{{{below}}}"
                 return f"{sign} {self.latex(value, BIG_OPERATOR)}", BIG_OPERATOR
+            case "derivative", [function, point, *order]:
+                primes = "'" * (int(ast.unparse(order[0])) if order else 1)
+                return rf"{self.latex(function)}{primes}\mathopen{{}}\left({self.latex(point)}\right)", ATOM
             case "limit", [value, variable, point]:
                 sign = rf"\lim_{{{self.latex(variable)} \to {self.latex(point)}}}"
                 return f"{sign} {self.latex(value, BIG_OPERATOR)}", BIG_OPERATOR

@@ -209,7 +209,12 @@ class _Prover:
 
     def _by_slope(self, value: Any, variable: Any, point: Any, given: list[Fact]) -> list[Fact]:
         """Compare a smooth function with its value at a point, by the sign of its slope or its curvature."""
-        anywhere = [fact for fact in given if not fact.expression.has(variable)]
+
+        def holds_anywhere(fact: Fact) -> bool:
+            points = {curve.args[-1] for curve in fact.expression.atoms(domains.Curve)}
+            return not fact.expression.has(variable) or (fact.general and variable in points)
+
+        anywhere = list(filter(holds_anywhere, given))
         poles = [power.base for power in value.atoms(sympy.Pow) if not power.exp.is_nonnegative]
         poles += [part.args[0] for part in value.atoms(sympy.log)]
         smooth = not value.has(*KINKED) and all(self._holds(Fact(pole, NONZERO), anywhere) for pole in poles)
@@ -280,7 +285,11 @@ class _Prover:
             if kind == "index":
                 arguments[name] = domains.declare(name, cited.let[name], arguments)
                 continue
-            if name not in values or kind == "matrix" or (not shape and domains.is_vector(values[name])):
+            if (
+                name not in values
+                or kind in ("matrix", "function")
+                or (not shape and domains.is_vector(values[name]))
+            ):
                 raise _Unproved(f"{cited.id} needs {name} to be {cited.let[name]}")
             arguments[name] = values[name]
             for entry in domains.entries(values[name]):

@@ -16,6 +16,7 @@ _DOMAINS = {
     "sign": "&minus;1 or +1",
     "count": "a positive integer",
     "index": "any index",
+    "function": "any smooth function",
     "matrix": "a real matrix",
 }
 _RELATIONS = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}

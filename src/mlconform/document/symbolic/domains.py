@@ -23,6 +23,16 @@ class Sign(sympy.Symbol):  # type: ignore[misc]
     values = (-1, 1)
 
 
+class Curve(sympy.Function):  # type: ignore[misc]
+    """A derivative of any smooth function, with the arguments (name, order, point)."""
+
+    is_real = True
+
+    def _eval_derivative(self, variable: Any) -> Any:
+        name, order, point = self.args
+        return Curve(name, order + 1, point) * point.diff(variable)
+
+
 _SYMBOLS: dict[str, Callable[[str], Any]] = {
     "real": lambda name: sympy.Symbol(name, real=True),
     "positive": lambda name: sympy.Symbol(name, positive=True),
@@ -96,7 +106,7 @@ def entries(value: Any) -> list[Any]:
 
 def read_domain(domain: str) -> tuple[str, list[str]]:
     match = re.fullmatch(r"(\w+)(?:\[([\w, ]+)\])?", domain)
-    if not match or match[1] not in (*_SYMBOLS, "index", "matrix"):
+    if not match or match[1] not in (*_SYMBOLS, "index", "matrix", "function"):
         raise ValueError(f"unknown domain {domain!r}")
     return match[1], re.findall(r"\w+", match[2] or "")
 
@@ -106,6 +116,8 @@ def declare(name: str, domain: str, known: Mapping[str, Any]) -> Any:
     shape = [int(size) if size.isdigit() else {"oo": sympy.oo, **known}[size] for size in sizes]
     if kind == "index":
         return Index.below(shape[0] if shape else sympy.oo)
+    if kind == "function":
+        return lambda point, order=0: entrywise(lambda x: Curve(sympy.Symbol(name), order, x), point)
     if kind == "matrix":
         return sympy.MatrixSymbol(name, *shape)
     symbol, fixed = _SYMBOLS[kind], all(isinstance(size, int) for size in shape)

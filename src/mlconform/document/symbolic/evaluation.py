@@ -187,6 +187,7 @@ class Evaluator(Formulas):
             "min": _spread(sympy.Min),
             "oo": sympy.oo,
             "diff": self._diff,
+            "derivative": lambda function, point, order=1: function(point, order),
             "limit": self._limit,
             "at": self._at,
             "matrix": sympy.Matrix,
@@ -245,6 +246,9 @@ class Evaluator(Formulas):
                 values.append(branch())
             test = Fact(condition.lhs - condition.rhs, reached)
             self.needs += [Need(need.fact, need.what, (*need.conditions, test)) for need in needs]
+        if signs == ZERO and all(isinstance(side, Index) for side in condition.args):
+            # The derivative of one entry by another has this form.
+            return values[1] + (values[0] - values[1]) * sympy.KroneckerDelta(*condition.args)
         return sympy.Piecewise((values[0], condition), (values[1], True))
 
     def _diff(self, value: Any, variable: Any, order: int = 1) -> Any:
@@ -259,7 +263,11 @@ class Evaluator(Formulas):
         for switch in [*_kinks(value), *roots]:
             if switch.has(symbol_of(variable)):
                 self.need(Fact(switch, NONZERO), "a derivative is not taken at a kink or a jump")
-        return sympy.diff(value, variable, order)
+        # SymPy would write the slope of max or abs with step functions, which `holds` does not split.
+        pieces = value.replace(
+            lambda part: isinstance(part, KINKED), lambda part: part.rewrite(sympy.Piecewise)
+        )
+        return sympy.diff(pieces, variable, order)
 
     def _at(self, enclosed: Callable[[], Any], variable: Any, value: Any) -> Any:
         rule = {variable: sympy.sympify(value)}

@@ -1,0 +1,1 @@
+"""What supervised learning is: a lesson with no operations."""
