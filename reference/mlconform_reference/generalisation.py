@@ -1,9 +1,10 @@
-"""Standardising, splitting, and choosing on held-out data."""
+"""Scaling, splitting, and choosing on held-out data."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlconform_reference._inputs import (
+    Ints,
     Record,
     class_labels,
     matrix,
@@ -22,9 +23,47 @@ def standardize(X: ArrayLike, *, queries: ArrayLike | None = None) -> Record:
     scale = np.sqrt((centred**2).mean(axis=0))
     scale[scale == 0] = 1
     result = {"standardized": centred / scale, "mean": mean, "scale": scale}
+    result["restored"] = result["standardized"] * scale + mean
     if queries is not None:
         result["transformed"] = (matrix("queries", queries, X.shape[1]) - mean) / scale
     return result
+
+
+def min_max_scale(
+    X: ArrayLike,
+    *,
+    feature_range: ArrayLike = (0, 1),
+    queries: ArrayLike | None = None,
+) -> Record:
+    """Make each column of X run from 0 to 1, and map the queries likewise."""
+    X = matrix("X", X)
+    low, high = vector("feature_range", feature_range, 2)
+    if low >= high:
+        raise ValueError(f"feature_range must rise, and is ({low}, {high})")
+    least, greatest = X.min(axis=0), X.max(axis=0)
+    stretch = (high - low) / np.where(greatest > least, greatest - least, 1)
+    result = {
+        "scaled": low + stretch * (X - least),
+        "minimum": least,
+        "maximum": greatest,
+    }
+    result["restored"] = least + (result["scaled"] - low) / stretch
+    if queries is not None:
+        queries = matrix("queries", queries, X.shape[1])
+        result["transformed"] = low + stretch * (queries - least)
+    return result
+
+
+def _row_numbers(rows: ArrayLike) -> Ints:
+    rows = class_labels("rows", rows)
+    if not np.diff(np.sort(rows)).all():
+        raise ValueError("rows must be distinct")
+    return rows
+
+
+def _shuffled(rows: Ints, seed: int | None) -> Ints:
+    random = np.random.default_rng(None if seed is None else whole("seed", seed, 0))
+    return random.permutation(rows)
 
 
 def split(
@@ -35,9 +74,7 @@ def split(
     seed: int | None = None,
 ) -> Record:
     """Deal the row numbers at random into a training, a validation and a test set."""
-    rows = class_labels("rows", rows)
-    if not np.diff(np.sort(rows)).all():
-        raise ValueError("rows must be distinct")
+    rows = _row_numbers(rows)
     test = round(len(rows) * positive("test_share", test_share))
     held_out = test + round(len(rows) * positive("validation_share", validation_share))
     if not 0 < test < held_out < len(rows):
@@ -45,13 +82,27 @@ def split(
             "validation_share and test_share "
             f"leave a part of the {len(rows)} rows empty"
         )
-    dealt = np.random.default_rng(
-        None if seed is None else whole("seed", seed, 0)
-    ).permutation(rows)
+    dealt = _shuffled(rows, seed)
     return {
         "train": dealt[held_out:],
         "validation": dealt[test:held_out],
         "test": dealt[:test],
+    }
+
+
+def k_fold(
+    rows: ArrayLike, n_folds: int, *, shuffle: bool = False, seed: int | None = None
+) -> Record:
+    """Cut the row numbers into folds, and list the other rows beside each."""
+    rows = _row_numbers(rows)
+    if (n_folds := whole("n_folds", n_folds, 2)) > len(rows):
+        raise ValueError(
+            f"n_folds must be at most the number of rows, {len(rows)}, and is {n_folds}"
+        )
+    folds = np.array_split(_shuffled(rows, seed) if shuffle else rows, n_folds)
+    return {
+        "validation": folds,
+        "train": [rows[~np.isin(rows, fold)] for fold in folds],
     }
 
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from mlconform.chapters.generalisation.chance import FALSE_ALARM, surprise
-from mlconform.chapters.generalisation.checks import Scaling
+from mlconform.chapters.generalisation.scaler_checks import Scaling
 from mlconform.document.exact import formula
 from mlconform.vocabulary.operation import Trial
 from mlconform_reference import generalisation as reference
@@ -55,7 +56,26 @@ def one_row_lost(rows, validation_share, test_share):
     return reference.split(rows[:1024], validation_share, test_share, seed=0)
 
 
+class StaleVariance(StandardScaler):
+    def fit(self, X):
+        super().fit(X).var_ = X.var(axis=0, ddof=1)
+        return self
+
+
+class ShortcutSkipsTheMean(StandardScaler):
+    def fit_transform(self, X):
+        return X / self.fit(X).scale_
+
+
+class InverseFromTheMaximum(MinMaxScaler):
+    def inverse_transform(self, X):
+        return X * self.data_max_ + self.data_min_
+
+
 SUBTLE = {
+    "stale_variance": ("standardize", StaleVariance),
+    "shortcut": ("standardize", ShortcutSkipsTheMean),
+    "inverse": ("min_max_scale", InverseFromTheMaximum),
     "padded_variance": ("standardize", lambda X: (X - X.mean(axis=0)) / np.sqrt(X.var(axis=0) + 1e-14)),
     "clipped": ("standardize", lambda X: reference.standardize(X)["standardized"].clip(-10, 10)),
     "rotated": ("split", rotated),
@@ -84,3 +104,15 @@ def test_a_subtle_fault_fails_core(operation, wrong):
 def test_the_reference_refuses_an_impossible_split(arguments, message):
     with pytest.raises(ValueError, match=message):
         reference.split(*arguments)
+
+
+@pytest.mark.parametrize("n_folds", [1, 4, 2.5])
+def test_the_reference_refuses_an_impossible_number_of_folds(n_folds):
+    with pytest.raises(ValueError, match="n_folds"):
+        reference.k_fold([0, 1, 2], n_folds)
+
+
+@pytest.mark.parametrize("ends", [(1, 1), (1, 0), (0, 1, 2)])
+def test_the_reference_refuses_a_range_that_is_none(ends):
+    with pytest.raises(ValueError, match="feature_range"):
+        reference.min_max_scale([[0], [1]], feature_range=ends)

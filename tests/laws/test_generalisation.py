@@ -55,3 +55,24 @@ def test_no_candidate_has_less_validation_error_than_the_chosen_one(ml, validati
 def test_a_split_deals_every_row_once(ml, rows, seed):
     parts = ml.split(np.arange(rows), 0.25, 0.25, seed=seed)
     assert sorted([*parts.train, *parts.validation, *parts.test]) == list(range(rows))
+
+
+@law("range-ends", rejects="min_max_scale.extremes_of_the_matrix", whatever=["outside_range"])
+@given(X=varying)
+def test_each_scaled_column_runs_from_0_to_1(ml, X):
+    Z, columns = ml.min_max_scale(X).scaled, np.arange(X.shape[1])
+    assert Z[X.argmin(axis=0), columns] == 0
+    assert Z[X.argmax(axis=0), columns] == 1
+
+
+@law("range-ends", rejects="min_max_scale.padded_range", whatever=["usual_range", "outside_range"])
+@given(X=varying, unit=st.sampled_from([2, 0.5, 8]), origin=numbers(-3, 3))
+def test_the_scaled_values_do_not_depend_on_origin_and_unit(ml, X, unit, origin):
+    assert ml.min_max_scale(unit * X + origin).scaled == ml.min_max_scale(X).scaled
+
+
+@law("folds-count-each-row-once", rejects="k_fold.remainder_dropped", whatever=["remainder"])
+@given(rows=st.integers(7, 40), k=st.integers(2, 7))
+def test_every_row_is_validated_once(ml, rows, k):
+    folds = ml.k_fold(np.arange(rows), k).validation
+    assert sorted(row for fold in folds for row in fold) == list(range(rows))

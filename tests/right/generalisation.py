@@ -1,3 +1,4 @@
+import itertools
 import random
 import statistics
 
@@ -100,3 +101,82 @@ def ties_by_training_error(validation_errors, train_errors, test_errors):
 @right("select_hyperparameter", dtype="float32")
 def single_choice(validation_errors):
     return np.float32(validation_errors).argmin()
+
+
+@right("min_max_scale")
+def plain_range(X):
+    return (X - X.min(axis=0)) / (X.max(axis=0) - X.min(axis=0))
+
+
+@right("min_max_scale")
+class OneProductAndOneSum:
+    def __init__(self, feature_range=(0, 1)):
+        self.low, self.high = feature_range
+
+    def fit(self, X):
+        self.data_min_, self.data_range_ = X.min(axis=0), np.ptp(X, axis=0)
+        self.scale_ = (self.high - self.low) / np.where(self.data_range_ > 0, self.data_range_, 1)
+        self.min_ = self.low - self.data_min_ * self.scale_
+        return self
+
+    def transform(self, X):
+        return X * self.scale_ + self.min_
+
+    def fit_transform(self, X):
+        return self.fit(X).transform(X)
+
+    def inverse_transform(self, Z):
+        return Z / self.scale_ - self.min_ / self.scale_
+
+
+@right("min_max_scale")
+def constants_in_the_middle(X):
+    least, greatest = ([f(column) for column in X.T.tolist()] for f in (min, max))
+    rows = [
+        [(x - a) / (b - a) if b > a else 0.5 for x, a, b in zip(row, least, greatest)] for row in X.tolist()
+    ]
+    return rows, least, greatest
+
+
+@right("min_max_scale", usual_range="symmetric")
+def around_zero(X):
+    return (2 * X - X.min(axis=0) - X.max(axis=0)) / np.ptp(X, axis=0)
+
+
+@right("min_max_scale", outside_range="clipped")
+def interpolated(X, queries):
+    return np.transpose([np.interp(new, [old.min(), old.max()], [0, 1]) for old, new in zip(X.T, queries.T)])
+
+
+@right("min_max_scale", dtype="float32")
+def single_range(X):
+    return plain_range(np.float32(X))
+
+
+@right("k_fold")
+def dealt_like_cards(rows, n_folds):
+    return np.arange(len(rows)) % n_folds + 1
+
+
+@right("k_fold")
+def pairs_of_positions(rows, n_folds, shuffle=True, seed=None):
+    order = random.Random(seed).sample(range(len(rows)), len(rows)) if shuffle else list(range(len(rows)))
+    cuts = [len(rows) * fold // n_folds for fold in range(n_folds + 1)]
+    for start, stop in itertools.pairwise(cuts):
+        yield order[:start] + order[stop:], order[start:stop]
+
+
+@right("k_fold")
+def always_shuffled(rows, n_folds, seed=7):
+    dealt = np.random.RandomState(seed).permutation(rows)
+    return [dealt[fold::n_folds] for fold in range(n_folds)]
+
+
+@right("k_fold", remainder="one_fold")
+def last_fold_takes_the_rest(rows, n_folds):
+    return np.split(rows, len(rows) // n_folds * np.arange(1, n_folds))
+
+
+@right("k_fold", pair_order="validation_first")
+def fold_comes_first(rows, n_folds):
+    return [pair[::-1] for pair in pairs_of_positions(rows, n_folds, shuffle=False)]

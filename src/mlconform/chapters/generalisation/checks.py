@@ -1,28 +1,26 @@
-"""Statistics are compared with the formulas. A random choice is judged by its bookkeeping and its odds."""
+"""The gap is compared with its formula. A random choice is judged by its bookkeeping and its odds."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from mlconform.chapters.generalisation import scaler_checks  # noqa: F401  It attaches its own checks.
 from mlconform.chapters.generalisation.chance import surprise
 from mlconform.chapters.generalisation.operations import (
     LARGEST_SEED,
     PARTS,
-    constant_columns,
     due_sizes,
     generalization_gap,
-    has_constant_column,
+    k_fold,
     select_hyperparameter,
     split,
-    standardize,
 )
 from mlconform.document.exact import formula
 from mlconform.numerics.arrays import Floats
-from mlconform.numerics.budgets import VACUOUS
-from mlconform.oracles.materiality import score_limit
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform.vocabulary.findings import Finding, equal, first_failure, holds, within, worst
+from mlconform.vocabulary.findings import Finding, Malformed, equal, first_failure, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Trial
 
 # Sizes are rounded twice at the most, and each rounding moves one row at the most.
@@ -32,86 +30,20 @@ DEALS = 150
 TIE_BREAKS = 48
 
 
-class Scaling:
-    """The exact statistics of the columns that vary, and the relative error that they may carry."""
-
-    def __init__(self, trial: Trial) -> None:
-        self.varies = ~constant_columns(trial["X"])
-        X, ddof = trial["X"][:, self.varies], int(trial.conventions["ddof"])
-        self.mean = np.array([formula.mean(column) for column in X.T])
-        self.scale = np.array([formula.deviation(column, ddof) for column in X.T])
-        ratio = np.abs(X).max(axis=0) / self.scale
-        self.mean_error = trial.precision.rounding(ratio, len(X))
-        # The textbook mean of the squares minus square of the mean cancels.
-        self.scale_error = self.mean_error * (ratio if trial.level == "core" else 1)
-        self.vacuous = not self.varies.any() or self.scale_error.max() > VACUOUS
-
-    def compare(self, got: Floats, rows: Floats, what: str) -> Finding:
-        expected = (rows[:, self.varies] - self.mean) / self.scale
-        budget = self.mean_error + self.scale_error * np.abs(expected)
-        what += "" if self.varies.all() else ", without the constant columns"
-        return within(got[:, self.varies], expected, budget, what)
+Parts = Sequence[Sequence[int]]
 
 
-def columns(trial: Trial) -> Finding | None:
-    scaling = trial.once(Scaling)
-    if scaling.vacuous or "standardized" not in trial.output:
-        return None
-    return scaling.compare(trial.output["standardized"], trial["X"], "the standardised rows")
-
-
-def new_rows(trial: Trial) -> Finding | None:
-    scaling = trial.once(Scaling)
-    if scaling.vacuous or "transformed" not in trial.output or "queries" not in trial:
-        return None
-    return scaling.compare(trial.output["transformed"], trial["queries"], "the transformed queries")
-
-
-def statistics(trial: Trial) -> Finding | None:
-    scaling = trial.once(Scaling)
-    if scaling.vacuous:
-        return None
-    fields = (("mean", scaling.mean, scaling.mean_error), ("scale", scaling.scale, scaling.scale_error))
-    return worst(
-        *(
-            within(trial.output[name][scaling.varies], expected, error * scaling.scale, f"the {name}")
-            for name, expected, error in fields
-            if name in trial.output
-        )
-    )
-
-
-def _constants(trial: Trial) -> Finding | None:
-    constant = constant_columns(trial["X"])
-    if not constant.any() or "standardized" not in trial.output:
-        return None
-    given, got = trial["X"][:, constant], trial.output["standardized"][:, constant]
-    expected = given * {"zero": 0, "nan": np.nan, "unchanged": 1}[trial.conventions["constant_column"]]
-    budget = trial.precision.rounding(np.abs(given), len(given))
-    return within(got, expected, budget, "the constant columns")
-
-
-def whole_answer(trial: Trial) -> Finding | None:
-    findings = [_constants(trial), columns(trial), new_rows(trial), statistics(trial)]
-    return first_failure(findings)
-
-
-def _all_vary(inputs: Inputs) -> bool:
-    return not has_constant_column(inputs)
-
-
-standardize.check("columns", when=_all_vary, exports="standardized")(columns)
-standardize.check("training_statistics", when=_all_vary, exports="transformed")(new_rows)
-standardize.check("statistics", when=_all_vary)(statistics)
-standardize.check("constant_column", when=has_constant_column)(whole_answer)
-standardize.check("inexact_constant", families=["inexact_constant"])(whole_answer)
-standardize.check("offset", families=["offset"])(whole_answer)
-standardize.check("scales", families=["scale"])(whole_answer)
+def _parts(trial: Trial) -> Parts:
+    return [trial.output[part].tolist() for part in PARTS]
 
 
 @split.check("partition")
 def partition(trial: Trial) -> Finding:
-    dealt = Counter(row for part in PARTS for row in trial.output[part].tolist())
+    return _each_row_once(trial, _parts(trial))
+
+
+def _each_row_once(trial: Trial, parts: Parts) -> Finding:
+    dealt = Counter(row for part in parts for row in part)
     rows = set(trial["rows"].tolist())
     for wrong, fault, cause in (
         (dealt.keys() - rows, "not among the rows", "the parts hold positions or data, not the given rows."),
@@ -134,10 +66,9 @@ def sizes(trial: Trial) -> Finding:
     return finding
 
 
-def _membership(trial: Trial) -> Floats:
+def _membership(trial: Trial, parts: Parts) -> Floats:
     """Return 1 at (part, position) where the part holds the row at that position."""
-    parts = [set(trial.output[part].tolist()) for part in PARTS]
-    return np.array([[row in part for row in trial["rows"].tolist()] for part in parts], dtype=float)
+    return np.array([np.isin(trial["rows"], part) for part in parts], dtype=float)
 
 
 def _least_likely(hits: Floats, draws: Floats | int, rate: Floats) -> tuple[Finding, tuple[int, ...]]:
@@ -149,10 +80,15 @@ def _least_likely(hits: Floats, draws: Floats | int, rate: Floats) -> tuple[Find
 
 @split.check("shuffled", when=lambda inputs: len(inputs["rows"]) >= ENOUGH_ROWS)
 def shuffled(trial: Trial) -> Finding:
-    member, rows = _membership(trial), len(trial["rows"])
+    member = _membership(trial, _parts(trial))
     if trial.conventions["shuffle"] == "no":
         runs = (np.diff(member, prepend=0) > 0).sum(axis=1)
         return equal(runs, [1, 1, 1], "the unbroken runs of rows in each part")
+    return _mixed(member, PARTS)
+
+
+def _mixed(member: Floats, names: Sequence[str]) -> Finding:
+    rows = member.shape[1]
     position = np.arange(rows)
     groups = {
         f"positions {rows * k // pieces} to {rows * (k + 1) // pieces - 1}": (
@@ -163,7 +99,7 @@ def shuffled(trial: Trial) -> Finding:
     } | {f"positions {k} modulo {step}": position % step == k for step in (2, 3, 5, 10) for k in range(step)}
     masks = np.array(list(groups.values()), dtype=float)
     finding, (part, group) = _least_likely(member @ masks.T, masks.sum(axis=1), member.mean(axis=1)[:, None])
-    what = f"the rows of {PARTS[part]} among {list(groups)[group]}"
+    what = f"the rows of {names[part]} among {list(groups)[group]}"
     return replace(finding, what=what, cause="a part is cut from the rows before they are shuffled.")
 
 
@@ -173,7 +109,10 @@ def _has_seed(inputs: Inputs) -> bool:
 
 @split.check("seed", when=_has_seed, also=lambda inputs: [inputs], families=["seed_zero", "all_rows"])
 def repeatable(trial: Trial) -> Finding:
-    first, second = ([sorted(t.output[part].tolist()) for part in PARTS] for t in (trial, *trial.others))
+    return _same_parts(*(list(map(sorted, _parts(each))) for each in (trial, *trial.others)))
+
+
+def _same_parts(first: Parts, second: Parts) -> Finding:
     finding = holds(first == second, first, second, "the parts on a second call")
     return finding.because("the seed is not used. A test such as `if seed:` loses the seed 0.")
 
@@ -188,13 +127,109 @@ def _other_seeds(inputs: Inputs) -> list[Inputs]:
 def uniform(trial: Trial) -> Finding | None:
     if trial.conventions["shuffle"] == "no":
         return None
-    member, rows = np.array([_membership(other) for other in trial.others]), len(trial["rows"])
+    member, rows = np.array([_membership(other, _parts(other)) for other in trial.others]), len(trial["rows"])
     size = member.sum(axis=2)
     alone, paired = (size / rows).mean(axis=0), (size * (size - 1) / (rows * (rows - 1))).mean(axis=0)
     rate = np.where(np.eye(rows, dtype=bool), alone[:, None, None], paired[:, None, None])
     finding, (part, *pair) = _least_likely(np.einsum("tpi,tpj->pij", member, member), len(member), rate)
     named = " and ".join(f"row {trial['rows'][position]}" for position in dict.fromkeys(pair))
     what = f"the seeds, of {len(member)}, for which {PARTS[part]} holds {named}"
+    return replace(finding, what=what, cause="the seed is ignored, or the shuffle favours some orders.")
+
+
+def _lists_of_rows(field: str, value: object) -> list[list[int]]:
+    def is_row(row: object) -> bool:
+        return isinstance(row, int | float) and abs(row) < 2**53 and row == int(row)
+
+    if not (
+        isinstance(value, list) and all(isinstance(part, list) and all(map(is_row, part)) for part in value)
+    ):
+        raise Malformed(f"the field {field} should have a list of row numbers for each round")
+    return [list(map(int, part)) for part in value]
+
+
+def _rounds(trial: Trial) -> dict[str, list[list[int]]]:
+    """Return the folds, and the training rows if they are shown, as row numbers."""
+    shown = {field: _lists_of_rows(field, value) for field, value in trial.output.items()}
+    if "train" in shown and trial.conventions["pair_order"] == "validation_first":
+        shown = {"train": shown["validation"], "validation": shown["train"]}
+    rows, named = trial["rows"].tolist(), {row for parts in shown.values() for part in parts for row in part}
+    if named <= set(rows) or not named <= set(range(len(rows))):
+        return shown
+    return {field: [[rows[place] for place in part] for part in parts] for field, parts in shown.items()}
+
+
+def _folds(trial: Trial) -> Parts:
+    return trial.once(_rounds)["validation"]
+
+
+@k_fold.check("partition")
+def fold_partition(trial: Trial) -> Finding | None:
+    count = equal(len(_folds(trial)), trial["n_folds"], "the number of folds")
+    return first_failure([count, _each_row_once(trial, _folds(trial))])
+
+
+def _are_folds(trial: Trial) -> bool:
+    """What is no partition fails as that, and has no sizes or odds to speak of."""
+    finding = trial.once(fold_partition)
+    return bool(finding and finding.passed)
+
+
+@k_fold.check("sizes")
+def fold_sizes(trial: Trial) -> Finding | None:
+    if not _are_folds(trial):
+        return None
+    k, (each, left) = trial["n_folds"], divmod(len(trial["rows"]), trial["n_folds"])
+    due = [int(formula.fold_size(fold, each, left)) for fold in range(k)]
+    if trial.conventions["remainder"] == "one_fold":
+        due = [each + left] + [each] * (k - 1)
+    return equal(sorted(map(len, _folds(trial)), reverse=True), due, "the sizes of the folds, largest first")
+
+
+@k_fold.check("training_rows")
+def training_rows(trial: Trial) -> Finding | None:
+    train, folds, rows = trial.once(_rounds).get("train"), _folds(trial), set(trial["rows"].tolist())
+    if train is None:
+        return None
+    findings = (
+        equal(sorted(got), sorted(rows - set(fold)), f"the training rows beside fold {number}")
+        for number, (got, fold) in enumerate(zip(train, folds))
+    )
+    return first_failure([equal(len(train), len(folds), "the number of training sets"), *findings])
+
+
+def _is_shuffled(inputs: Inputs) -> bool:
+    return bool(inputs.get("shuffle"))
+
+
+@k_fold.check("shuffled", when=lambda inputs: _is_shuffled(inputs) and len(inputs["rows"]) >= ENOUGH_ROWS)
+def shuffled_folds(trial: Trial) -> Finding | None:
+    if not _are_folds(trial):
+        return None
+    return _mixed(_membership(trial, _folds(trial)), [f"fold {fold}" for fold in range(trial["n_folds"])])
+
+
+@k_fold.check("seed", when=_has_seed, also=lambda inputs: [inputs], families=["folds_by_seed", "usual_folds"])
+def repeatable_folds(trial: Trial) -> Finding:
+    return _same_parts(*(sorted(map(sorted, _folds(each))) for each in (trial, *trial.others)))
+
+
+@k_fold.check(
+    "uniform",
+    when=lambda inputs: _is_shuffled(inputs) and _has_seed(inputs),
+    also=_other_seeds,
+    families=["folds_by_many_seeds"],
+)
+def uniform_folds(trial: Trial) -> Finding | None:
+    if not all(map(_are_folds, trial.others)):
+        return None
+    member, rows = np.array([_membership(other, _folds(other)) for other in trial.others]), len(trial["rows"])
+    size, (first, second) = member.sum(axis=2), np.triu_indices(rows, 1)
+    rate = (size * (size - 1)).sum(axis=1).mean() / (rows * (rows - 1))
+    together = np.einsum("tfi,tfj->ij", member, member)[first, second]
+    finding, (pair,) = _least_likely(together, len(member), rate)
+    named = f"rows {trial['rows'][first[pair]]} and {trial['rows'][second[pair]]}"
+    what = f"the seeds, of {len(member)}, for which {named} share a fold"
     return replace(finding, what=what, cause="the seed is ignored, or the shuffle favours some orders.")
 
 
@@ -252,6 +287,3 @@ def blind_to_test(trial: Trial) -> Finding:
     lucky = sum(other.output["index"] == min(best, key=other["test_errors"].item) for other in trial.others)
     finding, _ = _least_likely(np.array([float(lucky)]), len(trial.others), np.array([0.5]))
     return replace(finding, what=f"the ties, of {len(trial.others)}, that go to the lower test error")
-
-
-standardize.material_limit = score_limit

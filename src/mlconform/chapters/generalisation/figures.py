@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from mlconform.chapters.palette import BLUE, GREY, ORANGE
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform_reference.generalisation import select_hyperparameter, standardize
+from mlconform_reference.generalisation import k_fold, min_max_scale, select_hyperparameter, standardize
 from mlconform_reference.regression import polynomial_regression
 
 
@@ -39,3 +39,24 @@ def before_and_after(panels: Sequence[Axes]) -> None:
         axes.plot(*train.T, "o", color=BLUE, markersize=4)
         axes.plot(*new.T, "s", color=ORANGE, markersize=4)
         axes.set(title=title, xlabel="age", ylabel="income")
+
+
+def folds_in_turn(axes: Axes, k: int) -> None:
+    rounds = k_fold(np.arange(14), k)
+    for field, label, colour, marker in (
+        ("train", "training", BLUE, "o"),
+        ("validation", "validation", ORANGE, "s"),
+    ):
+        cells = [(row, turn) for turn, rows in enumerate(rounds[field]) for row in rows]
+        axes.plot(*np.transpose(cells), marker, color=colour, markersize=7, label=label)
+    axes.set(xlabel="row", ylabel="round", xticks=range(14), yticks=range(k), ylim=(k - 0.4, -0.6))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def squeezed_by_an_outlier(axes: Axes, greatest: int) -> None:
+    raw = np.append(np.arange(11), greatest)
+    scaled = min_max_scale(raw[:, None])["scaled"][:, 0]
+    axes.plot(scaled[:-1], raw[:-1], "o", color=BLUE, label="the values 0 to 10")
+    axes.plot(scaled[-1], 11, "s", color=ORANGE, label=f"the value {greatest}")
+    axes.set(xlabel="scaled value", ylabel="row", xlim=(-0.05, 1.05))
+    axes.legend(loc="lower right")

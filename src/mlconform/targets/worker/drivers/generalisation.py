@@ -7,18 +7,56 @@ from typing import Any
 import numpy as np
 
 from ..calling.models import Estimator
+from ..introspection import REQUIRED, has_method
 from ._registry import driver
+
+
+def _takes_one_array(estimator: Estimator, method: str) -> bool:
+    """No binding covers such a method, so it is called only where the data needs no other form."""
+    binding = estimator.binding
+    if (binding.containers, binding.transposed, binding.columns, binding.at_a_time) != (
+        "arrays",
+        False,
+        0,
+        "all",
+    ):
+        return False
+    if not (binding.fit and has_method(estimator.subject, method)):
+        return False
+    return sum(p.default is REQUIRED for p in estimator.parameters_of(method).values()) == 1
+
+
+def _scale(
+    estimator: Estimator, inputs: dict[str, Any], field: str, stored: dict[str, str]
+) -> dict[str, Any]:
+    X = inputs["X"]
+    model = estimator.fit(inputs)
+    record = {
+        field: model.predictions(X),
+        "transformed": model.predictions(inputs["queries"]) if "queries" in inputs else None,
+    }
+    for name, attribute in stored.items():
+        shown = getattr(model.own, attribute, None)
+        if shown is not None and np.size(shown) == X.shape[1]:
+            record[name] = np.ravel(shown).copy()
+    is_array = isinstance(record[field], np.ndarray) and record[field].dtype.kind == "f"
+    if is_array and np.isfinite(record[field]).all() and _takes_one_array(estimator, "inverse_transform"):
+        record["restored"] = model.own.inverse_transform(record[field].copy())
+    # A setting that goes to another method than the constructor would not reach this one.
+    alone = len(estimator.binding.fit_arguments) == 1 == len(estimator.binding.call_arguments)
+    if is_array and alone and _takes_one_array(estimator, "fit_transform"):
+        both = estimator.build(inputs).fit_transform(X.copy())
+        record["at_once"] = both if isinstance(both, np.ndarray) else None
+    return record
 
 
 @driver(sets={"with_mean": "=True", "with_std": "=True"}, call="transform")
 def standardize(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
-    model = estimator.fit(inputs)
-    record = {
-        "standardized": model.predictions(inputs["X"]),
-        "transformed": model.predictions(inputs["queries"]) if "queries" in inputs else None,
-    }
-    for name in ("mean", "scale"):
-        shown = getattr(model.own, f"{name}_", None)
-        if shown is not None and np.size(shown) == inputs["X"].shape[1]:
-            record[name] = np.ravel(shown)
-    return record
+    return _scale(estimator, inputs, "standardized", {"mean": "mean_", "scale": "scale_", "variance": "var_"})
+
+
+@driver(sets={"clip": "=False"}, call="transform")
+def min_max_scale(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
+    ends = tuple(map(float, inputs.get("feature_range", (0, 1))))
+    stored = {"minimum": "data_min_", "maximum": "data_max_", "range": "data_range_"}
+    return _scale(estimator, {**inputs, "feature_range": ends}, "scaled", stored)

@@ -3,10 +3,11 @@ from __future__ import annotations
 from typing import Any
 
 from sklearn.dummy import DummyRegressor
-from sklearn.model_selection import GridSearchCV, train_test_split
-from sklearn.preprocessing import StandardScaler
+from sklearn.model_selection import GridSearchCV, KFold, train_test_split
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 standardize = StandardScaler
+min_max_scale = MinMaxScaler
 
 
 def split(rows: Any, validation_share: float, test_share: float, seed: int) -> Any:
@@ -14,6 +15,10 @@ def split(rows: Any, validation_share: float, test_share: float, seed: int) -> A
     share = validation_share / (1 - test_share)
     # The same seed again would tie the second shuffle to the first.
     return (*train_test_split(rest, test_size=share, random_state=seed + 1), test)
+
+
+def k_fold(rows: Any, n_folds: int, shuffle: bool = False, seed: int | None = None) -> Any:
+    return KFold(n_folds, shuffle=shuffle, random_state=seed).split(rows)
 
 
 def select_hyperparameter(validation_errors: Any) -> Any:
