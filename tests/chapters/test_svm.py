@@ -226,8 +226,15 @@ class LastClassForgotten(AgainstTheRest):
         return self.classes_[self.decision_function(X)[:, :-1].argmax(axis=1)]
 
 
-def test_code_that_claims_several_classes_and_errs_fails():
-    assert on_several_classes(LastClassForgotten)[0] == "fail"
+class PairsReadAsClasses(SVC):
+    def predict(self, X):
+        scores = self.decision_function(X)
+        return super().predict(X) if scores.ndim == 1 else scores.argmax(axis=1)
+
+
+@pytest.mark.parametrize("cls", [LastClassForgotten, PairsReadAsClasses])
+def test_code_that_claims_several_classes_and_errs_fails(cls):
+    assert on_several_classes(cls)[0] == "fail"
 
 
 def test_a_fit_of_several_classes_is_graded():

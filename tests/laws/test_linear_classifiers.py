@@ -55,3 +55,22 @@ def test_both_diagonals_of_a_square_have_the_same_total_score(ml, w, b):
 def test_the_score_of_a_text_is_the_sum_over_its_parts(ml, first, second, w):
     whole = ml.sentiment_score([*first, *second], w)
     assert whole == ml.sentiment_score(first, w) + ml.sentiment_score(second, w)
+
+
+apart = vectors(sizes(2, 6), 0.5, 1)
+
+
+@law("perceptron-mistake-bound", rejects="perceptron.intercept_never_updated")
+@given(distances=apart, boundary=numbers(-1, 1), data=st.data())
+def test_two_sides_of_a_point_are_separated_in_any_order(ml, distances, boundary, data):
+    y = np.array(data.draw(st.permutations(np.arange(len(distances)) % 2)))
+    X = (boundary + (2 * y - 1) * distances)[:, None]
+    assert list(ml.perceptron(X, y).labels) == list(y)
+
+
+@law("perceptron-step", rejects="perceptron.update_on_every_row")
+@given(distances=apart)
+def test_a_gap_half_as_wide_as_the_rows_costs_few_mistakes(ml, distances):
+    y = np.arange(len(distances)) % 2
+    # R^2 is at most 2 and gamma at least 1/2, and a random start may add as much again to R / gamma.
+    assert ml.perceptron(((2 * y - 1) * distances)[:, None], y).mistakes <= 40

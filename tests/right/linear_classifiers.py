@@ -78,3 +78,55 @@ def single_sentiment(words, w):
 @right("sentiment_score", repeated_words="once")
 def present_words(words, w):
     return np.isin(np.arange(len(w)), words) @ w
+
+
+@right("perceptron")
+class ByItsPredictions:
+    """It starts at random, and may leave rows of class 1 on the boundary."""
+
+    def __init__(self, eta=0.1, n_iter=100):
+        self.eta, self.n_iter = eta, n_iter
+
+    def fit(self, X, y):
+        self.w_, self.errors_ = np.random.RandomState(1).normal(size=1 + X.shape[1]), []
+        for _ in range(self.n_iter):
+            self.errors_.append(0)
+            for x, label in zip(X, y):
+                error = label - self.predict(x)
+                self.w_ += self.eta * error * np.append(1, x)
+                self.errors_[-1] += int(error != 0)
+            if not self.errors_[-1]:
+                break
+
+    def predict(self, X):
+        return np.where(X @ self.w_[1:] + self.w_[0] >= 0, 1, 0)
+
+
+@right("perceptron")
+def ties_to_class_zero(X, y):
+    rows, theta = np.insert(X, 0, 1, axis=1), np.zeros(X.shape[1] + 1)
+    while (errors := y - (rows @ theta > 0)).any():
+        first = np.flatnonzero(errors)[0]
+        theta += errors[first] * rows[first]
+    return theta
+
+
+@right("perceptron", dtype="float32")
+def one_random_row_a_step(X, y, steps=1000):
+    rows = np.float32(np.insert(X, 0, 1, axis=1) * (2 * y - 1)[:, None])
+    theta = np.zeros(rows.shape[1], np.float32)
+    for row in rows[np.random.RandomState(0).randint(len(y), size=steps)]:
+        if row.dot(theta) <= 0:
+            theta += np.float32(0.1) * row
+    return theta
+
+
+@right("perceptron", label_coding="signs")
+def in_the_dual(X, t):
+    gram, counts = (X @ X.T + 1) * np.outer(t, t), np.zeros(len(t))
+    for _ in range(1000):
+        margins = gram @ counts
+        if margins.min() > 0:
+            break
+        counts[margins.argmin()] += 1
+    return {"weights": (counts * t) @ X, "intercept": counts @ t, "mistakes": counts.sum()}

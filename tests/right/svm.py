@@ -259,3 +259,17 @@ class TubeDescent:
 
     def predict(self, X):
         return X @ self.w + self.b
+
+
+@right("linear_svm")
+class AColumnForEveryClass(AgainstTheRest):
+    """It fits two machines even to two classes."""
+
+    def fit(self, X, y):
+        self.table = np.array([bare_vector(X, y == label, self.C) for label in np.unique(y)]).T
+
+    def decision_function(self, X):
+        return self.table[0] + X @ self.table[1:]
+
+    def predict(self, X):
+        return self.decision_function(X).argmax(axis=1)

@@ -14,13 +14,10 @@ NOT_YET_CONVERTED = {
     "boosting",
     "generalisation",
     "generative",
-    "linear_classifiers",
     "losses",
     "metrics",
     "multiclass",
     "notation",
-    "sparse",
-    "svm",
     "trees",
 }
 CHAPTERS = [

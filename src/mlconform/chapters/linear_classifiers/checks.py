@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlconform.chapters.linear_classifiers import perceptron_checks  # noqa: F401  (it attaches its checks)
 from mlconform.chapters.linear_classifiers.operations import (
     boundary_distance,
     linear_predict,

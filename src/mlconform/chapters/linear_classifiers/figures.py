@@ -1,5 +1,6 @@
 """The chapter's figures, computed by the reference."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from mlconform.chapters.plots import XOR_LABELS, XOR_ROWS, plot_classes
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform_reference.linear_classifiers import boundary_distance, linear_predict
+from mlconform_reference.linear_classifiers import boundary_distance, linear_predict, perceptron
 from mlconform_reference.regression import least_squares
 
 
@@ -44,3 +45,18 @@ def limits(panels: Sequence[Axes]) -> None:
     plot_classes(right, np.column_stack([x, y]), (y + 1) // 2)
     right.set(title="least squares on labels", xlabel="x", ylabel="label and score")
     right.legend(loc="lower right")
+
+
+def perceptron_passes(axes: Axes, passes: int) -> None:
+    X = SeededDraws("perceptron").uniform(-2, 2, (24, 2))
+    X = X[np.abs(boundary_distance(X, [1, 2], -1.5)) > 0.15]
+    y, across = linear_predict(X, [1, 2], -1.5), np.array([-2.4, 2.4])
+    with warnings.catch_warnings(action="ignore"):
+        fit = perceptron(X, y, steps=passes)
+    w, wrong = fit["weights"], X[fit["labels"] != y]
+    axes.plot(across, -(fit["intercept"] + w[0] * across) / w[1], color=INK, label="boundary")
+    plot_classes(axes, X, y, 5)
+    axes.plot(*wrong.T, "o", markersize=11, fillstyle="none", color=RED, label="still wrong")
+    title = f"{fit['mistakes']} updates so far"
+    axes.set(xlim=across, ylim=across, aspect="equal", title=title, xlabel="x₀", ylabel="x₁")
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))

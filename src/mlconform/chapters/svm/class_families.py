@@ -54,6 +54,12 @@ def add_class_families(fit: Operation, kernels: Sequence[Inputs]) -> None:
         y = _classes(draw, 3, draw.integer(6, 10))
         return problem(draw, draw.integers(-4, 4, (len(y), 17)) / 8, y)
 
+    @fit.ladder("classes", top=16)
+    def many_classes(draw: Draws, size: int) -> Inputs:
+        """The pairs grow as the square of the classes, and each is a problem to solve."""
+        y = draw.permutation(size)
+        return problem(draw, np.column_stack([y % 4, y // 4]) - 1.5 + draw.uniform(-0.2, 0.2, (size, 2)), y)
+
     @fit.family(3, "robust")
     def weightless_class(draw: Draws) -> Inputs:
         count, weightless = draw.in_turn([(3, 0), (4, 1), (3, 2)])

@@ -10,6 +10,7 @@ from mlconform.oracles.svm.machines import counted_classes, has_several_classes
 from mlconform.vocabulary.findings import Malformed
 from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs
+from mlconform.vocabulary.shapes import read_numbers
 
 CORE_COSTS = (1e-3, 100)
 CORE_STIFFNESS = 1e3
@@ -58,6 +59,14 @@ def read_classifier(output: Any, inputs: Inputs) -> Any:
     if not isinstance(record, dict):
         return record
     record = {name: value for name, value in record.items() if name not in _TABLES.values()}
+    scores = record.get("scores")
+    if (
+        isinstance(scores, list)
+        and len(scores) > 1
+        and all(isinstance(row, list) and len(row) == 2 for row in scores)
+    ):
+        # One against the rest fits two classes twice, as mirror images.
+        record["scores"] = np.diff(read_numbers("the field scores", scores), axis=1) / 2
     if isinstance(record.get("labels"), list):
         return {**record, "labels": [_as_class(label) for label in record["labels"]]}
     return record

@@ -1,5 +1,7 @@
 """The draws that the families of all the machines share."""
 
+import math
+
 import numpy as np
 
 from mlconform.chapters.common import features
@@ -25,6 +27,11 @@ def small_features(draw: Draws) -> Floats:
     """Return columns that straddle 0, or else intercept and weights form a valley that is slow to descend."""
     X = features(draw, draw.integer(4, 14), draw.integer(1, 3))
     return X - np.round(combine(X.T, np.ones(len(X))) / len(X) * 2) / 2
+
+
+def unit_rows(draw: Draws, rows: int, columns: int) -> Floats:
+    """Return rows of about length 1, however many columns they have."""
+    return draw.integers(-4, 4, (rows, columns)) / (2 * math.isqrt(columns))
 
 
 def rescaled(inputs: Inputs, unit: float) -> Inputs:

@@ -22,6 +22,7 @@ from mlconform.chapters.svm.drawing import (
     queries_around,
     rescaled,
     small_features,
+    unit_rows,
 )
 from mlconform.chapters.well_scaled import (
     LABEL_QUERIES,
@@ -128,18 +129,23 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
     def dozens_of_rows(draw: Draws) -> Inputs:
         return problem(draw, draw.bell((draw.integer(33, 48), 2)), C=draw.choice([0.3, 1, 3]))
 
-    @fit.family(1)
-    def hundreds_of_rows(draw: Draws) -> Inputs:
-        X = draw.bell((draw.integer(257, 270), 2))
+    @fit.ladder("distinct rows", top=256)
+    def distinct_rows(draw: Draws, size: int) -> Inputs:
+        X = draw.bell((size, 2))
         return _problem(draw, X, _labels(draw, X, 0.5), **designed[0], C=0.1)
 
-    @fit.family(1)
-    def a_thousand_rows(draw: Draws) -> Inputs:
-        # Few rows are distinct, which keeps the oracle quick. The last ones are unlike all before them.
-        X = draw.integers(-2, 2, (draw.integer(1050, 1070), 2)) / 2
-        X[:, 1] *= np.arange(len(X)) >= 1024
-        y = X[:, 0] + 2 * X[:, 1] + draw.bell(len(X)) / 4 > 0
+    @fit.ladder("rows", top=4096)
+    def changing_rows(draw: Draws, size: int) -> Inputs:
+        """Few rows are distinct, which keeps the oracle quick. The last are unlike all before them."""
+        X = draw.integers(-2, 2, (size, 2)) / 2
+        X[:, 1] *= np.arange(size) >= 0.9 * size
+        y = X[:, 0] + 2 * X[:, 1] + draw.bell(size) / 4 > 0
+        y[:2] = False, True
         return _problem(draw, X, y.astype(np.int64), **designed[0], C=0.02)
+
+    @fit.ladder("columns", top=256)
+    def many_columns(draw: Draws, size: int) -> Inputs:
+        return _problem(draw, unit_rows(draw, 10, size), **designed[0], C=1)
 
     @fit.family(4, "robust")
     def removed_rows(draw: Draws) -> Inputs:

@@ -14,6 +14,7 @@ from mlconform.chapters.svm.drawing import (
     queries_around,
     rescaled,
     small_features,
+    unit_rows,
 )
 from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats
@@ -101,11 +102,22 @@ def dozens_of_rows(draw: Draws) -> Inputs:
     return _problem(draw, draw.bell((draw.integer(33, 40), 2)), C=1, **_kernel(draw))
 
 
-@svr.family(1)
-def hundreds_of_rows(draw: Draws) -> Inputs:
-    # Few rows are distinct, which keeps the oracle quick.
-    X = draw.integers(-1, 1, (draw.integer(257, 300), 2)).astype(float)
-    return _problem(draw, X, y=X[:, 0] + draw.integers(-1, 1, len(X)) / 2, C=0.02)
+@svr.ladder("distinct rows", top=128)
+def distinct_rows(draw: Draws, size: int) -> Inputs:
+    return _problem(draw, draw.bell((size, 2)), C=0.3, kernel="rbf", gamma=0.5)
+
+
+@svr.ladder("rows", top=4096)
+def changing_rows(draw: Draws, size: int) -> Inputs:
+    """Few rows are distinct, which keeps the oracle quick. The last are unlike all before them."""
+    X = draw.integers(-1, 1, (size, 2)).astype(float)
+    X[:, 1] *= np.arange(size) >= 0.9 * size
+    return _problem(draw, X, y=X[:, 0] - X[:, 1] + draw.integers(-1, 1, size) / 2, C=0.02)
+
+
+@svr.ladder("columns", top=256)
+def many_columns(draw: Draws, size: int) -> Inputs:
+    return _problem(draw, unit_rows(draw, 10, size), C=1)
 
 
 @svr.family(3, "robust")

@@ -59,7 +59,7 @@ def why_no_machines(estimator: Estimator, prepare: Callable[[Estimator, dict[str
         named = set(np.ravel(record["labels"]).tolist())
     except (Exception, SystemExit, _Endless):
         return TWO_CLASSES
-    if not named <= set(_Y.tolist()) or (len(named) < 3 and record.keys() == {"labels"}):
+    if record["labels"] is None or (len(named & set(_Y.tolist())) < 3 and record.keys() == {"labels"}):
         return TWO_CLASSES
     kept = getattr(model.own, "__dict__", {}).values()
     return JOINT if any(map(_cancels_over_classes, [*record.values(), *kept])) else ""

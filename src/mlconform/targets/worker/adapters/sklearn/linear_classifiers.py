@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Perceptron
 
 linear_score = LogisticRegression
 linear_predict = LogisticRegression
+perceptron = Perceptron
 
 
 def sentiment_score(words: Any, w: Any) -> Any:
