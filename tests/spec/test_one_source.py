@@ -16,7 +16,6 @@ NOT_YET_CONVERTED = {
     "generative",
     "losses",
     "metrics",
-    "multiclass",
     "notation",
     "trees",
 }

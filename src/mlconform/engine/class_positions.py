@@ -14,7 +14,7 @@ _SATURATED = 1e-7
 
 
 def shows_several_classes(fit: dict[str, Any], inputs: Inputs) -> bool:
-    tables = any(np.ndim(fit.get(name)) == 2 for name in ("weights", "scores", "probabilities"))
+    tables = any(np.ndim(fit.get(name, 0)) == 2 for name in ("weights", "scores", "probabilities"))
     return tables or (fit.keys() <= {"labels", "converged"} and len(np.unique(inputs["y"])) > 2)
 
 

@@ -1,0 +1,1 @@
+"""Softmax regression, against a certified minimiser."""
