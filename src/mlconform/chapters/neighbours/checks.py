@@ -6,6 +6,7 @@ import numpy as np
 
 from mlconform.chapters.neighbours.operations import asks_for_weights, knn, knn_regression
 from mlconform.numerics.arrays import Floats, Mask
+from mlconform.numerics.budgets import CLEAR_MATCH
 from mlconform.oracles.materiality import allowed, probability_limit, score_limit
 from mlconform.oracles.neighbours import Means, NeighboursCertificate, Votes
 from mlconform.vocabulary.findings import PASSED, Finding, Malformed, first_failure, holds, within, worst
@@ -22,7 +23,7 @@ def _means(trial: Trial) -> Means:
 
 def _where_invalid(got: Floats, valid: Any, example: Floats, budget: Any, what: str) -> Finding:
     """Compare with one valid answer, except where the answer is another valid one."""
-    is_another = valid & (np.abs(got - example) > budget)
+    is_another = valid & (np.abs(got - example) > CLEAR_MATCH * budget)
     finding = within(got, np.where(is_another, got, example), budget, what)
     return finding if valid.all() or not finding.passed else holds(False, example, got, what)
 
