@@ -32,14 +32,14 @@ def standardize(X: ArrayLike, *, queries: ArrayLike | None = None) -> Record:
 def min_max_scale(
     X: ArrayLike,
     *,
-    feature_range: ArrayLike = (0, 1),
+    ends: ArrayLike = (0, 1),
     queries: ArrayLike | None = None,
 ) -> Record:
     """Make each column of X run from 0 to 1, and map the queries likewise."""
     X = matrix("X", X)
-    low, high = vector("feature_range", feature_range, 2)
+    low, high = vector("ends", ends, 2)
     if low >= high:
-        raise ValueError(f"feature_range must rise, and is ({low}, {high})")
+        raise ValueError(f"ends must rise, and is ({low}, {high})")
     least, greatest = X.min(axis=0), X.max(axis=0)
     stretch = (high - low) / np.where(greatest > least, greatest - least, 1)
     result = {

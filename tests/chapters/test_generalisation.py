@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, minmax_scale
 
 from mlconform.chapters.generalisation.chance import FALSE_ALARM, surprise
 from mlconform.chapters.generalisation.scaler_checks import Scaling
@@ -114,5 +114,9 @@ def test_the_reference_refuses_an_impossible_number_of_folds(n_folds):
 
 @pytest.mark.parametrize("ends", [(1, 1), (1, 0), (0, 1, 2)])
 def test_the_reference_refuses_a_range_that_is_none(ends):
-    with pytest.raises(ValueError, match="feature_range"):
-        reference.min_max_scale([[0], [1]], feature_range=ends)
+    with pytest.raises(ValueError, match="ends"):
+        reference.min_max_scale([[0], [1]], ends=ends)
+
+
+def test_a_function_that_takes_only_a_tuple_as_its_range_is_not_accused():
+    assert not broken(report_of("min_max_scale", minmax_scale, level="core", diagnose=False))

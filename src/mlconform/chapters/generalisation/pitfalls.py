@@ -146,12 +146,12 @@ def padded_range(X: Floats) -> Any:
 
 
 @min_max_scale.pitfall("feature_range")
-def stretched_by_the_upper_end(X: Floats, feature_range: Any = (0, 1)) -> Any:
+def stretched_by_the_upper_end(X: Floats, ends: Any = (0, 1)) -> Any:
     """The share is multiplied by the upper end, not by the width of the range.
 
     That is right only when the lower end is 0.
     """
-    low, high = feature_range
+    low, high = ends
     return low + high * (X - X.min(axis=0)) / _range(X)
 
 
@@ -175,12 +175,12 @@ def range_reported_as_maximum(X: Floats) -> Any:
 
 
 @min_max_scale.pitfall("inverse")
-def inverse_forgets_the_range(X: Floats, feature_range: Any = (0, 1)) -> Any:
+def inverse_forgets_the_range(X: Floats, ends: Any = (0, 1)) -> Any:
     """The inverse takes its input to run from 0 to 1.
 
     The stretch to the range that was asked for must be undone first.
     """
-    low, high = feature_range
+    low, high = ends
     Z = low + (high - low) * (X - X.min(axis=0)) / _range(X)
     return {"scaled": Z, "restored": X.min(axis=0) + Z * _range(X)}
 

@@ -77,7 +77,7 @@ class Stretching(Map):
     def __init__(self, trial: Trial) -> None:
         super().__init__(trial)
         usual = (-1, 1) if trial.conventions["usual_range"] == "symmetric" else (0, 1)
-        self.low, self.high = trial.inputs.get("feature_range", usual)
+        self.low, self.high = trial.inputs.get("ends", usual)
         self.least, greatest, size = self.X.min(axis=0), self.X.max(axis=0), np.abs(self.X).max(axis=0)
         self.range = greatest - self.least
         self.ratio = size / self.range
@@ -139,7 +139,7 @@ def inverse(exact: Map) -> Finding | None:
     trial = exact.trial
     if "restored" not in trial.output:
         return None
-    ends = trial.inputs.get("feature_range", (0, 1))
+    ends = trial.inputs.get("ends", (0, 1))
     scale = np.abs(exact.X).max(axis=0) * (1 + 2 * np.abs(ends).max() / np.ptp(ends))
     # An answer that is rounded for display loses that much of the column's range.
     budget = trial.precision.rounding(scale) + trial.precision.tiny * scale

@@ -28,12 +28,12 @@ def has_constant_column(inputs: Inputs) -> bool:
 
 
 def has_range(inputs: Inputs) -> bool:
-    return "feature_range" in inputs
+    return "ends" in inputs
 
 
 @min_max_scale.preconditions
 def _can_be_scaled(inputs: Inputs) -> bool:
-    ends = inputs.get("feature_range", (0, 1))
+    ends = inputs.get("ends", (0, 1))
     return len(inputs["X"]) >= 2 and len(ends) == 2 and ends[0] < ends[1]
 
 
@@ -182,4 +182,4 @@ def other_range(draw: Draws) -> Inputs:
     if draw.integer(0, 3) == 0:
         X[:, 0] = 0.7
     ends = draw.in_turn([(-1, 1), (1, 2), (0, 255), (-5, -2), (0.1, 0.9), (-1, 0)])
-    return {**_with_queries(draw, X), "feature_range": ends}
+    return {**_with_queries(draw, X), "ends": ends}

@@ -1,5 +1,6 @@
 """Each field is right if some valid set of neighbours gives it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from mlconform.oracles.materiality import allowed, probability_limit, score_limi
 from mlconform.oracles.neighbours import Means, NeighboursCertificate, Votes
 from mlconform.vocabulary.findings import PASSED, Finding, Malformed, first_failure, holds, within, worst
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
+
+_WEIGHTS_IGNORED = "weights by distance are asked for, and every neighbour still counts the same."
 
 
 def _votes(trial: Trial) -> Votes:
@@ -156,7 +159,7 @@ def _against_separations(trial: Trial, got: Floats, expected: Floats, what: str)
 
 def _in_pairs(trial: Trial) -> Finding | None:
     """Hold each distance to the neighbour in the same place, if those are valid."""
-    if "distances" not in trial.output or not ((found := neighbours(trial)) and found.passed):
+    if "distances" not in trial.output or not _is_valid(neighbours(trial)):
         return None
     certificate, got = trial.once(NeighboursCertificate), trial.output["neighbours"]
     # A certificate lists the rows in rising order.
@@ -176,7 +179,7 @@ def distances(trial: Trial) -> Finding | None:
 
 def _as_shown(trial: Trial) -> NeighboursCertificate | None:
     """Return the certificate for the neighbours that are shown, if they are valid and are all the voters."""
-    if trial.conventions["level_rows"] == "all" or not ((found := neighbours(trial)) and found.passed):
+    if trial.conventions["level_rows"] == "all" or not _is_valid(neighbours(trial)):
         return None
     return trial.once(NeighboursCertificate).with_voters(trial.output["neighbours"])
 
@@ -190,23 +193,31 @@ def _likeliest_is_predicted(trial: Trial) -> Finding | None:
     return within(own, shares.max(axis=1), 2 * _share_budget(trial), "the probability of each prediction")
 
 
+def _is_valid(finding: Finding | None) -> bool:
+    return bool(finding and finding.passed)
+
+
 def _from_other_rows(finding: Finding | None) -> Finding | None:
     return finding and finding.because("the outputs come from different sets of neighbours.")
 
 
 @knn.check("agreement", families=["level_choices"])
 def votes_agree(trial: Trial) -> Finding | None:
+    if not _is_valid(whole_vote(trial)):
+        return None
     findings = [_likeliest_is_predicted(trial)]
     if shown := _as_shown(trial):
         findings += [field(trial, Votes(shown, trial["y"])) for field in (_shares, _classes)]
-    return first_failure([whole_vote(trial), _in_pairs(trial), *map(_from_other_rows, findings)])
+    return first_failure([_in_pairs(trial), *map(_from_other_rows, findings)])
 
 
 @knn_regression.check("agreement", families=["level_choices"])
 def means_agree(trial: Trial) -> Finding | None:
+    if not _is_valid(whole_mean(trial)):
+        return None
     shown = _as_shown(trial)
     of_shown = _numbers(trial, Means(shown, trial["y"])) if shown else None
-    return first_failure([whole_mean(trial), _in_pairs(trial), _from_other_rows(of_shown)])
+    return first_failure([_in_pairs(trial), _from_other_rows(of_shown)])
 
 
 def _add_shared_checks(target: Operation, outcome: Any) -> None:
@@ -215,7 +226,11 @@ def _add_shared_checks(target: Operation, outcome: Any) -> None:
 
     @target.check("distance_weights", when=asks_for_weights)
     def weighted(trial: Trial) -> Finding | None:
-        return outcome(trial, ~_equals_a_row(trial))
+        finding = outcome(trial, ~_equals_a_row(trial))
+        if not finding or finding.passed:
+            return finding
+        unweighted = outcome(replace(trial, inputs={**trial.inputs, "voter_weights": "uniform"}, _known={}))
+        return finding.because(_WEIGHTS_IGNORED) if unweighted.passed else finding
 
     @target.check("equal_rows", when=asks_for_weights)
     def weighted_on_a_row(trial: Trial) -> Finding | None:

@@ -55,8 +55,8 @@ def standardize(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
     return _scale(estimator, inputs, "standardized", {"mean": "mean_", "scale": "scale_", "variance": "var_"})
 
 
-@driver(sets={"clip": "=False"}, call="transform")
+@driver(sets={"clip": "=False", "feature_range": "ends"}, call="transform")
 def min_max_scale(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
-    ends = tuple(map(float, inputs.get("feature_range", (0, 1))))
+    ends = tuple(map(float, inputs.get("ends", (0, 1))))
     stored = {"minimum": "data_min_", "maximum": "data_max_", "range": "data_range_"}
-    return _scale(estimator, {**inputs, "feature_range": ends}, "scaled", stored)
+    return _scale(estimator, {**inputs, "ends": ends}, "scaled", stored)
