@@ -13,7 +13,6 @@ from support import in_chapter
 NOT_YET_CONVERTED = {
     "boosting",
     "generalisation",
-    "generative",
     "losses",
     "metrics",
     "notation",

@@ -151,7 +151,8 @@ def two_groups() -> Iterator[Inputs]:
     """Each group's fitted probabilities are its shares of the classes. Equal shares tie."""
     x, y = np.repeat([-1, 1], 3), np.tile([0, 1, 2], 2)
     for left, right in itertools.combinations([(1, 1, 1), (3, 1, 1), (1, 2, 1), (1, 1, 3), (2, 2, 1)], 2):
-        yield {"X": np.repeat(x, left + right)[:, None], "y": np.repeat(y, left + right), **CAREFUL}
+        X = np.repeat(x, left + right)[:, None]
+        yield {"X": X, "y": np.repeat(y, left + right), "queries": [[-1], [0], [1]], **CAREFUL}
 
 
 @fit.family(16)
@@ -196,7 +197,7 @@ def sorted_duplicates(draw: Draws) -> Inputs:
     X = mild_features(draw, 6, draw.integer(1, 2))[draw.integers(0, 5, draw.integer(24, 40))]
     y = _labels(draw, X, 3)
     order = np.argsort(y * draw.choice([-1, 1]), kind="stable")
-    return {"X": X[order], "y": y[order], "penalty": draw.in_turn([0, 1]), **CAREFUL}
+    return {"X": X[order], "y": y[order], "queries": X, "penalty": draw.in_turn([0, 1]), **CAREFUL}
 
 
 @fit.family(6)

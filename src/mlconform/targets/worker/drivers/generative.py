@@ -1,0 +1,69 @@
+"""Naive Bayes and the linear discriminant."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..calling.models import Estimator, Model
+from ..errors import Untaken
+from ._fitting import answers, rows_to_predict
+from ._registry import driver
+
+_ATTRIBUTES = {
+    "priors": ("class_prior_", "priors_"),
+    "means": ("theta_", "means_"),
+    "variances": ("var_",),
+    "log_rates": ("feature_log_prob_",),
+}
+
+
+def _read(estimator: Estimator, model: Model, inputs: dict[str, Any]) -> dict[str, Any]:
+    fields, rows, own = estimator.signature["fields"], rows_to_predict(inputs), model.own
+    record = answers(model, rows, fields)
+    # Elsewhere these names are used loosely, as for a sum that is not yet normalised.
+    if not any(
+        base.__module__.split(".")[0] == "sklearn"
+        for base in type(own).__mro__[:-1]
+        if hasattr(base, "predict")
+    ):
+        return record
+    for field, names in _ATTRIBUTES.items():
+        for name in names:
+            if field in fields and hasattr(own, name):
+                record[field] = getattr(own, name)
+    if hasattr(own, "class_log_prior_"):
+        record["priors"] = np.exp(own.class_log_prior_)
+    for field, name in (("log_probabilities", "predict_log_proba"), ("scores", "predict_joint_log_proba")):
+        if hasattr(own, name):
+            record[field] = getattr(own, name)(rows)
+    return record
+
+
+@driver()
+def gaussian_naive_bayes(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
+    values = dict(inputs)
+    # The class's own smoothing is how it gets past a column that never varies.
+    if not values.get("var_smoothing") and not np.ptp(inputs["X"], axis=0).all():
+        values.pop("var_smoothing", None)
+    return _read(estimator, estimator.fit(values), inputs)
+
+
+@driver(
+    "multinomial_naive_bayes", "bernoulli_naive_bayes", sets={"alpha": "smoothing", "class_prior": "priors"}
+)
+def naive_bayes_on_counts(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
+    return _read(estimator, estimator.fit(inputs), inputs)
+
+
+def _pooling(estimator: Estimator) -> dict[str, str]:
+    return {"pooling": "priors"} if estimator.value("solver") in ("lsqr", "eigen") else {}
+
+
+@driver(declarations=_pooling)
+def linear_discriminant(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
+    values = dict(inputs)
+    if estimator.value("solver") == "svd" and values.pop("shrinkage", 0):
+        raise Untaken("its solver takes no shrinkage")
+    return _read(estimator, estimator.fit(values), inputs)
