@@ -208,13 +208,24 @@ class NeverStops(TwoClasses):
         super().fit(X, y)
 
 
+class PassesScoresOn(TwoClasses):
+    def fit(self, X, y):
+        self.model = SVC(kernel="linear", C=self.C).fit(X, y)
+
+    def decision_function(self, X):
+        return self.model.decision_function(X)
+
+    def predict(self, X):
+        return 1 * (self.decision_function(X) > 0)
+
+
 class Joint(AgainstTheRest):
     def fit(self, X, y):
         model = LinearSVC(C=self.C, multi_class="crammer_singer").fit(X, y)
         self.classes_, self.coef_, self.intercept_ = model.classes_, model.coef_, model.intercept_
 
 
-@pytest.mark.parametrize("cls", [TwoClasses, Refuses, NeverStops, Joint])
+@pytest.mark.parametrize("cls", [TwoClasses, Refuses, NeverStops, PassesScoresOn, Joint])
 def test_code_without_machines_for_several_classes_is_not_judged_on_them(cls):
     assert on_several_classes(cls)[0] == "unsupported"
 
@@ -247,3 +258,16 @@ def test_a_fit_of_several_classes_is_graded():
         return mlconform.judge("linear_svm", (X, y, 1), answer).verdict
 
     assert (verdict(1), verdict(2)) == ("conforms", "fails")
+
+
+def test_a_mean_over_all_the_rows_is_an_open_choice():
+    among = [case for case in cases("linear_svm") if case.family == "several_classes"]
+
+    class Averaged(SVC):
+        def fit(self, X, y):
+            self.C /= len(y)
+            return super().fit(X, y)
+
+    report = report_of("linear_svm", Averaged, {"loss_scale": "mean"}, "core", among)
+    assert not broken(report)
+    assert report.choices["mean_over"] == "all_rows"

@@ -273,3 +273,12 @@ class AColumnForEveryClass(AgainstTheRest):
 
     def predict(self, X):
         return self.decision_function(X).argmax(axis=1)
+
+
+@right("kernel_svm", loss_scale="mean")
+class OnePriceForAllPairs(TalliedVotes):
+    def __init__(self, C=1.0, gamma=1.0):
+        self.C, self.gamma = C, gamma
+
+    def fit(self, X, y):
+        self.model = SVC(C=self.C / len(y), gamma=self.gamma).fit(X, y)

@@ -165,10 +165,11 @@ def divided_by_the_rows(
 
 
 @in_both("exact_zeros")
-def ending_on_a_subgradient(X: Floats, y: Floats, penalty: float, l1_ratio: float) -> Record:
-    """The last step follows a subgradient, so no weight is exactly zero.
+def no_final_threshold(X: Floats, y: Floats, penalty: float, l1_ratio: float) -> Record:
+    """The weights do not end on a soft threshold, so they only come near zero.
 
-    Such steps hop to and fro across zero. A step on the squares, and then the soft threshold, stops there.
+    Subgradient steps, as here, hop to and fro across it. A step on the squares,
+    and then the soft threshold, stops there.
     """
     fit = right.elastic_net(X, y, penalty, l1_ratio)
     w, slopes = fit["weights"], (y - fit["fitted"]) @ X / len(y)

@@ -67,6 +67,7 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
     fit.reader(read_classifier)
     fit.convention("label_coding", encode=_signed)
     fit.convention("machines", applies=has_several_classes)
+    fit.convention("mean_over", applies=has_several_classes)
     fit.agreement = 1e-3
     fit.stiffness = lambda inputs: 2 * max(inputs["C"], 1 / inputs["C"])
 

@@ -12,7 +12,7 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.svm.certificate import SvmCertificate
 from mlconform.vocabulary.findings import Finding, Malformed, equal, first_failure, holds
 from mlconform.vocabulary.inputs import queries_of, remembering, solve_once, weights_of
-from mlconform.vocabulary.operation import Inputs, Judge, Trial
+from mlconform.vocabulary.operation import Conventions, Inputs, Judge, Trial
 
 # How far the scores of one machine's queries may be off.
 Allowance = Callable[[SvmCertificate], Floats]
@@ -27,12 +27,16 @@ def counted_classes(inputs: Inputs) -> Ints:
     return np.unique(inputs["y"][weights_of(inputs, len(inputs["y"])) > 0])
 
 
-def _binary_problem(inputs: Inputs, own: int, other: int | None) -> Inputs:
+def _binary_problem(inputs: Inputs, conventions: Conventions, own: int, other: int | None) -> Inputs:
     """Return the problem in which `own` is class 1, against one other class or against all of them."""
     y = inputs["y"]
     kept = np.full(len(y), True) if other is None else (y == own) | (y == other)
     rows: Inputs = {name: inputs[name][kept] for name in ("X", "sample_weight") if name in inputs}
     problem = {**inputs, **rows, "y": (y[kept] == own).astype(np.int64), "queries": queries_of(inputs)}
+    if conventions["mean_over"] == "all_rows" and conventions["loss_scale"].endswith("mean"):
+        weights = weights_of(inputs, len(y))
+        share = weights[kept].sum() / weights.sum()
+        problem["C"] = inputs["C"] * (share if conventions["c_multiplies"] == "loss" else 1 / share)
     return remembering(problem, solve_once(inputs, ("machine", own, other), lambda: remembering({})))
 
 
@@ -48,7 +52,7 @@ class Machines:
         self._sides: list[tuple[int, int | None]] = (
             list(itertools.combinations(classes, 2)) if self._in_pairs else [(own, None) for own in classes]
         )
-        self._problems = [_binary_problem(trial.inputs, *sides) for sides in self._sides]
+        self._problems = [_binary_problem(trial.inputs, trial.conventions, *sides) for sides in self._sides]
 
     def _binary_trial(self, index: int, fit: dict[str, Any]) -> Trial:
         return replace(self._trial, inputs=self._problems[index], output=fit, _known={})

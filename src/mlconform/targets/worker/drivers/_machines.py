@@ -49,17 +49,17 @@ def _within_lines(most: int) -> Iterator[None]:
 
 @functools.lru_cache(maxsize=None)
 def why_no_machines(estimator: Estimator, prepare: Callable[[Estimator, dict[str, Any]], Any]) -> str:
-    """A model claims several classes if, on easy ones, it names three or shows a table of scores."""
+    """A model claims several classes if it names three. A table of scores may only be passed on."""
     linear = "weights" in estimator.signature["fields"]
     inputs = {"X": _X.copy(), "y": _Y.copy(), "kernel": "linear" if linear else "rbf", **_BRIEF}
     try:
         with _within_lines(_MOST_LINES):
             model = estimator.fit(prepare(estimator, inputs))
             record = read_machines(model, _X.copy(), linear)
-        named = set(np.ravel(record["labels"]).tolist())
+        labels = np.asarray(record["labels"], dtype=float).reshape(len(_Y))
     except (Exception, SystemExit, _Endless):
         return TWO_CLASSES
-    if record["labels"] is None or (len(named & set(_Y.tolist())) < 3 and record.keys() == {"labels"}):
+    if (labels % 1).any() or len(np.unique(labels[labels >= 0])) < 3:
         return TWO_CLASSES
     kept = getattr(model.own, "__dict__", {}).values()
     return JOINT if any(map(_cancels_over_classes, [*record.values(), *kept])) else ""
