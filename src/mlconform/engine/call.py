@@ -3,9 +3,11 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from mlconform.document.spec import spec
+from mlconform.engine.plan import applies
 from mlconform.targets.protocol import Declined, Fault, Raised, Reply, Returned, Untaken
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding, Malformed, errored, holds
@@ -49,16 +51,27 @@ class Call:
         self.related = related or {}
         self.unknown_fields: set[str] = set()
         self.renamed_classes = False
-        self._uses = {
-            name: use
-            for name in spec().conventions_of[operation.name]
-            if (use := operation.convention_uses.get(name, _EVERYWHERE)).applies(case.inputs)
-        }
         self._judged: dict[tuple[str, ...], Findings] = {}
         self._undecided: dict[tuple[str, ...], list[str]] = {}
         self.output, self.problem = self._read(case.inputs, reply)
         # Only the parsed output is kept, so that huge wrong replies do not pile up.
         self.reply = replace(reply, output=None) if isinstance(reply, Returned) else reply
+
+    @cached_property
+    def _uses(self) -> dict[str, ConventionUse]:
+        return {
+            name: use
+            for name in spec().conventions_of[self.operation.name]
+            if (use := self.operation.convention_uses.get(name, _EVERYWHERE)).applies(self.case.inputs)
+        }
+
+    def recast(self, case: Case, output: Any = None) -> "Call":
+        """Return the same answer, or this part of it, as one to another case. It gets all single checks."""
+        checks = [one for one in self.operation.checks.values() if not one.also and applies(one, case)]
+        call = Call(self.operation, case, checks, Declined(""), doubt=self.doubt)
+        call.reply, call.problem = self.reply, self.problem
+        call.output = self.output if output is None else output
+        return call
 
     def depends_on(self, convention: str) -> bool:
         return convention in self._uses
@@ -117,11 +130,6 @@ class Call:
         if isinstance(reply, Declined | Untaken):
             return {}
         findings: Findings = {}
-        if self.case.large and isinstance(reply, Fault) and reply.kind == "timeout":
-            return {f"{name}.large_inputs": errored(self.problem)}
-        if self.case.large and isinstance(reply, Returned) and not self.problem:
-            late = errored("it returned only after the time limit (--timeout allows more)")
-            findings[f"{name}.large_inputs"] = late if reply.late else PASSED
         if isinstance(reply, Returned) and reply.changed is not None and conventions["inputs"] == "kept":
             changed = f"changes to {', '.join(reply.changed)}"
             findings[f"{name}.inputs_unchanged"] = holds(
@@ -155,7 +163,7 @@ class Call:
         output = (
             self.output / 100 if conventions.get("unit") == "percent" and not self.problem else self.output
         )
-        return Trial(self.case.inputs, output, conventions, self.case.level, slack=slack)
+        return Trial(self.case.inputs, output, conventions, self.case.level, slack=slack, growth=self.case.growth)
 
     def _settled(self, conventions: Conventions) -> Finding | None:
         """Return the finding of every check, where there is no answer to look at or none was due."""

@@ -9,6 +9,7 @@ import numpy as np
 from mlconform.document.blocks import ExampleBlock
 from mlconform.document.examples import example_call
 from mlconform.document.spec import spec
+from mlconform.engine.pairs import paired_cases
 from mlconform.vocabulary.case import FEW_ROWS, Case, admits
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.inputs import remembering
@@ -64,8 +65,10 @@ def cases_of(operation: Operation, seed: int = 0) -> list[Case]:
     drawn = [case for family in operation.families for case in family_cases(operation, family, seed)]
     core = sorted((case for case in drawn if case.level == "core"), key=lambda case: case.rows)
     repeats = [replace(case, id=f"{case.id}/again") for case in core[:_REPEATS] if not case.large]
+    paired = paired_cases(operation, core, seed)
     robust = [case for case in drawn if case.level == "robust"]
-    cases = [*well_scaled, *example_cases(operation), *exhaustive_cases(operation), *core, *repeats, *robust]
+    listed = [*example_cases(operation), *exhaustive_cases(operation)]
+    cases = [*well_scaled, *listed, *core, *repeats, *paired, *robust]
     return sorted(cases, key=lambda case: (case.level, case.rows) if case.large else ("", 0))
 
 

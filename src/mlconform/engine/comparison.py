@@ -16,6 +16,7 @@ from mlconform.engine.conventions import settle_choices
 from mlconform.engine.noise import changed_answer, may_have_flipped
 from mlconform.engine.recording import coverage_of, digests_of, family_of
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED, OperationReport, Result
+from mlconform.engine.retelling.telling import LADDER, is_retold
 from mlconform.engine.run import Run
 from mlconform.targets.protocol import Fault, Raised
 from mlconform.text import counted, printable
@@ -79,6 +80,7 @@ class _Comparison:
             if lost := [word for word in before.split() if word not in after.split()]:
                 yield f"{name} no longer {verb} {', '.join(lost)}."
         lost = [r.requirement for r in self._report.results if not r.cases and self._was_checked([r])]
+        lost = [rule for rule in lost if not is_retold(rule)]
         if lost and not self._older and self._same_seed:
             yield f"No longer checked: {', '.join(lost)}."
 
@@ -87,8 +89,21 @@ class _Comparison:
 
     def differences(self, result: Result) -> Iterator[tuple[bool, str]]:
         """Yield each difference, and whether it is a problem."""
+        if is_retold(result.requirement):
+            yield from self._of_retellings(result)
+            return
         yield from self._of_failures(result)
         yield from self._of_declines(result)
+
+    def _of_retellings(self, result: Result) -> Iterator[tuple[bool, str]]:
+        """Only the manners and ladders that fail are compared. How far a ladder gets depends on the machine."""
+        rule, known = result.requirement, self._entry.failures.get(result.requirement)
+        before, now = (set(map(family_of, cases)) for cases in (known.cases if known else (), result.failing_cases))
+        if now - before and not (known and not self._same_seed):
+            yield not self._older, f"{rule} is a new failure, in {', '.join(sorted(now - before))}."
+        mended = {name for name in before - now if not name.startswith(LADDER)}
+        if mended and self._same_seed:
+            yield not self._older, f"the entry for {rule} is stale: it passes in {', '.join(sorted(mended))}."
 
     def _of_failures(self, result: Result) -> Iterator[tuple[bool, str]]:
         rule, known = result.requirement, self._entry.failures.get(result.requirement)

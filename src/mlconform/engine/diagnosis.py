@@ -2,209 +2,225 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mlconform.document.spec import Requirement, spec
+from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.cases import request_for
-from mlconform.engine.recognition import Match, PitfallMatcher
+from mlconform.engine.causes.hypothesis import Fit
+from mlconform.engine.causes.search import Causes, Group, broken_by
 from mlconform.engine.report import Failure
+from mlconform.engine.retelling.retell import is_refit
+from mlconform.engine.retelling.telling import LADDER, Retold
 from mlconform.engine.run import Run
 from mlconform.engine.shrinking import MOST_CALLS, shrink
-from mlconform.engine.variants import gives_float32, matching_variants
+from mlconform.engine.variants import changes_requests
 from mlconform.targets.protocol import Fault
-from mlconform.text import counted, plain, printable, show_call, without_latex
+from mlconform.text import plain, printable, show_call, without_latex
 from mlconform.vocabulary.case import Case
-from mlconform.vocabulary.findings import PASSED, Finding
-from mlconform.vocabulary.shapes import has_nan
+from mlconform.vocabulary.findings import Finding
 
 _RETRIES = 3
-_SMALL_ERRORS = (
-    "the errors are small enough for float32, though the results are not float32 numbers. Look for a step "
-    "in single precision, a rounding, a small added constant or an inexact one."
-)
-
-
-@dataclass
-class _Cause:
-    key: str
-    requirements: list[Requirement]
-    text: str = ""
-    pitfall: str = ""
-    declare: list[str] = field(default_factory=list)
+_SECOND_FIT = "on a second fit of the same object: something is kept from the first"
+# Each of these brings failures of its own, so a reduction may not introduce one.
+_DEGENERATE = ("with a constant column", "with a column of zeros", "with duplicate columns", "with one class")
 
 
 def diagnose_failures(run: Run) -> list[Failure]:
-    diagnosis = _Diagnosis(run)
-    return [diagnosis.explain(cause) for cause in diagnosis.causes()]
+    causes = Causes(run)
+    own = [_Explaining(run, causes, group).failure() for group in causes.groups()]
+    return [*own, *_of_changed_inputs(run), *_of_retellings(run)]
 
 
-class _Diagnosis:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._failing = run.failing()
+def _failure(run: Run, rules: Sequence[str], case: Case, finding: Finding, **details: Any) -> Failure:
+    rule = spec().requirements[rules[0]]
+    sent = request_for(run.operation, case.inputs, run.takes, run.conventions)
+    what, expected, got = ("", "", "") if finding.error else finding.in_words()
+    known = {"cause": "", "pitfall": "", "declare": [], **details}
+    return Failure(
+        requirement=rule.id,
+        level=rule.level,
+        text=without_latex(" ".join(rule.text.split())),
+        also_breaks=list(rules[1:]),
+        case=case.id,
+        call=show_call(rule.operation, sent),
+        inputs=plain(sent),
+        what=what,
+        expected=expected,
+        got=got,
+        error=printable(finding.error),
+        error_over_budget=float(finding.ratio) if np.isfinite(finding.ratio) else None,
+        **known | {"cause": printable(without_latex(known["cause"]))},
+    )
 
-    def causes(self) -> list[_Cause]:
-        rules = [
-            rule for rule in spec().requirements_of[self._run.operation.name] if rule.id in self._failing
-        ]
-        rules.sort(key=lambda rule: rule.level == "robust")
-        causes = [_Cause(rule.id, [rule]) for rule in rules if rule.universal]
-        rules = [rule for rule in rules if not rule.universal]
-        if not rules:
-            return causes
 
-        variants = matching_variants(self._run)
-        # A tiny mistake also fits the budgets of float32, so that variant needs more evidence.
-        if variants and ("dtype" not in variants or gives_float32(self._run.calls)):
-            return [self._variant_cause(rules, variants), *causes]
+def _reduced(run: Run, first: Call, still_fails: Callable[[Case], Call | None], calls: int) -> Call:
+    """A slow target gets a larger counterexample, and not a longer wait."""
+    # A well-scaled case is small already, and would not stay well scaled if it were reduced.
+    is_well_scaled = first.case.family in run.operation.descent_families
+    if isinstance(first.reply, Fault) or is_well_scaled or not run.operation.shrinks(first.case.inputs):
+        return first
+    deadline = time.monotonic() + run.target.timeout
 
-        matcher = PitfallMatcher(self._run)
-        found: list[_Cause] = []
-        for rule in rules:
-            cause = self._cause_of(rule, matcher.match(self._failing[rule.id]))
-            earlier = next((other for other in found if self._same_cause(other, cause)), None)
-            if earlier:
-                earlier.requirements.append(rule)
-            else:
-                found.append(cause)
-        if variants and not found[0].text:
-            found[0].text = _SMALL_ERRORS
-            found[0].declare = self._variant_cause(rules, variants).declare
-        leads = {pitfall.name: pitfall.breaks[0] for pitfall in self._run.operation.pitfalls}
-        for cause in found:
-            cause.requirements.sort(key=lambda r: (r.level == "robust", r.id != leads.get(cause.pitfall)))
-        return [*found, *causes]
+    def in_time(case: Case) -> Call | None:
+        again = still_fails(case) if time.monotonic() < deadline else None
+        return again if again and again.kind_of_problem == first.kind_of_problem else None
 
-    def _variant_cause(self, rules: list[Requirement], variants: Mapping[str, str]) -> _Cause:
-        name = self._run.operation.name
-        blocks = spec().conventions_of[name]
-        meanings = " ".join(
-            f"{key}={value}. {blocks[key].values.get(value, '')}".strip() for key, value in variants.items()
-        )
-        text = f"an undeclared variant. Every core case passes with {meanings}"
-        return _Cause(
-            "variant", rules, text, declare=[f"{name}.{key}={value}" for key, value in variants.items()]
-        )
+    return shrink(first, in_time, calls)
 
-    def _cause_of(self, rule: Requirement, match: Match | None) -> _Cause:
-        failing = self._failing[rule.id]
-        shown = [call for call in failing if call.doubt and call.doubt.cause]
-        if 2 * len(shown) > len(failing):
-            text = self._finding(min(shown, key=lambda call: call.case.size), rule.id).cause
-            return _Cause(text, [rule], text)
-        if match:
-            everywhere = match.agreeing == match.compared
-            where = f"all {counted(match.compared, 'case')}" if everywhere else "the failing cases"
-            mistake = match.pitfall.mistake
-            lowered = (
-                mistake[0].lower() + mistake[1:] if mistake[1].islower() or mistake[1] == " " else mistake
-            )
-            text = f"{lowered} Your output matches this mistake on {where}."
-            return _Cause(match.pitfall.name, [rule], text, pitfall=match.pitfall.name)
-        findings = [self._finding(call, rule.id) for call in failing]
-        if findings[0].error:
-            return _Cause(failing[0].kind_of_problem or "unreadable", [rule])
-        if all(has_nan(call.output) for call in self._run.calls if not call.problem):
-            return _Cause("nan", [rule], "every answer holds NaN or an infinity.")
-        [(visible, count)] = Counter(f.cause for f in findings if f.cause).most_common(1) or [("", 0)]
-        # What a check sees on a few cases only may be chance.
-        return _Cause(visible, [rule], visible) if 2 * count > len(findings) else _Cause("", [rule])
 
-    def _same_cause(self, earlier: _Cause, later: _Cause) -> bool:
-        if later.key:
-            return later.key == earlier.key
-        known = {call.case.id for rule in earlier.requirements for call in self._failing[rule.id]}
-        own = [call.case.id for call in self._failing[later.requirements[0].id]]
-        lead = earlier.requirements[0].id
-        judged = sum(lead in call.findings(self._run.conventions) for call in self._run.calls)
-        wrong_nearly_everywhere = (
-            earlier.requirements[0].level == "core" and 2 * len(self._failing[lead]) > judged
-        )
-        return wrong_nearly_everywhere or 2 * len(known.intersection(own)) >= len(own)
+def _of_changed_inputs(run: Run) -> list[Failure]:
+    rule = f"{run.operation.name}.inputs_unchanged"
+    if not (failing := run.failing().get(rule)):
+        return []
 
-    def _finding(self, call: Call, requirement: str) -> Finding:
-        return call.finding(requirement, self._run.conventions)
+    def still_fails(case: Case) -> Call | None:
+        again = run.narrowed({rule}).ask_one(case)
+        return again if again and not again.finding(rule, run.conventions).passed else None
 
-    def explain(self, cause: _Cause) -> Failure:
-        rule = cause.requirements[0]
-        failing = self._failing[rule.id]
-        steps = [family.stress for family in self._run.operation.families]
-        stresses = sorted({call.case.stress for call in failing if call.case.stress}, key=steps.index)
-        mildest = [call for call in failing if not stresses or call.case.stress == stresses[0]]
-        first = min(
-            mildest, key=lambda call: (self._finding(call, rule.id).cause != cause.text, call.case.size)
-        )
+    call = _reduced(run, min(failing, key=lambda call: call.case.size), still_fails, MOST_CALLS)
+    return [_failure(run, [rule], call.case, call.finding(rule, run.conventions), cases=len(failing))]
 
-        call, text = first, cause.text
+
+def _of_retellings(run: Run) -> list[Failure]:
+    """There is one failure for each requirement. Further manners that break it are named in its cause."""
+    by_rule: dict[str, list[Retold]] = {}
+    for told in run.retold:
+        if told.requirement in run.selected and not told.finding.passed:
+            by_rule.setdefault(told.requirement, []).append(told)
+    return [_of_retelling(run, own) for own in by_rule.values()]
+
+
+def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
+    first = min((one for one in failing if one.cause == failing[0].cause), key=lambda one: one.call.case.size)
+    telling, call, finding = first.telling, first.call, first.finding
+
+    def still_fails(case: Case) -> Call | None:
+        smaller = replace(first.telling, case=case)
+        again = smaller.put(run)
+        found, plainly = smaller.finding(run, again), smaller.plainly()
+        control = found and not found.passed and plainly.outcome(run)
+        return again if control and control.passed else None
+
+    # A default that is worked out from the data would change with it.
+    if f"/{LADDER}" not in call.case.id and not telling.left_alone and telling.manner != "float32":
+        call = _reduced(run, call, still_fails, MOST_CALLS // 4)
+        telling = replace(telling, case=call.case)
+        finding = telling.finding(run, call) or finding
+    case = replace(telling.shown(run), id=first.call.case.id)
+    manners = " or ".join(dict.fromkeys(one.cause for one in failing))
+    only_refits = all(map(is_refit, failing))
+    return _failure(
+        run,
+        [first.requirement],
+        case,
+        finding,
+        cause=f"it fails only {_SECOND_FIT if only_refits and ' or ' in manners else manners}.",
+        declare=[f"{run.operation.name}.second_fit=continues"] * only_refits,
+        cases=len(failing),
+        manner=telling.copies.recipe(run.operation, case.inputs) if telling.copies else first.cause,
+    )
+
+
+class _Explaining:
+    def __init__(self, run: Run, causes: Causes, group: Group) -> None:
+        self._run, self._causes, self._group, self._conventions = run, causes, group, group.conventions
+        self._rules = self._broken_rules()
+        # The calls that the reduction makes are evidence too.
+        self._failing: list[Call] = []
+        self._passing: list[Call] = []
+
+    def _broken_rules(self) -> list[str]:
+        """Return them with the one that tells most about the cause first."""
+        counts = Counter(rule for call in self._group.calls for rule in broken_by(call, self._conventions))
+        hypothesis, operation = self._group.hypothesis, self._run.operation
+        leads = [one.breaks[0] for one in operation.pitfalls if hypothesis and one.name == hypothesis.pitfall]
+        rules = [rule for rule in spec().requirements_of[operation.name] if rule.id in counts]
+        rules.sort(key=lambda rule: (rule.level == "robust", rule.id not in leads))
+        return [rule.id for rule in rules if rule.id in self._run.selected]
+
+    def _finding(self, call: Call) -> Finding:
+        return call.finding(self._rules[0], self._conventions)
+
+    def _retry(self, case: Case) -> Call | None:
+        narrowed = self._run.narrowed({self._rules[0]})
+        narrowed.conventions = self._conventions
+        return narrowed.ask_one(case)
+
+    def _first(self) -> Call:
+        """Return the smallest case at the mildest stress that shows the cause."""
+        steps = ["", *(family.stress for family in self._run.operation.families)]
+        failing = [call for call in self._group.calls if not self._finding(call).passed]
+
+        def order(call: Call) -> tuple[int, bool, int]:
+            shows_it = self._group.text.endswith(self._finding(call).cause or "\0")
+            return steps.index(call.case.stress), not shows_it, call.case.size
+
+        return min(failing, key=order)
+
+    def failure(self) -> Failure:
+        group, first = self._group, self._first()
         related = [other for others in first.related.values() for other in others]
-        # A well-scaled case is small already, and would not stay well scaled if it were reduced.
-        as_it_is = isinstance(first.reply, Fault) or first.case.family in self._run.operation.descent_families
-        if not as_it_is and not any(other.problem for other in related):
-            unsteady = "" if text or rule.universal or first.doubt else self._unsteadiness(first, rule)
-            text = text or unsteady
-            call = first if unsteady else self._shrunk(first, rule.id)
-
-        finding = self._finding(call, rule.id)
-        sent = request_for(self._run.operation, call.case.inputs, self._run.takes, self._run.conventions)
-        what, expected, got = ("", "", "") if finding.error else finding.in_words()
-        return Failure(
-            requirement=rule.id,
-            level=rule.level,
-            text=without_latex(" ".join(rule.text.split())),
-            also_breaks=[other.id for other in cause.requirements[1:]],
-            case=first.case.id,
-            call=show_call(rule.operation, sent),
-            inputs=plain(sent),
-            what=what,
-            expected=expected,
-            got=got,
-            error=printable(finding.error),
-            error_over_budget=float(finding.ratio) if np.isfinite(finding.ratio) else None,
-            cause=printable(without_latex(text)),
-            pitfall=cause.pitfall,
-            declare=cause.declare,
+        call, unsteady = first, ""
+        if not isinstance(first.reply, Fault) and not any(other.problem for other in related):
+            unsteady = "" if group.text or first.doubt else self._unsteadiness(first)
+            further = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
+            if not unsteady:
+                call = _reduced(self._run, first, lambda case: self._same(first, case), MOST_CALLS // (1 + further))
+        if group.is_condition and not unsteady:
+            group = self._causes.condition(group, self._failing, self._passing)
+        crashed = call.problem and not group.text
+        return _failure(
+            self._run,
+            self._rules,
+            replace(call.case, id=first.case.id),
+            self._finding(call),
+            cause=unsteady or group.text,
+            pitfall=group.hypothesis.pitfall if group.hypothesis else "",
+            declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
+            cases=sum(not self._finding(one).passed for one in group.calls),
+            special=self._causes.traits.special(call, self._causes.passing(self._conventions)) if crashed else "",
         )
 
-    def _retry(self, case: Case, requirement: str) -> tuple[Call | None, Finding]:
-        again = self._run.narrowed({requirement}).ask_one(case)
-        return again, self._finding(again, requirement) if again else PASSED
-
-    def _unsteadiness(self, first: Call, rule: Requirement) -> str:
+    def _unsteadiness(self, first: Call) -> str:
         """Find out whether the failure depends on anything but the inputs."""
+
+        def passes() -> bool:
+            again = self._retry(first.case)
+            return not again or self._finding(again).passed
+
         if self._run.operation.is_random:
             return ""
-        if any(self._retry(first.case, rule.id)[1].passed for _ in range(_RETRIES)):
+        if any(passes() for _ in range(_RETRIES)):
             return "equal calls give different answers: state is kept between calls, or chance decides."
-        if rule.level == "core" and self._run.target.restart() and self._retry(first.case, rule.id)[1].passed:
+        if first.case.level == "core" and self._run.target.restart() and passes():
             return "state is kept between calls: the same call passes in a fresh process."
         return ""
 
-    def _shrunk(self, first: Call, requirement: str) -> Call:
-        if not self._run.operation.shrinks(first.case.inputs):
-            return first
-        original = self._finding(first, requirement)
-        faults = 0
-
-        # A slow target gets a larger counterexample, and not a longer wait.
-        deadline = time.monotonic() + self._run.target.timeout
-
-        def still_fails(case: Case) -> Call | None:
-            nonlocal faults
-            if faults or time.monotonic() > deadline:
-                return None
-            again, finding = self._retry(case, requirement)
-            faults += bool(again and isinstance(again.reply, Fault))
-            if finding.passed or not again or again.kind_of_problem != first.kind_of_problem:
-                return None
-            return (
-                again
-                if (bool(finding.error), finding.cause) == (bool(original.error), original.cause)
-                else None
-            )
-
-        related = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
-        return shrink(first, still_fails, MOST_CALLS // (1 + related))
+    def _same(self, first: Call, case: Case) -> Call | None:
+        """Return the call on a smaller case, if that fails for the same reason as the first."""
+        if self._failing and isinstance(self._failing[-1].reply, Fault):
+            return None
+        again = self._retry(case)
+        if not again or not again.is_judged(self._conventions):
+            return None
+        finding, original = self._finding(again), self._finding(first)
+        if finding.passed:
+            self._passing.append(again)
+            return None
+        if again.kind_of_problem == first.kind_of_problem or isinstance(again.reply, Fault):
+            self._failing.append(again)
+        if self._group.hypothesis and self._group.hypothesis.fit(again) != Fit.GIVES:
+            return None
+        rejudged = {k: v for k, v in self._group.declare.items() if not changes_requests(self._run, k)}
+        if rejudged and rejudged == self._group.declare and not again.passes({**self._conventions, **rejudged}):
+            return None
+        traits = self._causes.traits
+        is_new = any(words in traits.of(again) and words not in traits.of(first) for words in _DEGENERATE)
+        if is_new and (first.case.level == "robust" or not (self._group.hypothesis or first.problem)):
+            return None
+        return again if (bool(finding.error), finding.cause) == (bool(original.error), original.cause) else None

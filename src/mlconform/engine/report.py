@@ -13,6 +13,7 @@ from mlconform.text import counted
 
 REPORT_VERSION = 1
 CUT_SHORT = "not run, after earlier calls timed out or crashed"
+NOT_APPLICABLE = "it does not apply to this target"
 NOT_OFFERED = "the target does not offer this operation"
 
 Status = Literal["pass", "fail", "error", "incomplete", "unsupported", "expected-failure"]
@@ -66,6 +67,10 @@ class Failure(Struct, kw_only=True):
     cause: str
     pitfall: str
     declare: list[str]
+    # How many cases fail for this cause, how the inputs were passed, and what is unusual about them.
+    cases: int = 0
+    manner: str = ""
+    special: str = ""
     rerun: str = ""
 
     @property
@@ -84,6 +89,7 @@ class OperationReport(Struct, kw_only=True):
     choices: dict[str, str]
     declared: dict[str, str]
     notes: list[str]
+    reach: dict[str, int] = {}
     problems: dict[str, list[str]] = {}
     finds: dict[str, list[str]] = {}
 
@@ -105,6 +111,8 @@ class Report(Struct, kw_only=True):
     choices: dict[str, str] = {}
     declared: dict[str, str] = {}
     bindings: dict[str, dict[str, Any]] = {}
+    # For each operation, the largest size that passed in each unit. Only this depends on the machine.
+    reach: dict[str, dict[str, int]] = {}
     notes: list[str] = []
     baseline_problems: list[str] | None = None
     baseline_finds: list[str] = []

@@ -10,7 +10,8 @@ from mlconform.engine.cases import deliver, untaken_settings
 from mlconform.engine.conventions import evident_choices
 from mlconform.engine.descent import PACE_HINTS, UNSUITED
 from mlconform.engine.plan import applies
-from mlconform.engine.report import NOT_OFFERED, OperationReport, Result
+from mlconform.engine.report import NOT_APPLICABLE, NOT_OFFERED, OperationReport, Result
+from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.run import Run
 from mlconform.spelling import suggestion
 from mlconform.targets.protocol import Declined, Raised, Reply, Untaken
@@ -47,6 +48,7 @@ def report_on(run: Run, diagnose: bool = True) -> OperationReport:
             name: value for name, value in run.declared.items() if (name, value) != ("intercept", "own")
         },
         notes=_notes(run, choices, bool(failing)),
+        reach=run.reach,
     )
 
 
@@ -60,6 +62,8 @@ def _result(run: Run, rule: Requirement, judged: list[tuple[Call, Finding]]) -> 
     undecided = [call for call in well_scaled if rule.id in call.undecided(run.conventions)]
     if len(undecided) > _MOST_UNDECIDED * len(judged):
         declined |= {call.case.id: _UNDECIDED for call in undecided}
+    if not judged and is_retold(rule.id) and run.operation.name in run.target.handshake.operations:
+        return Result.unsupported(rule, NOT_APPLICABLE)
     if not judged and not declined:
         replies = [reply for _, own in asked for reply in own] if check else [c.reply for c in run.calls]
         return Result.unsupported(rule, printable(_why_unjudged(run, check, replies), 300))

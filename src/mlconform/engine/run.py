@@ -16,6 +16,7 @@ from mlconform.engine.conventions import default_conventions, settle_choices, un
 from mlconform.engine.descent import Descent, is_iterative
 from mlconform.engine.plan import Planned, plan
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED
+from mlconform.engine.retelling.telling import Retold, is_retold
 from mlconform.engine.shrinking import first_rows
 from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken
 from mlconform.vocabulary.case import LARGE_ROWS, Case, admits
@@ -25,10 +26,11 @@ from mlconform.vocabulary.operation import Conventions, Operation
 Judged = dict[str, list[tuple[Call, Finding]]]
 
 NOT_RUN = Untaken(CUT_SHORT)
+_TOO_LARGE = Untaken("too large to answer within the time limit (--timeout allows more)")
 _MOST_TIMEOUTS = 3
 _MOST_FAULTS = 6
 # No method of the spec needs more than the cube of the rows. The margin is for a busy machine.
-_WORST_GROWTH, _TIMING_MARGIN = 3, 4
+WORST_GROWTH, TIMING_MARGIN = 3, 4
 
 
 class Run:
@@ -44,10 +46,15 @@ class Run:
         self.takes = target.handshake.takes(operation.name)
         self.choices = undeclared(operation.name, self.declared, "open")
         self.conventions: Conventions = {**default_conventions(operation.name), **self.declared}
-        self.checks = [check for check in operation.checks.values() if check.requirement.id in selected]
+        # A case is retold only if it passes plainly, which takes every check to tell.
+        retells = any(map(is_retold, selected))
+        self.checks = [one for one in operation.checks.values() if retells or one.requirement.id in selected]
         self.descent = Descent(operation, target) if is_iterative(operation, self.takes) else None
         self.cases: list[Case] = []
         self.calls: list[Call] = []
+        self.retold: list[Retold] = []
+        # The largest size that passed, for each unit that a ladder counts.
+        self.reach: dict[str, int] = {}
         self._timeouts: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
 
@@ -94,13 +101,16 @@ class Run:
             for requirement, finding in call.findings(self.conventions).items():
                 if requirement in self.selected:
                     judged[requirement].append((call, finding))
+        for told in self.retold:
+            if told.requirement in self.selected:
+                judged[told.requirement].append((told.call, told.finding))
         rules = spec().requirements
         # The rules that bind every operation say nothing of its mathematics, so alone they earn no pass.
         only_universal = all(
             rules[rule].universal and all(finding.passed for _, finding in own)
             for rule, own in judged.items()
         )
-        return {} if self.checks and only_universal else judged
+        return {} if only_universal and not all(rules[rule].universal for rule in self.selected) else judged
 
     def failing_core(self) -> list[Call]:
         return [call for calls in self.failing().values() for call in calls if call.case.level == "core"]
@@ -114,7 +124,7 @@ class Run:
         # A check that repeats a call sets the count itself.
         checks = [check for check in self.checks if not (self.descent and check.also)]
         planned = plan(self.operation, suited, checks, self.takes, conventions or self.conventions)
-        return [one for one in planned if one.checks or len(self.checks) < len(self.selected)]
+        return [one for one in planned if one.checks or f"{self.operation.name}.inputs_unchanged" in self.selected]
 
     def declare(self, variants: Mapping[str, str]) -> None:
         """Judge the same calls under further variants, which must not change what was sent."""
@@ -140,6 +150,8 @@ class Run:
                     why = f"it hangs (the first {LARGE_ROWS} rows are too quick for this to be slowness)"
                     hang = Fault("hang", f"{why}: {call.reply.message}")
                     call = Call(self.operation, call.case, call.checks, hang)
+                if call.case.large and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
+                    call = Call(self.operation, call.case, call.checks, _TOO_LARGE)
                 yield call
 
     def ask_one(self, case: Case) -> Call | None:
@@ -192,8 +204,8 @@ class Run:
             [reply] = self._stream([small], conventions)
             if isinstance(reply, Fault):
                 return False
-        longest = (time.monotonic() - started) * (call.case.rows / LARGE_ROWS) ** _WORST_GROWTH
-        return longest * _TIMING_MARGIN < call.reply.waited
+        longest = (time.monotonic() - started) * (call.case.rows / LARGE_ROWS) ** WORST_GROWTH
+        return longest * TIMING_MARGIN < call.reply.waited
 
 
 def _stage(case: Case) -> str:

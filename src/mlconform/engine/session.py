@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 
 _MOST_SILENT_OPERATIONS = 3
+_LEAST_LADDER_SECONDS = 0.15
 
 
 class Interrupted(KeyboardInterrupt):
@@ -39,6 +40,10 @@ class Interrupted(KeyboardInterrupt):
 
 
 class Session:
+    # Whether a variant passes undeclared, and how long a ladder may take if it has the run to itself.
+    declares_variants = False
+    ladder_seconds = 2.0
+
     def __init__(self, options: Options, subject: object = None, updating: bool = False) -> None:
         if updating and not options.baseline:
             raise UsageError("--update-baseline needs --baseline FILE.")
@@ -155,6 +160,7 @@ class Session:
 
         run = self.run(name)
         self._silent.append(any(_timed_out(call.reply) for call in run.calls[:1]))
+        self.retell(run)
         if self.options.search and any(not call.problem for call in run.calls):
             self._search(run)
         report, self.last_calls = report_on(run), run.calls
@@ -169,10 +175,20 @@ class Session:
             result.fails_run = result.requirement in report.problems if self._baseline else unmet
         return report
 
+    def retell(self, run: "Run") -> None:
+        from mlconform.engine.retelling.retell import allow_continued_fits, retell
+
+        # Many operations share the time, down to what a quick library needs to climb.
+        seconds = max(self.ladder_seconds / len(self.operations), _LEAST_LADDER_SECONDS)
+        retell(run, seconds * self.options.timeout / Options().timeout, self.options.seed)
+        if self.declares_variants:
+            allow_continued_fits(run)
+
     def _search(self, run: "Run") -> None:
+        from mlconform.engine.retelling.telling import is_retold
         from mlconform.engine.search import NothingGenerated, search
 
-        passing = run.narrowed(run.judged().keys() - run.failing().keys())
+        passing = run.narrowed([rule for rule in run.judged().keys() - run.failing() if not is_retold(rule)])
         try:
             if passing.selected:
                 run.add(search(passing, self.options.search / len(self.operations), self.options.seed))
@@ -244,6 +260,7 @@ class Session:
             choices={f"{p.operation}.{name}": value for p in parts for name, value in p.choices.items()},
             declared={f"{p.operation}.{name}": value for p in parts for name, value in p.declared.items()},
             bindings=handshake.bindings,
+            reach={part.operation: part.reach for part in parts if part.reach},
             notes=[*self.notes, *(f"{part.operation}: {note}" for part in parts for note in part.notes)],
             baseline_problems=list(dict.fromkeys(problems)) if self._baseline else None,
             baseline_finds=list(dict.fromkeys(finds)),

@@ -9,7 +9,7 @@ from mlconform.engine.call import Call
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Inputs, Operation
-from mlconform.vocabulary.shapes import sizes_of
+from mlconform.vocabulary.shapes import sizes_of, taking
 
 MOST_CALLS = 120
 
@@ -70,9 +70,4 @@ def first_rows(operation: Operation, inputs: Inputs, count: int) -> Inputs:
 
 
 def _keeping(operation: Operation, inputs: Inputs, dimension: str, kept: np.ndarray) -> Inputs:
-    smaller = dict(inputs)
-    for name in inputs:
-        for axis, along in enumerate(operation.signature.inputs[name].dimensions):
-            if along == dimension:
-                smaller[name] = np.compress(kept, smaller[name], axis=axis)
-    return smaller
+    return taking(operation.signature, inputs, dimension, np.flatnonzero(kept))

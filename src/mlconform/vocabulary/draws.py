@@ -63,14 +63,15 @@ class Draws(ABC):
 
 
 class SeededDraws(Draws):
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, first_turn: int = 0) -> None:
         # NumPy freezes the stream of RandomState, and not that of Generator.
         self._state = np.random.RandomState(zlib.crc32(seed.encode()))
         self._turns: Counter[tuple[object, ...]] = Counter()
+        self._first_turn = first_turn
 
     def in_turn(self, options: Sequence[T]) -> T:
         self._turns[tuple(options)] += 1
-        return options[(self._turns[tuple(options)] - 1) % len(options)]
+        return options[(self._first_turn + self._turns[tuple(options)] - 1) % len(options)]
 
     def integers(self, low: int, high: int, shape: Shape) -> NDArray[np.int64]:
         return self._state.randint(low, high + 1, shape, dtype=np.int64)

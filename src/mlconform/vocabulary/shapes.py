@@ -61,6 +61,16 @@ def sizes_of(signature: Signature, inputs: Inputs) -> Sizes:
     return sizes
 
 
+def taking(signature: Signature, inputs: Inputs, dimension: str, entries: Any) -> Inputs:
+    """Return the inputs with these entries, by position, along a named dimension."""
+    taken = dict(inputs)
+    for name in inputs:
+        for axis, along in enumerate(signature.inputs[name].dimensions):
+            if along == dimension:
+                taken[name] = np.take(taken[name], entries, axis=axis)
+    return taken
+
+
 def read_output(signature: Signature, inputs: Inputs, output: Any) -> Any:
     """Return a number, an array, or a record of them."""
     sizes = sizes_of(signature, inputs)

@@ -16,6 +16,10 @@ _NAMES: dict[str, Callable[[int], Any]] = {
 }
 
 
+class WrongLabel(Unreadable):
+    """A model that takes any labels has predicted one that it was not given."""
+
+
 class _Named(Model):
     """It hides the model's attributes, which speak of the other labels."""
 
@@ -27,9 +31,9 @@ class _Named(Model):
         answers = to_json(numpy().ravel(self._model.predictions(rows)))
         strangers = [answer for answer in answers if answer not in self._labels]
         if strangers and isinstance(strangers[0], str):
-            raise Unreadable(f"it predicts {strangers[0]!r}, and the labels are {self._labels}")
+            raise WrongLabel(f"it predicts {strangers[0]!r}, and the labels are {self._labels}")
         if strangers and self._in_order:
-            raise Unreadable(f"it predicts {strangers[0]!r}, and its own classes_ are {self._labels}")
+            raise WrongLabel(f"it predicts {strangers[0]!r}, and its own classes_ are {self._labels}")
         if strangers:
             raise Untaken("it answers with labels of its own")
         return [self._labels.index(answer) for answer in answers]

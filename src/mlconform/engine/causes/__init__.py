@@ -1,0 +1,1 @@
+"""Finds what explains a group of wrong answers. No cause is better than a false one."""

@@ -1,0 +1,88 @@
+"""Recognises wrong answers as those of a known pitfall."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from mlconform.chapters import load_pitfalls
+from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver, request_for
+from mlconform.engine.causes.hypothesis import Fit, Hypothesis
+from mlconform.engine.conventions import assignments, first_that_explains, undeclared
+from mlconform.targets.in_process import InProcess
+from mlconform.targets.protocol import Returned
+from mlconform.vocabulary.operation import Conventions, Operation
+from mlconform.vocabulary.shapes import has_nan
+
+# Scalar code raises these where array code gives NaN or an infinity.
+_ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError")
+
+
+def known_mistakes(operation: Operation, conventions: Conventions) -> Iterator[Hypothesis]:
+    # Random answers equal a pitfall's only by luck.
+    for pitfall in () if operation.is_random else load_pitfalls(operation.name):
+        mistake = pitfall.mistake
+        text = mistake[0].lower() + mistake[1:] if mistake[1].islower() or mistake[1] == " " else mistake
+        fit = partial(_fit, InProcess.of(pitfall.function, operation.name), conventions)
+        yield Hypothesis(text, cache(fit), pitfall.name)
+
+
+def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
+    """Run the pitfall on the target's case, and compare the answers."""
+    operation = call.operation
+    takes = pitfall.handshake.takes(operation.name)
+    checks = [check for check in call.checks if not check.also]
+    case = deliver(operation, call.case, takes, conventions)
+    if not (checks and case):
+        return Fit.UNKNOWN
+    [reply] = pitfall.stream(operation.name, [request_for(operation, case.inputs, takes, conventions)])
+    imitation = Call(operation, case, checks, reply)
+    same = _same_answer(call, imitation, conventions)
+    if same and call.passes(conventions):
+        return Fit.SILENT
+    # A pitfall that is right under some other open choice has not shown its mistake here.
+    choices = {k: v for k, v in undeclared(operation.name, {}, "open").items() if imitation.depends_on(k)}
+    if first_that_explains([imitation], assignments(conventions, choices, most_changes=2)):
+        return Fit.SILENT
+    return Fit.GIVES if same else Fit.DIFFERS
+
+
+def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
+    if call.kind_of_problem in _ARITHMETIC_ERRORS and not imitation.problem:
+        return has_nan(imitation.output)
+    if isinstance(call.reply, Returned) and call.problem:
+        return call.problem == imitation.problem
+    if call.problem or imitation.problem:
+        return call.kind_of_problem == imitation.kind_of_problem
+    tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
+    if call.doubt and call.doubt.passes_within > tolerance:
+        return _close_for_a_descent(call.output, imitation.output, call.doubt.passes_within)
+    return _close(call.output, imitation.output, tolerance)
+
+
+def _close_for_a_descent(first: dict[str, Any], second: dict[str, Any], slack: float) -> bool:
+    """Its error is relative to the largest number, and may flip a few labels."""
+    shared = [
+        name for name in first.keys() & second.keys() if np.shape(first[name]) == np.shape(second[name])
+    ]
+    gaps = {name: np.abs(np.subtract(first[name], second[name], dtype=float)) for name in shared}
+    largest = max((np.abs(second[name]).max() for name in shared), default=0)
+    return bool(gaps) and all(
+        gap.mean() <= slack if name == "labels" else gap.max() <= slack * largest
+        for name, gap in gaps.items()
+    )
+
+
+def _close(first: Any, second: Any, tolerance: float) -> bool:
+    if isinstance(first, dict) and isinstance(second, dict):
+        shared = [name for name in first.keys() & second.keys() if not isinstance(first[name], list | dict)]
+        return bool(shared) and all(_close(first[name], second[name], tolerance) for name in shared)
+    if not isinstance(first, float | np.ndarray):
+        return bool(first == second)
+    if np.shape(first) != np.shape(second):
+        return False
+    largest = np.abs(first, where=np.isfinite(first), out=np.zeros(np.shape(first))).max(initial=0)
+    noise = min(tolerance, 1e3 * tolerance**2) * max(largest, 1) + 1e-15
+    return bool(np.allclose(first, second, rtol=tolerance, atol=noise, equal_nan=True))

@@ -1,0 +1,96 @@
+"""Further cases in which each two settings meet, and each meets more columns than rows."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations, islice
+
+import numpy as np
+
+from mlconform.chapters.common import row_weights
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.draws import Draws, SeededDraws
+from mlconform.vocabulary.operation import Inputs, Operation
+from mlconform.vocabulary.shapes import read_inputs, sizes_of, taking
+
+# A name with its value, if that is a word or a switch. For a number, only that it is set counts.
+Setting = tuple[str, Hashable]
+
+# These ask for more care or more output, and leave the problem as it is.
+OF_THE_SOLVER = frozenset(
+    {"tolerance", "max_iterations", "step_size", "steps", "seed", "queries", "with_probabilities", "storage"}
+)
+FAMILIES = ("two_settings", "more_columns")
+_CASES, _TRIES, _MOST_ROWS = 2, 12, 40
+
+
+def settings_in(operation: Operation, inputs: Inputs) -> list[Setting]:
+    """Return the settings and hints that differ from their defaults."""
+    slots = operation.signature.settings | operation.signature.hints
+    return [
+        (name, inputs[name] if slot.element in ("str", "bool") else None)
+        for name, slot in slots.items()
+        if name in inputs and name not in OF_THE_SOLVER and not np.array_equal(inputs[name], slot.default)
+    ]
+
+
+def _with_setting(draws: Draws, base: Inputs, donor: Inputs, name: str) -> Inputs:
+    value = donor[name]
+    if name == "sample_weight":
+        value = row_weights(draws, next(len(one) for one in base.values() if isinstance(one, np.ndarray)))
+    return {**base, name: value}
+
+
+def _widened(draws: Draws, operation: Operation, inputs: Inputs) -> Inputs:
+    """Keep a few rows, and add columns that are shuffles of those that are there."""
+    signature = operation.signature
+    rows, columns = (sizes_of(signature, inputs)[name] for name in "nd")
+    few = taking(signature, inputs, "n", np.sort(draws.permutation(rows)[: draws.integer(5, 8)]))
+    added = max(len(few["X"]) + draws.integer(1, 4) - columns, 0)
+    sources = draws.integers(0, columns - 1, added)
+    for name in few.keys() & {"X", "queries"}:
+        table = few[name]
+        few[name] = np.column_stack([table, *(table[draws.permutation(len(table)), j] for j in sources)])
+    return few
+
+
+def _attempts(
+    draws: Draws, operation: Operation, having: dict[Setting, list[Inputs]], wanted: Sequence[Setting]
+) -> Iterator[Inputs]:
+    """Take the data of a case with one of the settings, and the other's value from another case."""
+    for attempt in range(_TRIES):
+        first, *others = wanted[:: 1 if attempt % 2 else -1]
+        inputs = draws.choice(having[first])
+        for other in others:
+            inputs = _with_setting(draws, inputs, draws.choice(having[other]), other[0])
+        yield inputs
+
+
+def _plainest(operation: Operation, cases: Sequence[Case]) -> dict[Setting, list[Inputs]]:
+    """Return for each setting the cases that have fewest others, since a target may take only some."""
+    having: dict[Setting, list[tuple[int, Inputs]]] = {}
+    for case in cases:
+        own = settings_in(operation, case.inputs)
+        for setting in own if 5 <= case.rows <= _MOST_ROWS else ():
+            having.setdefault(setting, []).append((len(own), case.inputs))
+    fewest = {setting: min(count for count, _ in own) for setting, own in having.items()}
+    return {key: [inputs for count, inputs in own if count == fewest[key]] for key, own in having.items()}
+
+
+def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Iterator[Case]:
+    draws, signature = SeededDraws(f"{operation.name}/pairs/{seed}"), operation.signature
+    # A check that names its families relies on how they are built.
+    general = [c for c in core if not any(c.family in check.families for check in operation.checks.values())]
+    having = _plainest(operation, general)
+    is_array = {name for name, _ in having if signature.inputs[name].dimensions} - {"sample_weight"}
+    settings = [setting for setting in having if setting[0] not in is_array]
+    pairs = [pair for pair in combinations(settings, 2) if pair[0][0] != pair[1][0]]
+    with_columns = [name for name, slot in signature.inputs.items() if "d" in slot.dimensions]
+    can_widen = "X" in with_columns and {"X", "queries"}.issuperset(with_columns)
+    wide = [*((setting,) for setting in settings), *pairs] if can_widen else []
+    for family, combinations_, count in zip(FAMILIES, (pairs, wide), (_CASES, 1)):
+        found: list[Inputs] = []
+        for wanted in combinations_:
+            drawn = _attempts(draws, operation, having, wanted)
+            shaped = (_widened(draws, operation, one) if family == "more_columns" else one for one in drawn)
+            typed = (read_inputs(signature, dict(inputs)) for inputs in shaped)
+            found += islice((inputs for inputs in typed if admits(operation, inputs, "core")), count)
+        yield from (Case(f"{operation.name}/{family}/{n}", family, "core", one) for n, one in enumerate(found))

@@ -1,0 +1,100 @@
+"""Makes a large case out of copies of a small one's rows, so that the small one's oracle can judge it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mlconform.document.signatures import Slot
+from mlconform.engine.call import Call
+from mlconform.numerics.arrays import Ints
+from mlconform.numerics.budgets import ROUNDINGS
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.inputs import remembering, weights_of
+from mlconform.vocabulary.operation import Conventions, Inputs, Operation
+from mlconform.vocabulary.shapes import sizes_of, taking
+
+# A row's dual weight is shared among its copies in any way, so no one copy shows it.
+_SHARED_AMONG_COPIES = ("duals",)
+
+
+def pointwise_dimensions(operation: Operation) -> list[str]:
+    """Return the dimensions along which each entry of the answer depends on its own input alone."""
+    signature = operation.signature
+    if "queries" in signature.inputs:
+        return [signature.inputs["queries"].dimensions[0]]
+    dimensions = signature.returns.dimensions if signature.returns and not operation.is_random else ()
+    return [dimension for dimension in dimensions if dimension in ("n", "q")]
+
+
+@dataclass(frozen=True)
+class Copies:
+    """`size` entries along a dimension. With `as_weights`, they are rows that all enter one answer."""
+
+    dimension: str
+    size: int
+    as_weights: bool = False
+
+    def origins(self, operation: Operation, inputs: Inputs) -> Ints:
+        """Return which entry of the small case each entry of the large one is."""
+        length = sizes_of(operation.signature, inputs)[self.dimension]
+        if not self.as_weights:
+            return np.arange(self.size) % length
+        # Equal rows stay together, in unequal numbers, so that no part of the data speaks for the whole.
+        shares = np.cumsum(SeededDraws("copies").integers(4, 8, length))
+        return np.searchsorted(shares * self.size // shares[-1], np.arange(self.size), side="right")
+
+    def recipe(self, operation: Operation, inputs: Inputs) -> str:
+        if self.as_weights:
+            counts = np.bincount(self.origins(operation, inputs)).tolist()
+            return f"with its rows repeated, by np.repeat, {counts} times"
+        slots = operation.signature.inputs
+        names = " and ".join(name for name in inputs if self.dimension in slots[name].dimensions)
+        return f"with the entries of {names} repeated in turn until there are {self.size:,}"
+
+    def rescaled(self, case: Case, conventions: Conventions) -> Case:
+        """Keep the balance between a summed loss and a penalty, so that the problem is no harder."""
+        if not self.as_weights or "mean" in conventions.get("loss_scale", ""):
+            return case
+        times = 2 ** round(np.log2(self.size / case.rows))
+        factors = {"penalty": times, "C": times if conventions.get("c_multiplies") == "penalty" else 1 / times}
+        scaled = {name: case.inputs[name] * factors[name] for name in factors.keys() & case.inputs.keys()}
+        return replace(case, inputs=remembering(case.inputs | scaled))
+
+    def grown(self, operation: Operation, case: Case) -> Case:
+        origins = self.origins(operation, case.inputs)
+        return replace(case, inputs=taking(operation.signature, case.inputs, self.dimension, origins))
+
+    def folded(self, large: Call, small: Case) -> Call | None:
+        """Return the large call as one on the small case, or None if too little of its answer is left."""
+        signature, origins = large.operation.signature, self.origins(large.operation, small.inputs)
+        if self.as_weights:
+            weights = weights_of(small.inputs, small.rows) * np.bincount(origins, minlength=small.rows)
+            growth = (ROUNDINGS + self.size) / (ROUNDINGS + small.rows)
+            small = replace(small, inputs=remembering(small.inputs | {"sample_weight": weights}), growth=growth)
+        if large.problem:
+            return large.recast(small)
+        if signature.returns:
+            return large.recast(small, self._fold({"": large.output}, {"": signature.returns}, origins)[""])
+        dropped = _SHARED_AMONG_COPIES if self.as_weights else ()
+        record = {name: value for name, value in large.output.items() if name not in dropped}
+        suffices = any(record.keys() >= set(fields) for fields in signature.block.suffices)
+        return large.recast(small, self._fold(record, signature.fields, origins)) if suffices else None
+
+    def _fold(self, record: dict[str, Any], slots: dict[str, Slot], origins: Ints) -> dict[str, Any]:
+        """Of each entry's copies, keep the one that lies furthest from their median."""
+        axes = {
+            name: slots[name].dimensions.index(self.dimension)
+            for name in record
+            if self.dimension in slots[name].dimensions
+        }
+        if not axes:
+            return record
+        table = np.hstack([np.moveaxis(record[k], axis, 0).reshape(self.size, -1) for k, axis in axes.items()])
+        kept = []
+        for entry in range(origins.max() + 1):
+            copies = np.flatnonzero(origins == entry)
+            gaps = np.abs(table[copies] - np.median(table[copies], axis=0).astype(float))
+            kept.append(copies[np.where(np.isnan(table[copies]), np.inf, np.nan_to_num(gaps)).max(axis=1).argmax()])
+        return record | {name: np.take(record[name], kept, axis) for name, axis in axes.items()}

@@ -1,0 +1,214 @@
+"""Climbs through sizes that grow fourfold, until the top, a failure, or the end of its time."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver
+from mlconform.engine.pairs import settings_in
+from mlconform.engine.retelling import defaults
+from mlconform.engine.retelling.copies import Copies, pointwise_dimensions
+from mlconform.engine.retelling.manners import in_float32
+from mlconform.engine.retelling.samples import passed, varied
+from mlconform.engine.retelling.telling import DEFAULTS, LADDER, LARGE, NARROW_STORAGE, Retold, Telling
+from mlconform.engine.run import TIMING_MARGIN, WORST_GROWTH, Run
+from mlconform.targets.protocol import Fault, Raised
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform.vocabulary.findings import PASSED, Finding
+from mlconform.vocabulary.operation import Ladder
+from mlconform.vocabulary.shapes import read_inputs
+
+MOST_ROWS, MOST_QUERIES = 50_000, 5_000
+_FACTOR, _LEAST_RUNG, _MOST_RUNGS = 4, 16, 5
+_DRAWS_FOR_A_RUNG = 8
+# These say that the case is too large for this code on this machine, and not that the code is wrong.
+_OUT_OF_ROOM = ("MemoryError", "_ArrayMemoryError", "RecursionError")
+
+
+def rungs(top: int, seed: int) -> list[int]:
+    """Powers of four and odd sizes alternate: code that works in blocks can go wrong at either."""
+    draws = SeededDraws(f"rungs/{seed}")
+    powers = [_FACTOR**power for power in range(12) if _LEAST_RUNG <= _FACTOR**power <= top // 2]
+    sizes = [*powers, top][-_MOST_RUNGS:]
+    return [
+        size if (len(sizes) - place) % 2 == 0 else size + draws.integer(1, max(size // 16, 1)) | 1
+        for place, size in enumerate(sizes)
+    ]
+
+
+@dataclass(frozen=True)
+class _Climb:
+    """`at(size, rung)` gives the telling of any size, in the style of that rung."""
+
+    name: str
+    unit: str
+    top: int
+    at: Callable[[int, int], Telling | None]
+    requirement: str = LARGE
+
+
+@dataclass(frozen=True)
+class _Step:
+    size: int
+    telling: Telling
+    call: Call
+    finding: Finding
+    seconds: float
+
+
+def _drawn(run: Run, ladder: Ladder, seed: int, size: int, rung: int) -> Telling | None:
+    operation, draws = run.operation, SeededDraws(f"{run.operation.name}/{ladder.name}/{seed}/{rung}", rung)
+    for _ in range(_DRAWS_FOR_A_RUNG):
+        inputs = read_inputs(operation.signature, ladder.draw(draws, size))
+        case = deliver(operation, Case(ladder.name, ladder.name, "core", inputs), run.takes, run.conventions)
+        if case and admits(operation, case.inputs, "core"):
+            own = defaults.stated(run, passed(run)[0].case)
+            return Telling(case, left_alone=[name for name in own if own[name] == case.inputs.get(name)])
+    return None
+
+
+def _copied(tellings: Sequence[Telling], dimension: str, as_weights: bool, size: int, rung: int) -> Telling:
+    """The top rung, which is the 0th from the top, gets the first of the tellings."""
+    return replace(tellings[rung % len(tellings)], copies=Copies(dimension, size, as_weights))
+
+
+def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
+    operation, calls = run.operation, passed(run)
+    for dimension in pointwise_dimensions(operation):
+        is_query = "queries" in operation.signature.inputs
+        asked = [call for call in calls if "queries" in call.case.inputs or not is_query]
+        several = varied(asked, 2, prefer=lambda call: _shows_a_difference(call, dimension))
+        if tellings := [Telling(call.case, doubt=call.doubt) for call in several]:
+            unit, top = ("queries", MOST_QUERIES) if is_query else ("rows", MOST_ROWS)
+            yield _Climb(f"copies_of_{dimension}", unit, top, partial(_copied, tellings, dimension, False))
+    # The suite sets the pace of such a solver, at a cost of many calls.
+    if run.descent and any(call.doubt for call in calls if call.case.family not in operation.descent_families):
+        return
+    if not all(run.suits(ladder.name) for ladder in operation.ladders):
+        return
+    unpaced = [call for call in calls if not call.doubt and _counts_only_by_weight(call)]
+    if operation.copies_are_weights and unpaced:
+        tellings = [Telling(call.case) for call in varied(unpaced, 3)]
+        yield _Climb("copies_of_rows", "rows", MOST_ROWS, partial(_copied, tellings, "n", True))
+        if hardest := _hardest_in_float32(run, unpaced):
+            at = partial(_copied, hardest, "n", True)
+            yield _Climb("copies_in_float32", "rows", MOST_ROWS // _FACTOR, at, NARROW_STORAGE)
+    for ladder in operation.ladders:
+        yield _Climb(ladder.name, ladder.unit, ladder.top, partial(_drawn, run, ladder, seed))
+
+
+def _shows_a_difference(call: Call, dimension: str) -> bool:
+    """An answer that is the same for each entry would hide any mix-up among them."""
+    signature, output = call.operation.signature, call.output
+    if signature.returns:
+        return len({str(entry) for entry in output}) > 2
+    along = [name for name in output if signature.fields[name].dimensions[:1] == (dimension,)]
+    return bool(along) and all(len({str(entry) for entry in output[name]}) > 1 for name in along)
+
+
+def _counts_only_by_weight(call: Call) -> bool:
+    return not any("samples" in name for name, _ in settings_in(call.operation, call.case.inputs))
+
+
+def _hardest_in_float32(run: Run, ordinary: Sequence[Call]) -> list[Telling]:
+    """Return, for each stress, the furthest step that passed in float32. A tolerance that grows breaks it first."""
+    furthest = {
+        told.telling.case.family: told.telling
+        for told in run.retold
+        if told.telling.manner == "float32" and told.finding.passed and told.telling.case.stress
+    }
+    return [*furthest.values()] or list(in_float32(run, varied(ordinary, 1)))
+
+
+class _Climber:
+    def __init__(self, run: Run, climb: _Climb, seconds: float) -> None:
+        self._run, self._climb, self._seconds = run, climb, seconds
+        self.passed: _Step | None = None
+
+    def step(self, size: int, rung: int) -> _Step | None:
+        started = time.monotonic()
+        telling = self._climb.at(size, rung)
+        call = telling and telling.put(self._run, patient=True)
+        finding = telling and telling.finding(self._run, call)
+        if not (telling and call and finding):
+            return None
+        return _Step(size, telling, call, finding, time.monotonic() - started)
+
+    def first_failure(self, seed: int) -> tuple[_Step, int] | None:
+        sizes, spent, growth = rungs(self._climb.top, seed), 0.0, float(_FACTOR)
+        for rung, size in zip(reversed(range(len(sizes))), sizes):
+            if self.passed and spent + growth * self.passed.seconds > self._seconds:
+                return None
+            if not (step := self.step(size, rung)):
+                continue
+            if not step.finding.passed:
+                return None if self._is_out_of_room(step) else (step, rung)
+            growth = max(_FACTOR, step.seconds / self.passed.seconds) if self.passed else growth
+            self.passed, spent = step, spent + step.seconds
+        return None
+
+    def _is_out_of_room(self, step: _Step) -> bool:
+        reply = step.call.reply
+        if isinstance(reply, Raised):
+            return reply.type in _OUT_OF_ROOM or (reply.deliberate and reply.refusal)
+        if isinstance(reply, Fault) and reply.kind == "timeout" and self.passed:
+            longest = self.passed.seconds * (step.size / self.passed.size) ** WORST_GROWTH
+            return longest * TIMING_MARGIN > reply.waited
+        return isinstance(reply, Fault) and reply.kind != "crash"
+
+    def least_failure(self, step: _Step, rung: int) -> tuple[_Step, int]:
+        """Bisect, and return the smallest failure that was seen with the largest size that passed below it."""
+        below = self.passed.size if self.passed else 0
+        deadline = time.monotonic() + 4 * self._seconds
+        low = below or (step.telling.case.rows if step.telling.copies else 3)
+        while step.size - low > 1 and time.monotonic() < deadline and not isinstance(step.call.reply, Fault):
+            middle = self.step((low + step.size) // 2, rung)
+            if middle is None:
+                break
+            if middle.finding.passed:
+                below = low = middle.size
+            else:
+                step = middle
+        return step, below
+
+
+def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
+    """Yield one outcome for each ladder, and note the reach. `seconds` is the time for each."""
+    for one in _climbs(run, seed) if passed(run) else ():
+        if f"{run.operation.name}.{one.requirement}" not in run.selected:
+            continue
+        climber, family = _Climber(run, one, seconds), f"{LADDER}{one.name}/0"
+        failure = climber.first_failure(seed)
+        if climber.passed and one.requirement == LARGE:
+            run.reach[one.unit] = max(run.reach.get(one.unit, 0), climber.passed.size)
+        if failure and _is_new(run, failure[0]):
+            step, below = climber.least_failure(*failure)
+            name, cause = _blame(run, one, step, below)
+            yield Retold.of(name, family, step.call, step.finding, step.telling, cause)
+        elif climber.passed:
+            yield Retold.of(one.requirement, family, climber.passed.call, PASSED, climber.passed.telling)
+
+
+def _is_new(run: Run, step: _Step) -> bool:
+    """A rule that small cases break already says nothing about size. A hang is too slow to repeat."""
+    broken = {rule for rule, finding in step.call.findings(run.conventions).items() if not finding.passed}
+    if isinstance(step.call.reply, Fault):
+        return True
+    if step.telling.copies:
+        return step.telling.alone_fails(run)
+    again = step.telling.outcome(run)
+    return broken.isdisjoint(run.failing()) and bool(again and not again.passed)
+
+
+def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
+    size = f"at {step.size:,} {climb.unit}" + f", and not at {below:,}" * bool(below)
+    size = f"past {below:,} {climb.unit}" if below == step.size - 1 else size
+    telling = step.telling
+    for name in () if isinstance(step.call.reply, Fault) else telling.left_alone:
+        given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
+        if (finding := given.outcome(run)) and finding.passed:
+            return DEFAULTS, f"{defaults.in_words(replace(telling, left_alone=[name]))}, and {size}"
+    return climb.requirement, f"in float32, {size}" if telling.manner else size

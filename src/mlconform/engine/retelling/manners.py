@@ -1,0 +1,171 @@
+"""Asks again with a history, in another storage or with other labels, none of which may matter."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver
+from mlconform.engine.retelling.samples import passed, varied
+from mlconform.engine.retelling.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
+from mlconform.engine.run import Run
+from mlconform.oracles.materiality import MATERIAL
+from mlconform.targets.protocol import Fault, Raised, Untaken
+from mlconform.targets.worker.manners.class_names import WrongLabel
+from mlconform.targets.worker.manners.storage import DATA
+from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.findings import PASSED, Finding
+from mlconform.vocabulary.inputs import remembering
+from mlconform.vocabulary.shapes import has_nan
+
+
+@dataclass(frozen=True)
+class Manner:
+    """`if_wrong`, `if_slight` and `if_raised` name the requirement that is broken, if any is."""
+
+    name: str
+    words: str
+    cases: Callable[[Run, str], Iterable[Telling]]
+    if_wrong: str
+    if_slight: str
+    if_raised: str = ""
+
+
+def _again(calls: Iterable[Call], manner: str) -> Iterator[Telling]:
+    return (Telling(call.case, manner, doubt=call.doubt) for call in calls)
+
+
+def _some(count: int) -> Callable[[Run, str], Iterable[Telling]]:
+    return lambda run, manner: _again(varied(passed(run), count), manner)
+
+
+def _refits(run: Run, manner: str) -> Iterable[Telling]:
+    return _some(4)(run, manner) if run.conventions["second_fit"] == "afresh" else ()
+
+
+def _read_only(run: Run, manner: str) -> Iterable[Telling]:
+    return _some(4)(run, manner) if run.conventions["inputs"] == "kept" else ()
+
+
+def _with_zeros(run: Run, manner: str) -> Iterable[Telling]:
+    tables = [call for call in passed(run) if "X" in call.case.inputs]
+    return _again(varied(tables, 8, prefer=lambda call: not call.case.inputs["X"].all()), manner)
+
+
+def _classified(run: Run, manner: str) -> Iterable[Telling]:
+    fields = run.operation.signature.fields
+    predicts_classes = any(fields[name].element == "int" for name in fields.keys() & {"labels", "predictions"})
+    if not (predicts_classes or "probabilities" in fields):
+        return ()
+    full = [call for call in passed(run) if _has_every_class(call.case)]
+    return _again(varied(full, 4, prefer=lambda call: call.case.inputs["y"].max() > 1), manner)
+
+
+def _has_every_class(case: Case) -> bool:
+    classes = np.unique(case.inputs["y"])
+    return len(classes) > 1 and np.array_equal(classes, np.arange(len(classes)))
+
+
+def in_float32(run: Run, calls: Iterable[Call]) -> Iterator[Telling]:
+    for call in calls:
+        if case := deliver(run.operation, call.case, call.case.inputs, {"dtype": "float32"}):
+            yield Telling(case, "float32", doubt=call.doubt)
+
+
+def _single(run: Run, manner: str) -> Iterator[Telling]:
+    yield from in_float32(run, varied(passed(run), 6))
+    # One case at each step of each stress.
+    yield from in_float32(run, {call.case.id.split("/")[1]: call for call in passed(run, "robust")}.values())
+    yield from _designed(run, manner)
+
+
+def _designed(run: Run, manner: str) -> Iterator[Telling]:
+    """A chapter may have cases for a type, which a target that takes `storage` would convert to itself."""
+    if "storage" not in run.takes:
+        yield from (Telling(case, manner) for case in run.cases if case.inputs.get("storage") == manner)
+
+
+def _whole(run: Run, manner: str) -> Iterator[Telling]:
+    """Stretch the data over as much of the narrowest range as the core domain allows."""
+    for call in varied([call for call in passed(run) if not call.doubt], 3):
+        stretched = (_in_whole_numbers(call.case, largest, manner == "uint8") for largest in (120, 15, 3))
+        if case := next((case for case in stretched if admits(run.operation, case.inputs, "core")), None):
+            yield Telling(case, manner)
+    yield from _designed(run, manner)
+
+
+def _in_whole_numbers(case: Case, largest: int, unsigned: bool) -> Case:
+    data = {k: v for k, v in case.inputs.items() if k in DATA and getattr(v, "dtype", None) == np.float64}
+    fractional = {k: v for k, v in data.items() if k != "y" or not np.isin(v, np.arange(50)).all()}
+    widest = max((np.abs(value).max() for value in fractional.values()), default=0) or 1
+    whole = {k: np.ceil((np.abs(v) if unsigned else v) * largest / widest) + 0.0 for k, v in fractional.items()}
+    return replace(case, inputs=remembering(case.inputs | whole))
+
+
+_OF_STATE = (INDEPENDENT,) * 3
+_OF_LAYOUT = (STORAGE, STORAGE, NARROW_STORAGE)
+REFITS = (
+    Manner("refit_same_shape", "on a second fit, after other data of the same shape", _refits, *_OF_STATE),
+    Manner("refit_after_more", "on a second fit, after more rows and columns", _refits, *_OF_STATE),
+    Manner("refit_after_less", "on a second fit, after fewer rows or classes", _refits, *_OF_STATE),
+)
+MANNERS = (
+    Manner("beside_another", "when a second model is fitted before this one is read", _some(3), *_OF_STATE),
+    Manner("between_others", "between other calls with arrays of the same shape", _some(3), *_OF_STATE),
+    *REFITS,
+    Manner("fortran_order", "when the arrays are in Fortran order", _some(4), *_OF_LAYOUT),
+    Manner("strided", "when the arrays are strided views, such as X[::2]", _some(4), *_OF_LAYOUT),
+    Manner("read_only", "when the arrays are read-only", _read_only, *_OF_LAYOUT),
+    Manner("sparse", "when the rows are a sparse matrix", _with_zeros, STORAGE, NARROW_STORAGE),
+    Manner("class_codes", "when the labels are codes with gaps", _classified, STORAGE, STORAGE),
+    Manner("class_names", "when the labels are strings", _classified, STORAGE, STORAGE),
+    Manner("float32", "when the arrays are float32", _single, STORAGE, NARROW_STORAGE),
+    *(
+        Manner(name, f"when the data is stored as {name}", _whole, NARROW_STORAGE, NARROW_STORAGE)
+        for name in ("int64", "int8", "uint8")
+    ),
+    *(
+        Manner(name, f"when the data is stored as {name}", _designed, NARROW_STORAGE, NARROW_STORAGE)
+        for name in ("int16", "uint16", "int32")
+    ),
+)
+
+
+def in_each_manner(run: Run) -> Iterator[Retold]:
+    for manner in MANNERS:
+        names = {manner.if_wrong, manner.if_slight, manner.if_raised}
+        if not any(f"{run.operation.name}.{name}" in run.selected for name in names):
+            continue
+        for number, telling in enumerate(manner.cases(run, manner.name)):
+            call = telling.put(run)
+            if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
+                return
+            finding = telling.finding(run, call)
+            if not (call and finding):
+                continue
+            broken = "" if finding.passed else _broken(manner, call, finding)
+            family = f"{manner.name}/{number}"
+            if finding.passed:
+                for name in dict.fromkeys([manner.if_wrong, manner.if_slight]):
+                    yield Retold.of(name, family, call, PASSED, telling)
+            elif broken and telling.alone_fails(run):
+                yield Retold.of(broken, family, call, finding, telling, manner.words)
+
+
+def _broken(manner: Manner, call: Call, finding: Finding) -> str:
+    """To refuse a storage aloud is no fault. A wrong answer in silence is."""
+    if isinstance(call.reply, Raised) and call.reply.type == WrongLabel.__name__:
+        return manner.if_wrong
+    if call.problem:
+        is_refusal = isinstance(call.reply, Raised) and call.reply.deliberate and call.reply.refusal
+        return "" if is_refusal else manner.if_raised
+    return manner.if_wrong if call.case.level == "core" and _is_gross(finding) else manner.if_slight
+
+
+def _is_gross(finding: Finding) -> bool:
+    """Another storage may mean another solver, with a tolerance of its own. None explains this much."""
+    if isinstance(finding.expected, str) or np.shape(finding.got) != np.shape(finding.expected):
+        return finding.ratio * MATERIAL > 1
+    gap = np.abs(np.subtract(finding.got, finding.expected, dtype=float)).max()
+    return finding.ratio * MATERIAL > 1 and not gap <= MATERIAL * np.abs(finding.expected).max()

@@ -1,0 +1,41 @@
+"""Picks, from the calls that passed, a few that differ as much as they can."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+import numpy as np
+
+from mlconform.engine.call import Call
+from mlconform.engine.pairs import settings_in
+from mlconform.engine.run import Run
+
+# A sample has enough rows for a fault to show, and few enough to be read.
+_ROWS = 12
+
+
+def passed(run: Run, level: str = "core") -> list[Call]:
+    own = (call for call in run.calls if call.case.level == level and not (call.problem or call.case.large))
+    return [call for call in own if call.is_judged(run.conventions) and call.passes(run.conventions)]
+
+
+def _dullness(call: Call) -> tuple[bool, bool, bool, int]:
+    """In a square or a single column, layouts and axes cannot be told apart."""
+    inputs = call.case.inputs
+    shapes = [value.shape for value in inputs.values() if np.ndim(value) == 2][:1]
+    members = inputs.get("n_estimators") or inputs.get("rounds") or 2
+    is_flat = any(min(shape) == 1 or shape[0] == shape[1] for shape in shapes)
+    return "queries" not in inputs, is_flat, not 2 <= members <= 20, abs(call.case.rows - _ROWS)
+
+
+def varied(calls: Sequence[Call], count: int, prefer: Callable[[Call], bool] = lambda call: True) -> list[Call]:
+    """Go round the combinations of settings, the plainest first, and within each round the families."""
+    groups: dict[frozenset[object], dict[str, list[Call]]] = {}
+    for call in sorted(calls, key=lambda call: (not prefer(call), _dullness(call))):
+        settings = frozenset(settings_in(call.operation, call.case.inputs))
+        groups.setdefault(settings, {}).setdefault(call.case.family, []).append(call)
+    plainest_first = [groups[settings] for settings in sorted(groups, key=len)]
+    return list(islice(_in_turn([list(_in_turn(list(own.values()))) for own in plainest_first]), count))
+
+
+def _in_turn(lists: Sequence[Sequence[Call]]) -> Iterator[Call]:
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
