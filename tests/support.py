@@ -1,5 +1,6 @@
 """Runs implementations in this process, and parametrises tests over the spec."""
 
+import math
 from contextlib import closing
 from functools import cache
 
@@ -12,6 +13,8 @@ from mlconform.engine.cases import cases_of
 from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.declarations import read_declarations
 from mlconform.engine.results import report_on
+from mlconform.engine.retelling.retell import retell
+from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.run import Run
 from mlconform.targets.in_process import InProcess
 
@@ -53,15 +56,20 @@ def _run(operation, implementation, requirements, declare=None):
     return Run(load(operation), target, requirements, declared)
 
 
-def run_of(operation, implementation, declare=None, level=None, among=None):
-    """Run a function or class on the operation's cases, or on those given."""
+def run_of(operation, implementation, declare=None, level=None, among=None, ladder_seconds=None):
+    """Run a function or class on the operation's cases, or on those given.
+
+    With `ladder_seconds` they are also retold. At 0, each ladder ends after its first rung.
+    """
     run = _run(operation, implementation, rules_of(operation, level), declare)
     run.put([case for case in among or cases(operation) if level in (None, case.level)])
+    if ladder_seconds is not None:
+        retell(run, ladder_seconds)
     return run
 
 
-def report_of(operation, implementation, declare=None, level=None, among=None, diagnose=True):
-    return report_on(run_of(operation, implementation, declare, level, among), diagnose)
+def report_of(operation, implementation, declare=None, level=None, among=None, diagnose=True, **retelling):
+    return report_on(run_of(operation, implementation, declare, level, among, **retelling), diagnose)
 
 
 def broken(report):
@@ -86,4 +94,7 @@ def first_rejection(operation, implementation, requirements=None, among=None):
 
 
 def rejects(requirement, implementation):
-    return bool(first_rejection(spec().requirements[requirement].operation, implementation, {requirement}))
+    operation = spec().requirements[requirement].operation
+    if is_retold(requirement):
+        return requirement in run_of(operation, implementation, ladder_seconds=math.inf).failing()
+    return bool(first_rejection(operation, implementation, {requirement}))

@@ -6,9 +6,10 @@ import pytest
 
 from mlconform.document.spec import spec
 from mlconform.engine.results import report_on
+from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.search import explore
 from mlconform.reports.explanation import as_paragraph
-from support import of_operation
+from support import OPERATIONS, of_operation
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,12 @@ def seeded(session):
 
 
 @pytest.mark.parametrize(
-    "rule", [of_operation(rule.operation, rule, name=rule.id) for rule in spec().requirements.values()]
+    "rule",
+    [
+        of_operation(rule.operation, rule, name=rule.id)
+        for rule in spec().requirements.values()
+        if not is_retold(rule.id)
+    ],
 )
 def test_requirement(rule, seeded, session, request):
     """`explore` raises NothingGenerated, and so fails the test, if it judges no case of its own."""
@@ -45,3 +51,16 @@ def test_requirement(rule, seeded, session, request):
     if report.failures:
         pytest.fail(as_paragraph(report.failures[0], report.results), pytrace=False)
     assert report.results[0].status == "pass"
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_retold(name, seeded, session):
+    """The requirements on state, storage, defaults and size have no inputs of their own to search."""
+    whole = seeded(name)
+    own = whole.narrowed({rule for rule in whole.selected if is_retold(rule)})
+    own.calls = whole.calls
+    session.retell(own)
+    report = report_on(own)
+    if report.failures:
+        pytest.fail(as_paragraph(report.failures[0], report.results), pytrace=False)
+    assert report.cases

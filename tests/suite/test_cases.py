@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mlconform.chapters import load
+from mlconform.engine import pairs
 from mlconform.targets.protocol import encode
 from mlconform.vocabulary.case import admits
 from support import OPERATIONS, cases
@@ -19,12 +20,12 @@ def test_each_family_fills_its_count_inside_its_domain(name):
     drawn = Counter(case.id.split("/")[1] for case in cases(name) if not case.id.endswith("again"))
     assert {family.id: family.count for family in operation.families}.items() <= drawn.items()
     assert len({case.id for case in cases(name)}) == len(cases(name))
-    assert any(case.large for case in cases(name))
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_the_cases_are_pinned(name, request):
-    digest = hashlib.sha256(encode({case.id: case.inputs for case in cases(name)})).hexdigest()[:16]
+    drawn = {case.id: case.inputs for case in cases(name) if case.family not in pairs.FAMILIES}
+    digest = hashlib.sha256(encode(drawn)).hexdigest()[:16]
     pin = Path(__file__).with_name("pins") / name
     if request.config.getoption("--update-pins"):
         pin.write_text(f"{digest}\n")

@@ -35,7 +35,7 @@ class Replaying(InProcess):
 
 
 def assert_passes_core(one, target):
-    report = report_of(one.operation, target, one.declare, "core")
+    report = report_of(one.operation, target, one.declare, "core", ladder_seconds=0)
     assert not broken(report), "\n".join(as_paragraph(failure, report.results) for failure in report.failures)
     assert report.cases
 

@@ -130,7 +130,7 @@ class FitChecks:
             most=24,
         )(self.precision)
         stresses = {
-            "defaults": ["own_defaults", "thousands_of_rows", OWN_PACE],
+            "defaults": ["own_defaults", OWN_PACE],
             "far_row": ["distance"],
             "offset": ["offset"],
             "scales": ["scale"],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, large_size, row_weights
+from mlconform.chapters.common import OFFSETS, SCALES, row_weights
 from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.generalised_linear.newton import EXTRA_ITERATIONS, TIGHT_TOLERANCE
@@ -115,26 +115,15 @@ def add_core_families(fit: Operation, sample: Sampler, count: int) -> None:
     def precise(draw: Draws) -> Inputs:
         return {**sample.either(draw, 3), **CAREFUL}
 
-    def large(draw: Draws, rows: int, columns: int) -> list[Inputs]:
-        inputs = sample.data(draw, draw.integers(-7, 7, (rows, columns)) / 4, -1)
-        inputs = {**inputs, "queries": inputs["X"][::-1] / 2, **CAREFUL}
-        return [inputs, {**inputs, "penalty": draw.choice([1, 3, rows // 10])}]
+    @fit.ladder("columns", top=256)
+    def wide(draw: Draws, size: int) -> Inputs:
+        inputs = sample.data(draw, draw.integers(-7, 7, (64, size)) / 4, -1)
+        return {**inputs, "queries": inputs["X"][:6] / 2, "penalty": draw.choice([3, 10]), **CAREFUL}
 
-    @fit.family(2)
-    def wide(draw: Draws) -> Inputs:
-        return large(draw, 250, draw.choice([11, 17]))[0]
-
-    @fit.family(2)
-    def wide_penalised(draw: Draws) -> Inputs:
-        return {**large(draw, 80, draw.integer(33, 40))[0], "penalty": draw.choice([3, 10])}
-
-    @fit.family(5)
-    def tall(draw: Draws) -> Inputs:
-        return large(draw, large_size(draw), draw.integer(1, 3))[0]
-
-    @fit.family(5)
-    def tall_penalised(draw: Draws) -> Inputs:
-        return large(draw, large_size(draw), draw.integer(1, 3))[1]
+    @fit.ladder("rows", top=4096)
+    def tall(draw: Draws, size: int) -> Inputs:
+        inputs = sample.data(draw, draw.bell((size, draw.integer(1, 3))), -1)
+        return {**with_queries(draw, inputs), "penalty": draw.in_turn([0, 3]), **CAREFUL}
 
 
 def add_well_scaled_families(fit: Operation, respond: Callable[[Draws, Floats], Ints], queries: int) -> None:
@@ -158,11 +147,6 @@ def add_robust_families(fit: Operation, sample: Sampler) -> None:
     @fit.family(20, "robust")
     def own_defaults(draw: Draws) -> Inputs:
         return solvable(draw)
-
-    @fit.family(1, "robust")
-    def thousands_of_rows(draw: Draws) -> Inputs:
-        """A solver that works through the rows in blocks needs several here."""
-        return sample.data(draw, draw.integers(-7, 7, (draw.integer(4100, 4200), 1)) / 4)
 
     @fit.stress(DISTANCES, 6)
     def distance(draw: Draws, size: float) -> Inputs:

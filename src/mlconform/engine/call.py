@@ -163,7 +163,9 @@ class Call:
         output = (
             self.output / 100 if conventions.get("unit") == "percent" and not self.problem else self.output
         )
-        return Trial(self.case.inputs, output, conventions, self.case.level, slack=slack, growth=self.case.growth)
+        return Trial(
+            self.case.inputs, output, conventions, self.case.level, slack=slack, growth=self.case.growth
+        )
 
     def _settled(self, conventions: Conventions) -> Finding | None:
         """Return the finding of every check, where there is no answer to look at or none was due."""

@@ -96,9 +96,11 @@ class _Comparison:
         yield from self._of_declines(result)
 
     def _of_retellings(self, result: Result) -> Iterator[tuple[bool, str]]:
-        """Only the manners and ladders that fail are compared. How far a ladder gets depends on the machine."""
+        """Compare only which manners and ladders fail. How far a ladder gets depends on the machine."""
         rule, known = result.requirement, self._entry.failures.get(result.requirement)
-        before, now = (set(map(family_of, cases)) for cases in (known.cases if known else (), result.failing_cases))
+        before, now = (
+            set(map(family_of, cases)) for cases in (known.cases if known else (), result.failing_cases)
+        )
         if now - before and not (known and not self._same_seed):
             yield not self._older, f"{rule} is a new failure, in {', '.join(sorted(now - before))}."
         mended = {name for name in before - now if not name.startswith(LADDER)}

@@ -36,11 +36,12 @@ def diagnose_failures(run: Run) -> list[Failure]:
     return [*own, *_of_changed_inputs(run), *_of_retellings(run)]
 
 
-def _failure(run: Run, rules: Sequence[str], case: Case, finding: Finding, **details: Any) -> Failure:
+def _failure(
+    run: Run, rules: Sequence[str], case: Case, finding: Finding, cause: str = "", **details: Any
+) -> Failure:
     rule = spec().requirements[rules[0]]
     sent = request_for(run.operation, case.inputs, run.takes, run.conventions)
     what, expected, got = ("", "", "") if finding.error else finding.in_words()
-    known = {"cause": "", "pitfall": "", "declare": [], **details}
     return Failure(
         requirement=rule.id,
         level=rule.level,
@@ -54,7 +55,8 @@ def _failure(run: Run, rules: Sequence[str], case: Case, finding: Finding, **det
         got=got,
         error=printable(finding.error),
         error_over_budget=float(finding.ratio) if np.isfinite(finding.ratio) else None,
-        **known | {"cause": printable(without_latex(known["cause"]))},
+        cause=printable(without_latex(cause)),
+        **details,
     )
 
 
@@ -170,7 +172,9 @@ class _Explaining:
             unsteady = "" if group.text or first.doubt else self._unsteadiness(first)
             further = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
             if not unsteady:
-                call = _reduced(self._run, first, lambda case: self._same(first, case), MOST_CALLS // (1 + further))
+                call = _reduced(
+                    self._run, first, lambda case: self._same(first, case), MOST_CALLS // (1 + further)
+                )
         if group.is_condition and not unsteady:
             group = self._causes.condition(group, self._failing, self._passing)
         crashed = call.problem and not group.text
@@ -183,7 +187,9 @@ class _Explaining:
             pitfall=group.hypothesis.pitfall if group.hypothesis else "",
             declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
             cases=sum(not self._finding(one).passed for one in group.calls),
-            special=self._causes.traits.special(call, self._causes.passing(self._conventions)) if crashed else "",
+            special=self._causes.traits.special(call, self._causes.passing(self._conventions))
+            if crashed
+            else "",
         )
 
     def _unsteadiness(self, first: Call) -> str:
@@ -217,10 +223,16 @@ class _Explaining:
         if self._group.hypothesis and self._group.hypothesis.fit(again) != Fit.GIVES:
             return None
         rejudged = {k: v for k, v in self._group.declare.items() if not changes_requests(self._run, k)}
-        if rejudged and rejudged == self._group.declare and not again.passes({**self._conventions, **rejudged}):
+        if (
+            rejudged
+            and rejudged == self._group.declare
+            and not again.passes({**self._conventions, **rejudged})
+        ):
             return None
         traits = self._causes.traits
         is_new = any(words in traits.of(again) and words not in traits.of(first) for words in _DEGENERATE)
         if is_new and (first.case.level == "robust" or not (self._group.hypothesis or first.problem)):
             return None
-        return again if (bool(finding.error), finding.cause) == (bool(original.error), original.cause) else None
+        return (
+            again if (bool(finding.error), finding.cause) == (bool(original.error), original.cause) else None
+        )

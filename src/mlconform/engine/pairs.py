@@ -82,15 +82,17 @@ def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Itera
     having = _plainest(operation, general)
     is_array = {name for name, _ in having if signature.inputs[name].dimensions} - {"sample_weight"}
     settings = [setting for setting in having if setting[0] not in is_array]
-    pairs = [pair for pair in combinations(settings, 2) if pair[0][0] != pair[1][0]]
+    pairs: list[Sequence[Setting]] = [pair for pair in combinations(settings, 2) if pair[0][0] != pair[1][0]]
     with_columns = [name for name, slot in signature.inputs.items() if "d" in slot.dimensions]
     can_widen = "X" in with_columns and {"X", "queries"}.issuperset(with_columns)
-    wide = [*((setting,) for setting in settings), *pairs] if can_widen else []
-    for family, combinations_, count in zip(FAMILIES, (pairs, wide), (_CASES, 1)):
+    wide: list[Sequence[Setting]] = [*((setting,) for setting in settings), *pairs] if can_widen else []
+    for family, together, count in (("two_settings", pairs, _CASES), ("more_columns", wide, 1)):
         found: list[Inputs] = []
-        for wanted in combinations_:
+        for wanted in together:
             drawn = _attempts(draws, operation, having, wanted)
             shaped = (_widened(draws, operation, one) if family == "more_columns" else one for one in drawn)
             typed = (read_inputs(signature, dict(inputs)) for inputs in shaped)
             found += islice((inputs for inputs in typed if admits(operation, inputs, "core")), count)
-        yield from (Case(f"{operation.name}/{family}/{n}", family, "core", one) for n, one in enumerate(found))
+        yield from (
+            Case(f"{operation.name}/{family}/{n}", family, "core", one) for n, one in enumerate(found)
+        )

@@ -65,8 +65,8 @@ class Failure(Struct, kw_only=True):
     error: str
     error_over_budget: float | None
     cause: str
-    pitfall: str
-    declare: list[str]
+    pitfall: str = ""
+    declare: list[str] = []
     # How many cases fail for this cause, how the inputs were passed, and what is unusual about them.
     cases: int = 0
     manner: str = ""

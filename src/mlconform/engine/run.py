@@ -124,7 +124,9 @@ class Run:
         # A check that repeats a call sets the count itself.
         checks = [check for check in self.checks if not (self.descent and check.also)]
         planned = plan(self.operation, suited, checks, self.takes, conventions or self.conventions)
-        return [one for one in planned if one.checks or f"{self.operation.name}.inputs_unchanged" in self.selected]
+        return [
+            one for one in planned if one.checks or f"{self.operation.name}.inputs_unchanged" in self.selected
+        ]
 
     def declare(self, variants: Mapping[str, str]) -> None:
         """Judge the same calls under further variants, which must not change what was sent."""

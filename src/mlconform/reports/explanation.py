@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlconform.document.spec import spec
-from mlconform.engine.report import NOT_OFFERED, Failure, Report, Result
+from mlconform.engine.report import NOT_APPLICABLE, NOT_OFFERED, Failure, Report, Result
 from mlconform.targets.worker.loading import split_target
 from mlconform.text import comparison, counted
 
@@ -57,7 +57,7 @@ def headline(failure: Failure) -> str:
 def details(failure: Failure, results: Sequence[Result]) -> list[str]:
     """Return the lines under a failure's headline."""
     result = next(result for result in results if result.requirement == failure.requirement)
-    lines = [failure.call]
+    lines = [failure.call, *[f"It is called {failure.manner}."] * (failure.manner not in failure.cause)]
     if failure.error:
         lines += failure.error.splitlines()
     else:
@@ -65,7 +65,9 @@ def details(failure: Failure, results: Sequence[Result]) -> list[str]:
         ratio = failure.error_over_budget
         narrow = f" ({ratio:.3g} times the budget)" if ratio and ratio < 1000 else ""
         lines.append(comparison(failure.what, failure.expected, failure.got) + narrow)
-    share = f"{len(result.failing_cases):,} of {counted(result.cases, 'case')}"
+    if failure.special:
+        lines.append(f"Unlike most cases that pass, this is one {failure.special}.")
+    share = f"{failure.cases or len(result.failing_cases):,} of {counted(result.cases, 'case')}"
     lines.append(
         f"It fails from {result.breaking_point}, on {share}."
         if result.breaking_point
@@ -79,6 +81,8 @@ def details(failure: Failure, results: Sequence[Result]) -> list[str]:
     if failure.also_breaks:
         points = {r.requirement: f" (from {r.breaking_point})" for r in results if r.breaking_point}
         lines.append(f"Also breaks: {', '.join(rule + points.get(rule, '') for rule in failure.also_breaks)}")
+    if "..." in failure.call:
+        lines.append("The whole input is in the report that --json or --html writes.")
     lines.append(f"Read:  mlconform explain {failure.requirement}")
     return [*lines, f"Rerun: {failure.rerun}"] if failure.rerun else lines
 
@@ -110,7 +114,7 @@ def chapter_rows(report: Report) -> list[tuple[str, ...]]:
     signatures = spec().signatures
     by_chapter: dict[str, list[Result]] = defaultdict(list)
     for result in report.results:
-        if result.operation in report.operations_checked:
+        if result.operation in report.operations_checked and result.message != NOT_APPLICABLE:
             by_chapter[signatures[result.operation].chapter].append(result)
     rows = []
     for chapter, results in by_chapter.items():
@@ -136,6 +140,19 @@ def _conventions(table: dict[str, str]) -> str:
     return ", ".join(dict.fromkeys(f"{keys[key]}={value}" for key, value in table.items()))
 
 
+def _reach(table: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """Give the sizes that were checked, as a range where operations differ."""
+    sizes: dict[str, set[int]] = defaultdict(set)
+    for own in table.values():
+        for unit, size in own.items():
+            sizes[unit].add(size)
+    ranges = {
+        unit: dict.fromkeys(f"{size:,}" for size in (min(own), max(own))) for unit, own in sizes.items()
+    }
+    parts = [f"{' to '.join(ends)} {unit}" for unit, ends in ranges.items()]
+    return [f"Checked to {'; '.join(parts)}"] * bool(parts)
+
+
 def remarks(report: Report) -> list[str]:
     """Return what the verdict rests on, and what it leaves out."""
     lines = [
@@ -145,9 +162,10 @@ def remarks(report: Report) -> list[str]:
     ]
     member = split_target(report.target)[1]
     lines += [f"Called as {binding_in_words(member or name, one)}" for name, one in report.bindings.items()]
+    lines += _reach(report.reach)
     unchecked: dict[str, list[str]] = defaultdict(list)
     for result in report.results:
-        if result.status == "unsupported" and result.message != NOT_OFFERED:
+        if result.status == "unsupported" and result.message not in (NOT_OFFERED, NOT_APPLICABLE):
             whole = result.operation not in report.operations_checked
             unchecked[result.message].append(f"{result.operation}.*" if whole else result.requirement)
     lines += [f"Not checked ({why}): {', '.join(dict.fromkeys(rules))}" for why, rules in unchecked.items()]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import large_size
 from mlconform.vocabulary.draws import Draws, SeededDraws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
@@ -60,9 +59,9 @@ def _add_count_families(target: Operation) -> None:
     def nearly_equal_classes(draw: Draws) -> Inputs:
         return {"counts": 10 ** draw.integer(2, 5) + draw.integers(0, 3, draw.integer(2, 4))}
 
-    @target.family(8)
-    def many_classes(draw: Draws) -> Inputs:
-        return {"counts": draw.integers(draw.integer(0, 1), 5, large_size(draw))}
+    @target.ladder("classes", top=4096)
+    def many_classes(draw: Draws, size: int) -> Inputs:
+        return {"counts": draw.integers(draw.integer(0, 1), 5, size)}
 
     @target.stress(COUNTS, 6)
     def count(draw: Draws, size: float) -> Inputs:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import large_size
 from mlconform.numerics.arrays import Ints
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
@@ -88,17 +87,20 @@ def unused_codes(draw: Draws) -> Inputs:
     return {"values": values, "labels": inputs["labels"] * draw.integer(1, 2) + draw.integer(0, 1)}
 
 
-@information_gain.family(8)
-def long(draw: Draws) -> Inputs:
-    labels = _labels(draw, large_size(draw))
+@information_gain.ladder("rows", top=50_000)
+def long(draw: Draws, size: int) -> Inputs:
+    labels = _labels(draw, size)
     return {"values": _attribute(draw, labels), "labels": labels}
 
 
-@information_gain.family(8)
-def many_codes(draw: Draws) -> Inputs:
-    many = draw.choice([12, 40, 300])
-    codes = [np.arange(2 * many) % many, _labels(draw, 2 * many, 14 if many < 300 else 3)]
-    return _shuffled(draw, *codes[:: draw.choice([1, -1])])
+@information_gain.ladder("values", top=1024)
+def many_codes(draw: Draws, size: int) -> Inputs:
+    return _shuffled(draw, np.arange(3 * size) % size, _labels(draw, 3 * size, 3))
+
+
+@information_gain.ladder("classes", top=300)
+def many_classes(draw: Draws, size: int) -> Inputs:
+    return _shuffled(draw, _labels(draw, 3 * size, 4), np.arange(3 * size) % size)
 
 
 def _attributes(draw: Draws, rows: int, columns: int, most_values: int = 5, most_classes: int = 4) -> Inputs:
@@ -140,11 +142,14 @@ def close_gains(draw: Draws) -> Inputs:
     return {"rows": position[:, None] < cuts - labels[:, None], "labels": labels}
 
 
-@rank_attributes.family(3)
-def many_columns(draw: Draws) -> Inputs:
-    return _attributes(draw, draw.integer(15, 30), draw.integer(33, 45), most_values=3)
+@rank_attributes.ladder("columns", top=256)
+def many_columns(draw: Draws, size: int) -> Inputs:
+    return _attributes(draw, draw.integer(15, 30), size, most_values=3)
 
 
-@rank_attributes.family(6)
-def many_rows(draw: Draws) -> Inputs:
-    return _attributes(draw, large_size(draw), draw.integer(4, 7))
+@rank_attributes.ladder("rows", top=50_000)
+def many_rows(draw: Draws, size: int) -> Inputs:
+    """The rows are in the order of one column, so that no part of them speaks for the whole."""
+    inputs = _attributes(draw, size, 4)
+    order = np.argsort(inputs["rows"][:, 0], kind="stable")
+    return {name: values[order] for name, values in inputs.items()}

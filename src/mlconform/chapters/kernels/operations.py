@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, features, large_size
+from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, features
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -71,28 +71,16 @@ def _add_families(kernel: Operation, parameters: Callable[[Draws], Inputs], tiny
     def other_units(draw: Draws) -> Inputs:
         return pair(draw, draw.integer(1, 3), draw.choice([1e-3, 0.03, 10, 100]))
 
-    @kernel.family(4)
-    def wide(draw: Draws) -> Inputs:
-        columns = draw.choice([9, 33, 70, 260])
-        return pair(draw, columns, shrink=columns)
+    @kernel.ladder("columns", top=1024)
+    def wide(draw: Draws, size: int) -> Inputs:
+        return pair(draw, size, shrink=size)
 
-    @kernel.family(6)
-    def many_rows(draw: Draws) -> Inputs:
+    @kernel.ladder("rows on both sides", top=256)
+    def many_rows(draw: Draws, size: int) -> Inputs:
         # The rows repeat, so that the exact formula runs on few distinct pairs.
-        rows, size = features(draw, 7, 2), large_size(draw)
-        sizes = draw.choice([(size, 3), (3, size), (size, 35)])
-        X, Z = (rows[draw.integers(0, 6, count)] for count in sizes)
-        return {"X": X, "Z": Z, **parameters(draw)}
-
-    @kernel.family(1)
-    def long_first(draw: Draws) -> Inputs:
         rows = features(draw, 7, 2)
-        return {"X": rows[draw.integers(0, 6, 1030)], "Z": rows[:2], **parameters(draw)}
-
-    @kernel.family(1)
-    def long_second(draw: Draws) -> Inputs:
-        inputs = long_first(draw)
-        return {**inputs, "X": inputs["Z"], "Z": inputs["X"]}
+        X, Z = (rows[draw.integers(0, 6, size)] for _ in range(2))
+        return {"X": X, "Z": Z, **parameters(draw)}
 
     @kernel.stress(SCALES, 2)
     def scale(draw: Draws, size: float) -> Inputs:

@@ -85,21 +85,17 @@ def _add_families(target: Operation) -> None:
         inputs, unit = small(draw), draw.choice([0.01, 100])
         return {**inputs, "X": inputs["X"] * unit, "W": inputs["W"] / unit}
 
-    @target.family(2)
-    def wide(draw: Draws) -> Inputs:
-        return network(draw, draw.bell((2, draw.integer(33, 70))), 2)
+    @target.ladder("columns", top=256)
+    def wide(draw: Draws, size: int) -> Inputs:
+        return network(draw, draw.bell((2, size)), 2)
 
-    @target.family(2)
-    def many_units(draw: Draws) -> Inputs:
-        return network(draw, draw.bell((2, 2)), draw.integer(130, 150))
+    @target.ladder("hidden units", top=256)
+    def many_units(draw: Draws, size: int) -> Inputs:
+        return network(draw, draw.bell((2, 2)), size)
 
-    @target.family(2)
-    def tall(draw: Draws) -> Inputs:
-        return network(draw, draw.bell((draw.integer(33, 70), 2)), 2, draw.choice(ACTIVATIONS))
-
-    @target.family(1)
-    def tallest(draw: Draws) -> Inputs:
-        return network(draw, draw.bell((draw.integer(1025, 1065), 1)), 1)
+    @target.ladder("rows", top=4096)
+    def tall(draw: Draws, size: int) -> Inputs:
+        return network(draw, draw.bell((size, 1)), 1, draw.in_turn(ACTIVATIONS))
 
     @target.stress(MARGINS, 4)
     def margin(draw: Draws, size: float) -> Inputs:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, CORE_PROBABILITY, MARGINS, OFFSETS, large_size
+from mlconform.chapters.common import CORE_MARGIN, CORE_PROBABILITY, MARGINS, OFFSETS
 from mlconform.chapters.elementwise import add_score_families
 from mlconform.chapters.probabilities import DISTANCES, ordinary_probabilities
 from mlconform.vocabulary.draws import Draws
@@ -37,10 +37,6 @@ def _add_probability_families(target: Operation) -> None:
         gap = draw.magnitudes(-6, -1, draw.integer(1, 6))
         return {"p": draw.choice([gap, 1 - gap, 0.5 + gap, 0.5 - gap])}
 
-    @target.family(6)
-    def long(draw: Draws) -> Inputs:
-        return {"p": draw.uniform(0.001, 0.999, large_size(draw))}
-
     @target.stress(DISTANCES, 5)
     def distance(draw: Draws, size: float) -> Inputs:
         gap = size * draw.number(1, 3)
@@ -68,9 +64,9 @@ def tied(draw: Draws) -> Inputs:
     return {"scores": draw.integers(-1, 1, draw.integer(2, 6)) * draw.choice([1, CORE_MARGIN])}
 
 
-@softmax.family(6)
-def many_classes(draw: Draws) -> Inputs:
-    return {"scores": draw.uniform(-CORE_MARGIN, CORE_MARGIN, large_size(draw))}
+@softmax.ladder("classes", top=4096)
+def many_classes(draw: Draws, size: int) -> Inputs:
+    return {"scores": draw.uniform(-CORE_MARGIN, CORE_MARGIN, size)}
 
 
 @softmax.stress(MARGINS, 5)

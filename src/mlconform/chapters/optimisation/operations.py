@@ -110,14 +110,8 @@ def with_tolerance(draw: Draws) -> Inputs:
     return {**inputs, "gradient_tolerance": draw.magnitudes(-3, 1, 1)[0]}
 
 
-@gradient_descent.family(2)
-def many_weights(draw: Draws) -> Inputs:
-    return _problem(draw, _bowl(draw, draw.integer(33, 40)), 3)
-
-
-@gradient_descent.family(1)
-def chain_of_weights(draw: Draws) -> Inputs:
-    size = draw.integer(257, 260)
+@gradient_descent.ladder("weights", top=256)
+def chain_of_weights(draw: Draws, size: int) -> Inputs:
     return _problem(draw, 2 * np.eye(size) - np.eye(size, k=1) - np.eye(size, k=-1), 2)
 
 

@@ -11,7 +11,6 @@ from mlconform.chapters.common import (
     OFFSETS,
     SCALES,
     features,
-    large_size,
     linear_record,
     row_weights,
     valid_weights,
@@ -130,13 +129,17 @@ def _add_linear_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> No
         X[0, 0], y[1] = 40 * draw.signs(1)[0], 300 * draw.signs(1)[0]
         return problem(draw, X, y)
 
-    @fit.family(3)
-    def wide(draw: Draws) -> Inputs:
-        return problem(draw, draw.integers(-9, 9, (draw.integer(45, 60), draw.in_turn([33, 17, 9]))) / 4)
+    @fit.ladder("columns", top=256)
+    def wide(draw: Draws, size: int) -> Inputs:
+        """All columns but two are zero outside two rows of their own, so the exact fit is cheap."""
+        own = np.diag(draw.choices([1.0, 2.0], size))
+        X = np.vstack([own, -own])
+        X[:, :2] += draw.integers(-1, 1, (2 * size, 2)) / 4
+        return problem(draw, X, combine(X, draw.integers(-8, 8, size) / 4) + draw.integers(0, 4, 2 * size))
 
-    @fit.family(6)
-    def tall(draw: Draws) -> Inputs:
-        return problem(draw, features(draw, large_size(draw), draw.integer(1, 3)))
+    @fit.ladder("rows", top=4096)
+    def tall(draw: Draws, size: int) -> Inputs:
+        return problem(draw, features(draw, size, draw.integer(1, 3)))
 
     @fit.stress(OFFSETS, 3)
     def offset(draw: Draws, size: float) -> Inputs:
@@ -270,9 +273,9 @@ def extrapolation(draw: Draws) -> Inputs:
     return {**ordinary(draw), "queries": draw.uniform(1.5, 3, 2) * [-1, 1]}
 
 
-@polynomial_regression.family(6)
-def tall(draw: Draws) -> Inputs:
-    return _curve(draw, draw.uniform(-1, 2, large_size(draw)), draw.integer(1, 3))
+@polynomial_regression.ladder("rows", top=16_384)
+def tall(draw: Draws, size: int) -> Inputs:
+    return _curve(draw, draw.uniform(-1, 2, size), draw.integer(1, 3))
 
 
 @polynomial_regression.stress(POLYNOMIAL_OFFSETS, 6)
@@ -325,11 +328,6 @@ polynomial_features.core_domain(lambda inputs: np.abs(inputs["x"]).max() <= 100 
 def values(draw: Draws) -> Inputs:
     x = features(draw, draw.integer(1, 6), 1)[:, 0] * draw.choice([1, 1, 10])
     return {"x": x, "degree": draw.integer(1, 12)}
-
-
-@polynomial_features.family(6)
-def many_values(draw: Draws) -> Inputs:
-    return {"x": draw.bell(large_size(draw)), "degree": draw.integer(1, 3)}
 
 
 @polynomial_features.stress(SCALES, 2)

@@ -96,9 +96,13 @@ def _fixed(name: str, value: Any, words: str = "") -> Alteration:
     return words or f"{name}={value!r}, whatever is asked for", partial(_changing, name, lambda *_: value)
 
 
-def _of_settings(operation: Operation, seen: dict[str, list[Any]], passed: dict[str, list[Any]]) -> Iterator[Alteration]:
+def _of_settings(
+    operation: Operation, seen: dict[str, list[Any]], passed: dict[str, list[Any]]
+) -> Iterator[Alteration]:
     slots = {
-        name: slot for name, slot in operation.signature.inputs.items() if seen[name] and name not in OF_THE_SOLVER
+        name: slot
+        for name, slot in operation.signature.inputs.items()
+        if seen[name] and name not in OF_THE_SOLVER
     }
     for name, slot in slots.items():
         if name in operation.signature.settings and slot.element != "bool":
@@ -134,7 +138,9 @@ def _without_duplicates(operation: Operation, inputs: Inputs) -> Inputs:
 
 
 def _with_features(change: Callable[[Any, Any], Any], inputs: Inputs) -> Inputs:
-    return inputs | {name: change(inputs[name], inputs["X"]) for name in inputs.keys() & {"X", "Z", "queries"}}
+    return inputs | {
+        name: change(inputs[name], inputs["X"]) for name in inputs.keys() & {"X", "Z", "queries"}
+    }
 
 
 def _swapped(first: str, second: str, inputs: Inputs) -> Inputs:
@@ -155,7 +161,9 @@ def _of_data(operation: Operation) -> Iterator[Alteration]:
         yield "the data without its duplicate rows", partial(_without_duplicates, operation)
     if "X" in slots and slots["X"].element == "float":
         of_columns = {
-            "the data without its last column": lambda rows, X: rows * (np.arange(X.shape[1]) < X.shape[1] - 1),
+            "the data without its last column": lambda rows, X: (
+                rows * (np.arange(X.shape[1]) < X.shape[1] - 1)
+            ),
             "the data without its first column": lambda rows, X: rows * (np.arange(X.shape[1]) > 0),
             "centred columns": lambda rows, X: rows - X.mean(axis=0),
             "standardised columns": lambda rows, X: (rows - X.mean(axis=0)) / np.where(X.std(0), X.std(0), 1),
@@ -199,7 +207,9 @@ def other_questions(
 ) -> Iterator[Hypothesis]:
     def values(calls: Sequence[Call]) -> dict[str, list[Any]]:
         names = operation.signature.inputs
-        return {name: [call.case.inputs[name] for call in calls if name in call.case.inputs] for name in names}
+        return {
+            name: [call.case.inputs[name] for call in calls if name in call.case.inputs] for name in names
+        }
 
     answer = "fit" if "y" in operation.signature.arguments else "answer"
     of_settings = _of_settings(operation, values([*failing, *passing]), values(passing))

@@ -43,18 +43,24 @@ _FIXED: dict[str, Distortion] = {
     "is n / (n - 1) times the right one, for n rows": lambda p: p.expected * p.rows / np.float64(p.rows - 1),
     "is (n - 1) / n times the right one, for n rows": lambda p: p.expected * (p.rows - 1) / p.rows,
     "is n / (n + 1) times the right one, for n rows": lambda p: p.expected * p.rows / (p.rows + 1),
-    "is divided by the number of rows, and not by their total weight": lambda p: p.expected * p.weight / p.rows,
+    "is divided by the number of rows, and not by their total weight": lambda p: (
+        p.expected * p.weight / p.rows
+    ),
     "is divided by the mean row weight": lambda pair: pair.expected * pair.rows / pair.weight,
 }
 
 
 def _pair(call: Call, finding: Finding) -> _Pair | None:
     numbers = (int, float, np.ndarray, np.number)
-    if finding.budget is None or not (isinstance(finding.expected, numbers) and isinstance(finding.got, numbers)):
+    if finding.budget is None or not (
+        isinstance(finding.expected, numbers) and isinstance(finding.got, numbers)
+    ):
         return None
     expected, got = (np.atleast_1d(np.asarray(side, dtype=float)) for side in (finding.expected, finding.got))
     weight = float(weights_of(call.case.inputs, call.case.rows).sum())
-    return _Pair(expected, got, finding.budget, call.case.rows, weight) if expected.shape == got.shape else None
+    return (
+        _Pair(expected, got, finding.budget, call.case.rows, weight) if expected.shape == got.shape else None
+    )
 
 
 def _fitted(pairs: Sequence[_Pair]) -> Iterator[tuple[str, Distortion]]:
@@ -69,13 +75,19 @@ def _fitted(pairs: Sequence[_Pair]) -> Iterator[tuple[str, Distortion]]:
     factor, shift = np.median(got[expected != 0] / expected[expected != 0]), np.median(got - expected)
     size = f"{factor:.4g} times too large" if factor > 1.5 else f"{factor:.6g} times the right one"
     yield f"is always {size}", lambda pair: factor * pair.expected
-    yield f"is always too {'large' if shift > 0 else 'small'} by {abs(shift):.4g}", lambda p: p.expected + shift
+    yield (
+        f"is always too {'large' if shift > 0 else 'small'} by {abs(shift):.4g}",
+        lambda p: p.expected + shift,
+    )
     low, high = got.min(), got.max()
     yield f"is never above {high:.6g}: it is clipped", lambda pair: np.minimum(pair.expected, high)
     yield f"is never below {low:.6g}: it is clipped", lambda pair: np.maximum(pair.expected, low)
     yield f"is clipped to between {low:.6g} and {high:.6g}", lambda pair: np.clip(pair.expected, low, high)
     for decimals in range(10):
-        yield f"is rounded to {decimals} decimals", partial(lambda d, pair: np.round(pair.expected, d), decimals)
+        yield (
+            f"is rounded to {decimals} decimals",
+            partial(lambda d, pair: np.round(pair.expected, d), decimals),
+        )
     yield "is cut to a whole number", lambda pair: np.trunc(pair.expected)
 
 

@@ -34,7 +34,7 @@ class Hypothesis:
         return 2 * given > len(failing)
 
     def explained_part(self, failing: Sequence[Call]) -> list[Call]:
-        """Return the failures that it gives, if it is silent on most others, which a second bug then causes."""
+        """Return the failures that it gives, if it is silent on most others, which are a second bug's."""
         given, differing = [], 0
         for call in failing:
             fit = self.fit(call)

@@ -62,7 +62,9 @@ class Causes:
 
     def groups(self) -> list[Group]:
         run, conventions = self._run, self._run.conventions
-        failing = [call for call in run.calls if not set(broken_by(call, conventions)).isdisjoint(run.selected)]
+        failing = [
+            call for call in run.calls if not set(broken_by(call, conventions)).isdisjoint(run.selected)
+        ]
         variants = matching_variants(run) if failing else {}
         # A tiny mistake also fits the budgets of float32, so that variant needs more evidence.
         if variants and ("dtype" not in variants or gives_float32(run.calls)):
@@ -81,7 +83,9 @@ class Causes:
             kinds.setdefault(call.kind_of_problem, []).append(call)
         for kind, calls in sorted(kinds.items(), key=lambda item: -len(item[1])):
             groups = list(self._explained(calls, conventions))
-            variant = not (kind or groups[0].hypothesis) and partial_variant(run, calls, self.passing(conventions))
+            variant = not (kind or groups[0].hypothesis) and partial_variant(
+                run, calls, self.passing(conventions)
+            )
             if variant:
                 varied = {**conventions, **variant}
                 left = [call for call in calls if not call.passes(varied)]
@@ -188,10 +192,14 @@ def _seen_by_climb(calls: Sequence[Call]) -> bool:
 def _seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
     """Return the cause that the checks, or the climb of an iterative solver, name on most cases."""
     causes = [
-        next(filter(None, (call.finding(rule, conventions).cause for rule in broken_by(call, conventions))), "")
+        next(
+            filter(None, (call.finding(rule, conventions).cause for rule in broken_by(call, conventions))), ""
+        )
         for call in calls
     ]
     if _seen_by_climb(calls):
-        return min(((call.case.size, cause) for call, cause in zip(calls, causes) if cause), default=(0, ""))[1]
+        return min(((call.case.size, cause) for call, cause in zip(calls, causes) if cause), default=(0, ""))[
+            1
+        ]
     [(cause, count)] = Counter(filter(None, causes)).most_common(1) or [("", 0)]
     return cause if count >= _SEEN_ON * len(calls) else ""

@@ -82,7 +82,7 @@ def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
     for name, values in arrays.items():
         if name in _LABELS and values.dtype.kind == "i":
             found |= _of_labels(values)
-        elif values.ndim == 1 and name != "y_pred" or values.dtype.kind == "f" and values.ndim == 1:
+        elif (values.ndim == 1 and name != "y_pred") or (values.dtype.kind == "f" and values.ndim == 1):
             found[f"with ties in {name}"] = _has_repeats(values)
             found[f"when {name} is constant"] = len(values) > 1 and not np.ptp(values)
             found[f"when {name} holds a 0"] = not values.all()
@@ -105,12 +105,14 @@ def _amounts(call: Call) -> dict[str, float]:
                 found[name] = value
             elif slots[name].element == "float":
                 found[f"the largest size in {name}"] = np.abs(value).max()
-    if np.ndim(inputs.get("X")) == 2:
+    if np.ndim(inputs.get("X", 0)) == 2:
         found["the number of columns"] = inputs["X"].shape[1]
     if "queries" in inputs:
         found["the number of queries"] = len(inputs["queries"])
     for name in inputs.keys() & set(_LABELS):
-        found |= {"the number of classes": len(np.unique(inputs[name]))} if slots[name].element == "int" else {}
+        found |= (
+            {"the number of classes": len(np.unique(inputs[name]))} if slots[name].element == "int" else {}
+        )
     return found
 
 
@@ -123,7 +125,10 @@ def _thresholds(failing: Sequence[Call]) -> Iterator[Trait]:
     for words in (words for words in amounts[0] if all(words in own for own in amounts)):
         low, high = min(own[words] for own in amounts), max(own[words] for own in amounts)
         if low == high:
-            yield Trait(f"when {words} is {show(float(low), 4).removesuffix('.0')}", partial(_within, words, low, high))
+            yield Trait(
+                f"when {words} is {show(float(low), 4).removesuffix('.0')}",
+                partial(_within, words, low, high),
+            )
         yield Trait(f"when {words} is {low:.4g} or more", partial(_within, words, low, np.inf))
         yield Trait(f"when {words} is {high:.4g} or less", partial(_within, words, -np.inf, high))
 
@@ -143,7 +148,9 @@ class Traits:
         everywhere = [words for words in self.of(failing[0]) if all(words in self.of(c) for c in failing)]
         return [Trait(words, partial(lambda w, call: w in self.of(call), words)) for words in everywhere]
 
-    def condition(self, failing: Sequence[Call], passing: Sequence[Call], least: float = _LEAST_PRECISION) -> Trait | None:
+    def condition(
+        self, failing: Sequence[Call], passing: Sequence[Call], least: float = _LEAST_PRECISION
+    ) -> Trait | None:
         """Return the one or two traits that best tell these apart, if luck cannot explain that."""
         shared, thresholds = self._shared(failing), list(_thresholds(failing))
         spared = {trait: {call for call in passing if trait.holds(call)} for trait in (*shared, *thresholds)}
@@ -154,7 +161,12 @@ class Traits:
             if a in settings
         }
         # A threshold is fitted to the failures, and a pair is picked from many, so each must do much better.
-        return _best(len(failing), len(passing), least, [({t: spared[t] for t in shared}, 1), (both, 3), ({t: spared[t] for t in thresholds}, 4)])
+        return _best(
+            len(failing),
+            len(passing),
+            least,
+            [({t: spared[t] for t in shared}, 1), (both, 3), ({t: spared[t] for t in thresholds}, 4)],
+        )
 
     def special(self, call: Call, passing: Sequence[Call]) -> str:
         """Return what few of the passing cases have in common with this one."""
@@ -166,7 +178,9 @@ def _both(first: Trait, second: Trait, call: Call) -> bool:
     return first.holds(call) and second.holds(call)
 
 
-def _best(failing: int, passing: int, least: float, kinds: Sequence[tuple[Mapping[Trait, set[Call]], int]]) -> Trait | None:
+def _best(
+    failing: int, passing: int, least: float, kinds: Sequence[tuple[Mapping[Trait, set[Call]], int]]
+) -> Trait | None:
     scored = [
         ((len(spared) + 1) * handicap, trait)
         for table, handicap in kinds

@@ -13,7 +13,9 @@ _SAMPLE, _FEWEST = 24, 8
 
 def variant_in_words(operation: str, variants: Mapping[str, str], evidence: str) -> str:
     blocks = spec().conventions_of[operation]
-    meanings = (f"{key}={value}. {blocks[key].values.get(value, '')}".strip() for key, value in variants.items())
+    meanings = (
+        f"{key}={value}. {blocks[key].values.get(value, '')}".strip() for key, value in variants.items()
+    )
     return f"an undeclared variant. {evidence} with {' '.join(meanings)}"
 
 

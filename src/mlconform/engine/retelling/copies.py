@@ -36,9 +36,12 @@ class Copies:
     size: int
     as_weights: bool = False
 
+    def length(self, operation: Operation, inputs: Inputs) -> int:
+        return sizes_of(operation.signature, inputs)[self.dimension]
+
     def origins(self, operation: Operation, inputs: Inputs) -> Ints:
         """Return which entry of the small case each entry of the large one is."""
-        length = sizes_of(operation.signature, inputs)[self.dimension]
+        length = self.length(operation, inputs)
         if not self.as_weights:
             return np.arange(self.size) % length
         # Equal rows stay together, in unequal numbers, so that no part of the data speaks for the whole.
@@ -58,7 +61,10 @@ class Copies:
         if not self.as_weights or "mean" in conventions.get("loss_scale", ""):
             return case
         times = 2 ** round(np.log2(self.size / case.rows))
-        factors = {"penalty": times, "C": times if conventions.get("c_multiplies") == "penalty" else 1 / times}
+        factors = {
+            "penalty": times,
+            "C": times if conventions.get("c_multiplies") == "penalty" else 1 / times,
+        }
         scaled = {name: case.inputs[name] * factors[name] for name in factors.keys() & case.inputs.keys()}
         return replace(case, inputs=remembering(case.inputs | scaled))
 
@@ -72,29 +78,39 @@ class Copies:
         if self.as_weights:
             weights = weights_of(small.inputs, small.rows) * np.bincount(origins, minlength=small.rows)
             growth = (ROUNDINGS + self.size) / (ROUNDINGS + small.rows)
-            small = replace(small, inputs=remembering(small.inputs | {"sample_weight": weights}), growth=growth)
+            small = replace(
+                small, inputs=remembering(small.inputs | {"sample_weight": weights}), growth=growth
+            )
         if large.problem:
             return large.recast(small)
         if signature.returns:
-            return large.recast(small, self._fold({"": large.output}, {"": signature.returns}, origins)[""])
+            return large.recast(
+                small, self._fold({"": large.output}, {"": signature.returns}, origins, {self.dimension})[""]
+            )
         dropped = _SHARED_AMONG_COPIES if self.as_weights else ()
         record = {name: value for name, value in large.output.items() if name not in dropped}
         suffices = any(record.keys() >= set(fields) for fields in signature.block.suffices)
-        return large.recast(small, self._fold(record, signature.fields, origins)) if suffices else None
+        # Without queries, the answers are for the rows.
+        along = {self.dimension, *["q"] * (self.as_weights and "queries" not in small.inputs)}
+        return large.recast(small, self._fold(record, signature.fields, origins, along)) if suffices else None
 
-    def _fold(self, record: dict[str, Any], slots: dict[str, Slot], origins: Ints) -> dict[str, Any]:
+    def _fold(
+        self, record: dict[str, Any], slots: dict[str, Slot], origins: Ints, along: set[str]
+    ) -> dict[str, Any]:
         """Of each entry's copies, keep the one that lies furthest from their median."""
         axes = {
-            name: slots[name].dimensions.index(self.dimension)
-            for name in record
-            if self.dimension in slots[name].dimensions
+            name: axis for name in record for axis, own in enumerate(slots[name].dimensions) if own in along
         }
         if not axes:
             return record
-        table = np.hstack([np.moveaxis(record[k], axis, 0).reshape(self.size, -1) for k, axis in axes.items()])
+        table = np.hstack(
+            [np.moveaxis(record[k], axis, 0).reshape(self.size, -1) for k, axis in axes.items()]
+        )
         kept = []
         for entry in range(origins.max() + 1):
             copies = np.flatnonzero(origins == entry)
             gaps = np.abs(table[copies] - np.median(table[copies], axis=0).astype(float))
-            kept.append(copies[np.where(np.isnan(table[copies]), np.inf, np.nan_to_num(gaps)).max(axis=1).argmax()])
+            kept.append(
+                copies[np.where(np.isnan(table[copies]), np.inf, np.nan_to_num(gaps)).max(axis=1).argmax()]
+            )
         return record | {name: np.take(record[name], kept, axis) for name, axis in axes.items()}

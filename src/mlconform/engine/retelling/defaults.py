@@ -21,7 +21,7 @@ _COSTLY = ("n_estimators", "rounds")
 
 
 def stated(run: Run, case: Case) -> dict[str, Any]:
-    """Return the target's own values of the inputs that decide the problem. Only the Python worker knows them."""
+    """Return the target's own values of the inputs that decide the problem, if the worker knows them."""
     if run.operation.name not in run.target.handshake.proposals:
         return {}
     [reply] = run.target.stream(run.operation.name, [case.inputs], ask="stated")
@@ -59,7 +59,9 @@ def with_defaults(run: Run) -> Iterator[Retold]:
                 return
             finding = telling.finding(run, call)
             if call and finding and (finding.passed or telling.alone_fails(run)):
-                yield Retold.of(DEFAULTS, f"default_{name}/{number}", call, finding, telling, in_words(telling))
+                yield Retold.of(
+                    DEFAULTS, f"default_{name}/{number}", call, finding, telling, in_words(telling)
+                )
 
 
 def in_words(telling: Telling) -> str:

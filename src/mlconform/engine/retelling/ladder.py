@@ -22,7 +22,7 @@ from mlconform.vocabulary.operation import Ladder
 from mlconform.vocabulary.shapes import read_inputs
 
 MOST_ROWS, MOST_QUERIES = 50_000, 5_000
-_FACTOR, _LEAST_RUNG, _MOST_RUNGS = 4, 16, 5
+_FACTOR, _LEAST_SIZE, _LEAST_RUNG, _MOST_RUNGS = 4, 4, 16, 5
 _DRAWS_FOR_A_RUNG = 8
 # These say that the case is too large for this code on this machine, and not that the code is wrong.
 _OUT_OF_ROOM = ("MemoryError", "_ArrayMemoryError", "RecursionError")
@@ -70,9 +70,14 @@ def _drawn(run: Run, ladder: Ladder, seed: int, size: int, rung: int) -> Telling
     return None
 
 
-def _copied(tellings: Sequence[Telling], dimension: str, as_weights: bool, size: int, rung: int) -> Telling:
+def _copied(
+    run: Run, tellings: Sequence[Telling], dimension: str, as_weights: bool, size: int, rung: int
+) -> Telling | None:
     """The top rung, which is the 0th from the top, gets the first of the tellings."""
-    return replace(tellings[rung % len(tellings)], copies=Copies(dimension, size, as_weights))
+    telling, copies = tellings[rung % len(tellings)], Copies(dimension, size, as_weights)
+    # Every entry needs a copy, though the counts of the rows differ twofold.
+    is_large_enough = size >= (1 + as_weights) * copies.length(run.operation, telling.case.inputs)
+    return replace(telling, copies=copies) if is_large_enough else None
 
 
 def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
@@ -80,27 +85,31 @@ def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
     for dimension in pointwise_dimensions(operation):
         is_query = "queries" in operation.signature.inputs
         asked = [call for call in calls if "queries" in call.case.inputs or not is_query]
-        several = varied(asked, 2, prefer=lambda call: _shows_a_difference(call, dimension))
+        several = varied(asked, 2, prefer=partial(_shows_a_difference, dimension))
         if tellings := [Telling(call.case, doubt=call.doubt) for call in several]:
             unit, top = ("queries", MOST_QUERIES) if is_query else ("rows", MOST_ROWS)
-            yield _Climb(f"copies_of_{dimension}", unit, top, partial(_copied, tellings, dimension, False))
+            yield _Climb(
+                f"copies_of_{dimension}", unit, top, partial(_copied, run, tellings, dimension, False)
+            )
     # The suite sets the pace of such a solver, at a cost of many calls.
-    if run.descent and any(call.doubt for call in calls if call.case.family not in operation.descent_families):
+    if run.descent and any(
+        call.doubt for call in calls if call.case.family not in operation.descent_families
+    ):
         return
     if not all(run.suits(ladder.name) for ladder in operation.ladders):
         return
     unpaced = [call for call in calls if not call.doubt and _counts_only_by_weight(call)]
     if operation.copies_are_weights and unpaced:
         tellings = [Telling(call.case) for call in varied(unpaced, 3)]
-        yield _Climb("copies_of_rows", "rows", MOST_ROWS, partial(_copied, tellings, "n", True))
+        yield _Climb("copies_of_rows", "rows", MOST_ROWS, partial(_copied, run, tellings, "n", True))
         if hardest := _hardest_in_float32(run, unpaced):
-            at = partial(_copied, hardest, "n", True)
+            at = partial(_copied, run, hardest, "n", True)
             yield _Climb("copies_in_float32", "rows", MOST_ROWS // _FACTOR, at, NARROW_STORAGE)
     for ladder in operation.ladders:
         yield _Climb(ladder.name, ladder.unit, ladder.top, partial(_drawn, run, ladder, seed))
 
 
-def _shows_a_difference(call: Call, dimension: str) -> bool:
+def _shows_a_difference(dimension: str, call: Call) -> bool:
     """An answer that is the same for each entry would hide any mix-up among them."""
     signature, output = call.operation.signature, call.output
     if signature.returns:
@@ -114,7 +123,7 @@ def _counts_only_by_weight(call: Call) -> bool:
 
 
 def _hardest_in_float32(run: Run, ordinary: Sequence[Call]) -> list[Telling]:
-    """Return, for each stress, the furthest step that passed in float32. A tolerance that grows breaks it first."""
+    """Return each stress's furthest step that passed in float32, where a growing tolerance shows first."""
     furthest = {
         told.telling.case.family: told.telling
         for told in run.retold
@@ -131,8 +140,8 @@ class _Climber:
     def step(self, size: int, rung: int) -> _Step | None:
         started = time.monotonic()
         telling = self._climb.at(size, rung)
-        call = telling and telling.put(self._run, patient=True)
-        finding = telling and telling.finding(self._run, call)
+        call = telling.put(self._run, patient=True) if telling else None
+        finding = telling.finding(self._run, call) if telling else None
         if not (telling and call and finding):
             return None
         return _Step(size, telling, call, finding, time.monotonic() - started)
@@ -160,15 +169,15 @@ class _Climber:
         return isinstance(reply, Fault) and reply.kind != "crash"
 
     def least_failure(self, step: _Step, rung: int) -> tuple[_Step, int]:
-        """Bisect, and return the smallest failure that was seen with the largest size that passed below it."""
+        """Bisect, and return the smallest failure with the largest size that passed below it."""
         below = self.passed.size if self.passed else 0
         deadline = time.monotonic() + 4 * self._seconds
-        low = below or (step.telling.case.rows if step.telling.copies else 3)
+        low = below or _LEAST_SIZE - 1
         while step.size - low > 1 and time.monotonic() < deadline and not isinstance(step.call.reply, Fault):
             middle = self.step((low + step.size) // 2, rung)
             if middle is None:
-                break
-            if middle.finding.passed:
+                low = (low + step.size) // 2
+            elif middle.finding.passed:
                 below = low = middle.size
             else:
                 step = middle

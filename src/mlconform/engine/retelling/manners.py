@@ -11,13 +11,12 @@ from mlconform.engine.retelling.samples import passed, varied
 from mlconform.engine.retelling.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
 from mlconform.engine.run import Run
 from mlconform.oracles.materiality import MATERIAL
-from mlconform.targets.protocol import Fault, Raised, Untaken
+from mlconform.targets.protocol import Fault, Raised
 from mlconform.targets.worker.manners.class_names import WrongLabel
 from mlconform.targets.worker.manners.storage import DATA
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.findings import PASSED, Finding
 from mlconform.vocabulary.inputs import remembering
-from mlconform.vocabulary.shapes import has_nan
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,9 @@ def _with_zeros(run: Run, manner: str) -> Iterable[Telling]:
 
 def _classified(run: Run, manner: str) -> Iterable[Telling]:
     fields = run.operation.signature.fields
-    predicts_classes = any(fields[name].element == "int" for name in fields.keys() & {"labels", "predictions"})
+    predicts_classes = any(
+        fields[name].element == "int" for name in fields.keys() & {"labels", "predictions"}
+    )
     if not (predicts_classes or "probabilities" in fields):
         return ()
     full = [call for call in passed(run) if _has_every_class(call.case)]
@@ -99,7 +100,9 @@ def _in_whole_numbers(case: Case, largest: int, unsigned: bool) -> Case:
     data = {k: v for k, v in case.inputs.items() if k in DATA and getattr(v, "dtype", None) == np.float64}
     fractional = {k: v for k, v in data.items() if k != "y" or not np.isin(v, np.arange(50)).all()}
     widest = max((np.abs(value).max() for value in fractional.values()), default=0) or 1
-    whole = {k: np.ceil((np.abs(v) if unsigned else v) * largest / widest) + 0.0 for k, v in fractional.items()}
+    whole = {
+        k: np.ceil((np.abs(v) if unsigned else v) * largest / widest) + 0.0 for k, v in fractional.items()
+    }
     return replace(case, inputs=remembering(case.inputs | whole))
 
 

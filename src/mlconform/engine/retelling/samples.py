@@ -27,7 +27,9 @@ def _dullness(call: Call) -> tuple[bool, bool, bool, int]:
     return "queries" not in inputs, is_flat, not 2 <= members <= 20, abs(call.case.rows - _ROWS)
 
 
-def varied(calls: Sequence[Call], count: int, prefer: Callable[[Call], bool] = lambda call: True) -> list[Call]:
+def varied(
+    calls: Sequence[Call], count: int, prefer: Callable[[Call], bool] = lambda call: True
+) -> list[Call]:
     """Go round the combinations of settings, the plainest first, and within each round the families."""
     groups: dict[frozenset[object], dict[str, list[Call]]] = {}
     for call in sorted(calls, key=lambda call: (not prefer(call), _dullness(call))):

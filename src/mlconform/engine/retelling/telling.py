@@ -88,7 +88,9 @@ class Retold(NamedTuple):
     cause: str = ""
 
     @classmethod
-    def of(cls, name: str, family: str, call: Call, finding: Finding, telling: Telling, cause: str = "") -> "Retold":
+    def of(
+        cls, name: str, family: str, call: Call, finding: Finding, telling: Telling, cause: str = ""
+    ) -> "Retold":
         """`family` names the manner or the ladder, and the case's number within it."""
         operation = call.operation.name
         call.case = replace(call.case, id=f"{operation}/{family}")
