@@ -1,5 +1,6 @@
 """The input families of logistic and Poisson regression. Each says how responses arise from scores."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -117,7 +118,7 @@ def add_core_families(fit: Operation, sample: Sampler, count: int) -> None:
 
     @fit.ladder("columns", top=256)
     def wide(draw: Draws, size: int) -> Inputs:
-        inputs = sample.data(draw, draw.integers(-7, 7, (64, size)) / 4, -1)
+        inputs = sample.data(draw, draw.integers(-7, 7, (64, size)) / (4 * math.isqrt(size // 16 + 1)), -1)
         return {**inputs, "queries": inputs["X"][:6] / 2, "penalty": draw.choice([3, 10]), **CAREFUL}
 
     @fit.ladder("rows", top=4096)

@@ -164,7 +164,7 @@ class Call:
             self.output / 100 if conventions.get("unit") == "percent" and not self.problem else self.output
         )
         return Trial(
-            self.case.inputs, output, conventions, self.case.level, slack=slack, growth=self.case.growth
+            self.case.inputs, output, conventions, self.case.level, slack=slack, copies=self.case.copies
         )
 
     def _settled(self, conventions: Conventions) -> Finding | None:

@@ -24,6 +24,8 @@ CLEAR_MATCH = 0.05
 class Precision:
     eps: float
     tiny: float
+    # Further terms in every sum, where an answer was computed from many copies of the rows.
+    copies: int = 0
 
     def rounding(self, scale: Any, terms: int = 0) -> Any:
         """Bound the error of a short formula, or of a sum of `terms` terms.
@@ -31,11 +33,13 @@ class Precision:
         `scale` is the size of the largest quantity whose rounding reaches the result.
         Results below the smallest normal number may be flushed to zero.
         """
-        return (ROUNDINGS + terms) * self.eps * scale + self.tiny
+        return (ROUNDINGS + terms + self.copies) * self.eps * scale + self.tiny
 
     def linear_solve(self, scale: Any, amplification: float, rows: int) -> Any:
         """Bound the error of a fit whose solver multiplies rounding errors by `amplification`."""
-        return (FLAT_MINIMUM + (ROUNDINGS + math.sqrt(rows)) * self.eps * amplification) * scale + self.tiny
+        # The errors of equal terms need not cancel, so copies count in full.
+        roundings = ROUNDINGS + math.sqrt(rows) + self.copies
+        return (FLAT_MINIMUM + roundings * self.eps * amplification) * scale + self.tiny
 
 
 PRECISIONS = {

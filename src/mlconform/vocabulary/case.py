@@ -17,7 +17,7 @@ class Case:
     level: Level
     inputs: Inputs
     stress: str = ""
-    growth: float = 1.0
+    copies: int = 0
 
     @property
     def rows(self) -> int:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -39,8 +39,8 @@ class Trial:
     # Whether only an error that is material counts, as when an answer is graded.
     material_only: bool = False
     slack: float = 0.0
-    # How many times more rounding the answer has met, if it was computed from copies of these rows.
-    growth: float = 1.0
+    # How many rows the answer was computed from, if they were copies of these.
+    copies: int = 0
     _known: dict[Any, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
@@ -52,7 +52,7 @@ class Trial:
     @property
     def precision(self) -> Precision:
         own = precision_under(*(self.conventions.get(name) for name in ("dtype", "decimals", "guard")))
-        return own if self.growth == 1 else Precision(own.eps * self.growth, own.tiny)
+        return replace(own, copies=self.copies) if self.copies else own
 
     def once(self, compute: Callable[["Trial"], T]) -> T:
         """Share a costly result, such as an exact fit, among the checks of this trial."""

@@ -8,7 +8,6 @@ import numpy as np
 from mlconform.document.signatures import Slot
 from mlconform.engine.call import Call
 from mlconform.numerics.arrays import Ints
-from mlconform.numerics.budgets import ROUNDINGS
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.inputs import remembering, weights_of
@@ -77,9 +76,8 @@ class Copies:
         signature, origins = large.operation.signature, self.origins(large.operation, small.inputs)
         if self.as_weights:
             weights = weights_of(small.inputs, small.rows) * np.bincount(origins, minlength=small.rows)
-            growth = (ROUNDINGS + self.size) / (ROUNDINGS + small.rows)
             small = replace(
-                small, inputs=remembering(small.inputs | {"sample_weight": weights}), growth=growth
+                small, inputs=remembering(small.inputs | {"sample_weight": weights}), copies=self.size
             )
         if large.problem:
             return large.recast(small)

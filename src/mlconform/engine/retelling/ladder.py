@@ -23,7 +23,10 @@ from mlconform.vocabulary.shapes import read_inputs
 
 MOST_ROWS, MOST_QUERIES = 50_000, 5_000
 _FACTOR, _LEAST_SIZE, _LEAST_RUNG, _MOST_RUNGS = 4, 4, 16, 5
+# Past this, the budget for a sum in float32 is too wide to show much.
+_MOST_IN_FLOAT32 = 4_096
 _DRAWS_FOR_A_RUNG = 8
+_NOISE_SECONDS = 0.01
 # These say that the case is too large for this code on this machine, and not that the code is wrong.
 _OUT_OF_ROOM = ("MemoryError", "_ArrayMemoryError", "RecursionError")
 
@@ -48,6 +51,7 @@ class _Climb:
     top: int
     at: Callable[[int, int], Telling | None]
     requirement: str = LARGE
+    rungs: int = _MOST_RUNGS
 
 
 @dataclass(frozen=True)
@@ -102,9 +106,9 @@ def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
     if operation.copies_are_weights and unpaced:
         tellings = [Telling(call.case) for call in varied(unpaced, 3)]
         yield _Climb("copies_of_rows", "rows", MOST_ROWS, partial(_copied, run, tellings, "n", True))
-        if hardest := _hardest_in_float32(run, unpaced):
-            at = partial(_copied, run, hardest, "n", True)
-            yield _Climb("copies_in_float32", "rows", MOST_ROWS // _FACTOR, at, NARROW_STORAGE)
+        for telling in _hardest_in_float32(run, unpaced):
+            at = partial(_copied, run, [telling], "n", True)
+            yield _Climb(f"float32_{telling.case.family}", "rows", _MOST_IN_FLOAT32, at, NARROW_STORAGE, 2)
     for ladder in operation.ladders:
         yield _Climb(ladder.name, ladder.unit, ladder.top, partial(_drawn, run, ladder, seed))
 
@@ -132,6 +136,12 @@ def _hardest_in_float32(run: Run, ordinary: Sequence[Call]) -> list[Telling]:
     return [*furthest.values()] or list(in_float32(run, varied(ordinary, 1)))
 
 
+def _next_time(times: Sequence[float]) -> float:
+    """Expect the growth from the last rung to go on. Very short times show only noise."""
+    growth = times[-1] / max(times[-2], _NOISE_SECONDS) if len(times) > 1 else _FACTOR
+    return times[-1] * max(growth, _FACTOR)
+
+
 class _Climber:
     def __init__(self, run: Run, climb: _Climb, seconds: float) -> None:
         self._run, self._climb, self._seconds = run, climb, seconds
@@ -147,16 +157,16 @@ class _Climber:
         return _Step(size, telling, call, finding, time.monotonic() - started)
 
     def first_failure(self, seed: int) -> tuple[_Step, int] | None:
-        sizes, spent, growth = rungs(self._climb.top, seed), 0.0, float(_FACTOR)
+        sizes, times = rungs(self._climb.top, seed)[-self._climb.rungs :], list[float]()
         for rung, size in zip(reversed(range(len(sizes))), sizes):
-            if self.passed and spent + growth * self.passed.seconds > self._seconds:
+            if self.passed and sum(times) + _next_time(times) > self._seconds:
                 return None
-            if not (step := self.step(size, rung)):
-                continue
-            if not step.finding.passed:
+            started = time.monotonic()
+            step = self.step(size, rung)
+            times.append(time.monotonic() - started)
+            if step and not step.finding.passed:
                 return None if self._is_out_of_room(step) else (step, rung)
-            growth = max(_FACTOR, step.seconds / self.passed.seconds) if self.passed else growth
-            self.passed, spent = step, spent + step.seconds
+            self.passed = step or self.passed
         return None
 
     def _is_out_of_room(self, step: _Step) -> bool:

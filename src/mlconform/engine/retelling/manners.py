@@ -74,10 +74,22 @@ def in_float32(run: Run, calls: Iterable[Call]) -> Iterator[Telling]:
             yield Telling(case, "float32", doubt=call.doubt)
 
 
+def _fits_float32(case: Case) -> bool:
+    """Past some offset, rounding leaves nothing of a column's spread, and so nothing of the case."""
+    for table in (value for value in case.inputs.values() if isinstance(value, np.ndarray)):
+        lost, spread = np.abs(table - table.astype(np.float32)).max(axis=0), np.ptp(table * 1.0, axis=0)
+        if np.any((spread > 0) & (lost > MATERIAL * spread)):
+            return False
+    return True
+
+
 def _single(run: Run, manner: str) -> Iterator[Telling]:
     yield from in_float32(run, varied(passed(run), 6))
-    # One case at each step of each stress.
-    yield from in_float32(run, {call.case.id.split("/")[1]: call for call in passed(run, "robust")}.values())
+    # One case at each step of a stress that the target withstands in full.
+    failed = {call.case.stress for call in run.calls if not call.passes(run.conventions)}
+    withstood = (call for call in passed(run, "robust") if call.case.stress not in failed)
+    steps = {call.case.id.split("/")[1]: call for call in withstood if _fits_float32(call.case)}
+    yield from in_float32(run, steps.values())
     yield from _designed(run, manner)
 
 

@@ -10,7 +10,7 @@ from mlconform.engine.pairs import settings_in
 from mlconform.engine.run import Run
 
 # A sample has enough rows for a fault to show, and few enough to be read.
-_ROWS = 12
+_ROWS, _NUMBERS = 12, 500
 
 
 def passed(run: Run, level: str = "core") -> list[Call]:
@@ -18,13 +18,14 @@ def passed(run: Run, level: str = "core") -> list[Call]:
     return [call for call in own if call.is_judged(run.conventions) and call.passes(run.conventions)]
 
 
-def _dullness(call: Call) -> tuple[bool, bool, bool, int]:
+def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
     """In a square or a single column, layouts and axes cannot be told apart."""
     inputs = call.case.inputs
     shapes = [value.shape for value in inputs.values() if np.ndim(value) == 2][:1]
     members = inputs.get("n_estimators") or inputs.get("rounds") or 2
     is_flat = any(min(shape) == 1 or shape[0] == shape[1] for shape in shapes)
-    return "queries" not in inputs, is_flat, not 2 <= members <= 20, abs(call.case.rows - _ROWS)
+    is_bulky = call.case.size > _NUMBERS
+    return is_bulky, "queries" not in inputs, is_flat, not 2 <= members <= 20, abs(call.case.rows - _ROWS)
 
 
 def varied(

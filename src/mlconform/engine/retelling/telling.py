@@ -10,6 +10,7 @@ from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.retelling.copies import Copies
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding
+from mlconform.vocabulary.operation import Conventions
 
 if TYPE_CHECKING:
     from mlconform.engine.run import Run
@@ -39,6 +40,9 @@ class Telling:
     def plainly(self) -> "Telling":
         return Telling(self.case, doubt=self.doubt)
 
+    def _conventions(self, run: "Run") -> Conventions:
+        return {**run.conventions, "dtype": "float32"} if self.manner == "float32" else run.conventions
+
     def shown(self, run: "Run") -> Case:
         """Return the case as the target gets it, before any copies are made."""
         return self.copies.rescaled(self.case, run.conventions) if self.copies else self.case
@@ -46,7 +50,7 @@ class Telling:
     def put(self, run: "Run", patient: bool = False) -> Call | None:
         operation, case = run.operation, self.shown(run)
         sent = self.copies.grown(operation, case) if self.copies else case
-        request = request_for(operation, sent.inputs, run.takes, run.conventions)
+        request = request_for(operation, sent.inputs, run.takes, self._conventions(run))
         how = {"manner": self.manner, "left_alone": list(self.left_alone)}
         [reply] = run.target.stream(operation.name, [request], patient, **{k: v for k, v in how.items() if v})
         call = Call(operation, sent, [], reply, doubt=self.doubt)
@@ -56,10 +60,8 @@ class Telling:
         """Return the first finding that fails, or one that passes, or None if nothing was judged."""
         if call is None:
             return None
-        starts = [run.conventions]
-        if self.manner == "float32":
-            # It may compute in the type that it is given, or in its own.
-            starts.insert(0, {**run.conventions, "dtype": "float32"})
+        # It may compute in the type that it is given, or in its own.
+        starts = [self._conventions(run), run.conventions][: 1 + (self.manner == "float32")]
         findings = [call.finding(check.requirement.id, starts[0]) for check in call.checks]
         wrong = next((finding for finding in findings if not finding.passed), None)
         if wrong is None:
