@@ -1,6 +1,5 @@
 """Runs implementations in this process, and parametrises tests over the spec."""
 
-import math
 from contextlib import closing
 from functools import cache
 
@@ -17,6 +16,9 @@ from mlconform.engine.retelling.retell import retell
 from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.run import Run
 from mlconform.targets.in_process import InProcess
+
+# Enough for a ladder to reach its top on a busy machine, and too little for a Gram matrix of 50,000 rows.
+AMPLE_SECONDS = 20
 
 
 def in_chapter(chapter, *values, name):
@@ -96,5 +98,5 @@ def first_rejection(operation, implementation, requirements=None, among=None):
 def rejects(requirement, implementation):
     operation = spec().requirements[requirement].operation
     if is_retold(requirement):
-        return requirement in run_of(operation, implementation, ladder_seconds=math.inf).failing()
+        return requirement in run_of(operation, implementation, ladder_seconds=AMPLE_SECONDS).failing()
     return bool(first_rejection(operation, implementation, {requirement}))

@@ -3,10 +3,10 @@
 import importlib
 import pkgutil
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 
 from mlconform.document.spec import spec
-from support import cases, first_rejection, rules_of
+from support import AMPLE_SECONDS, cases, first_rejection, rules_of, run_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,15 @@ class Fault:
     still_missed: bool
 
     def caught(self, level):
-        """Return its observation on a case that it fails and its parent passes, trying the largest first."""
+        """Return its call on a case that it fails and its parent passes, plainly or when retold."""
+        return self._caught_plainly(level) or self._caught_when_retold(level)
+
+    def _caught_when_retold(self, level):
+        own, parents = (_retold_failures(self.operation, one) for one in (self.implementation, self.parent))
+        rules = rules_of(self.operation, level)
+        return next((call for key, call in own.items() if key not in parents and key[0] in rules), None)
+
+    def _caught_plainly(self, level):
         rules = rules_of(self.operation, level)
         left = sorted((case for case in cases(self.operation) if case.level == level), key=lambda c: -c.size)
         while left and (seen := first_rejection(self.operation, self.implementation, rules, left)):
@@ -28,6 +36,12 @@ class Fault:
                 return seen
             left = left[[case.id for case in left].index(seen.case.id) + 1 :]
         return None
+
+
+@cache
+def _retold_failures(operation, implementation):
+    retold = run_of(operation, implementation, ladder_seconds=AMPLE_SECONDS).retold
+    return {(one.requirement, one.call.case.id): one.call for one in retold if not one.finding.passed}
 
 
 _FOUND = []

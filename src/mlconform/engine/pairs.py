@@ -75,6 +75,16 @@ def _plainest(operation: Operation, cases: Sequence[Case]) -> dict[Setting, list
     return {key: [inputs for count, inputs in own if count == fewest[key]] for key, own in having.items()}
 
 
+def _can_meet(operation: Operation, first: Setting, second: Setting) -> bool:
+    """A hint that names a method, such as a criterion, may not exist for another kind of problem."""
+    hints = [
+        name
+        for name, value in (first, second)
+        if isinstance(value, str) and name in operation.signature.hints
+    ]
+    return first[0] != second[0] and not (hints and None not in (first[1], second[1]))
+
+
 def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Iterator[Case]:
     draws, signature = SeededDraws(f"{operation.name}/pairs/{seed}"), operation.signature
     # A check that names its families relies on how they are built.
@@ -82,7 +92,9 @@ def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Itera
     having = _plainest(operation, general)
     is_array = {name for name, _ in having if signature.inputs[name].dimensions} - {"sample_weight"}
     settings = [setting for setting in having if setting[0] not in is_array]
-    pairs: list[Sequence[Setting]] = [pair for pair in combinations(settings, 2) if pair[0][0] != pair[1][0]]
+    pairs: list[Sequence[Setting]] = [
+        pair for pair in combinations(settings, 2) if _can_meet(operation, *pair)
+    ]
     with_columns = [name for name, slot in signature.inputs.items() if "d" in slot.dimensions]
     can_widen = "X" in with_columns and {"X", "queries"}.issuperset(with_columns)
     wide: list[Sequence[Setting]] = [*((setting,) for setting in settings), *pairs] if can_widen else []

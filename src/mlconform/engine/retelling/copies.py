@@ -16,6 +16,8 @@ from mlconform.vocabulary.shapes import sizes_of, taking
 
 # A row's dual weight is shared among its copies in any way, so no one copy shows it.
 _SHARED_AMONG_COPIES = ("duals",)
+# Whole answers inside a field are not folded.
+_NESTED = ("staged",)
 
 
 def pointwise_dimensions(operation: Operation) -> list[str]:
@@ -85,7 +87,7 @@ class Copies:
             return large.recast(
                 small, self._fold({"": large.output}, {"": signature.returns}, origins, {self.dimension})[""]
             )
-        dropped = _SHARED_AMONG_COPIES if self.as_weights else ()
+        dropped = (*_NESTED, *(_SHARED_AMONG_COPIES if self.as_weights else ()))
         record = {name: value for name, value in large.output.items() if name not in dropped}
         suffices = any(record.keys() >= set(fields) for fields in signature.block.suffices)
         # Without queries, the answers are for the rows.
