@@ -70,7 +70,7 @@ def _completed(operation, inputs, record):
         implied["weights"] = record["path"][-1]
     if "transformed" in record and np.array_equal(inputs.get("queries"), inputs["X"]):
         implied["standardized"] = record["transformed"]
-    if chapter in ("regression", "logistic_regression", "poisson_regression", "svm"):
+    if chapter in ("regression", "logistic_regression", "poisson_regression", "svm", "sparse"):
         scores = record.get("scores")
         if scores is None and "weights" in record:
             rows = (
@@ -82,9 +82,9 @@ def _completed(operation, inputs, record):
                 "scores": scores,
                 "fitted": scores,
                 "probabilities": 1 / (1 + np.exp(-scores)),
-                "predictions": np.exp(scores),
+                "predictions": np.exp(scores) if chapter == "poisson_regression" else scores,
             }
-        if chapter == "regression" and "predictions" in record:
+        if chapter in ("regression", "sparse") and "predictions" in record:
             implied["fitted"] = record["predictions"]
     if chapter == "boosting" and inputs.get("loss") == "squared" and "scores" in record:
         implied["predictions"] = record["scores"]

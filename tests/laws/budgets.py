@@ -10,7 +10,7 @@ from mlconform.vocabulary.operation import Trial
 def budget_of(operation, inputs, conventions, value, field=None):
     """Return the budget of a result, or of one field of it. None means that the input cannot be judged."""
     trial = Trial(inputs, {field: value} if field else value, conventions, "core")
-    derive = _DERIVED.get(operation.name) or _DERIVED.get(operation.signature.chapter)
+    derive = _DERIVED.get(operation.name, _DERIVED.get(operation.signature.chapter))
     return derive(trial, value) if derive else _from_checks(operation, trial, value)
 
 
@@ -52,6 +52,7 @@ def _backpropagation(trial, value):
 # The checks of these search among ties and open choices, or compare several fields at once.
 _DERIVED = {
     "bootstrap": lambda trial, value: 0.0,
+    "r2": None,
     "metrics": _sum_of_rows,
     "trees": _sum_of_rows,
     "knn": _sum_of_rows,

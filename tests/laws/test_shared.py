@@ -22,9 +22,12 @@ UNIQUE_FIELD = {
     "logistic_regression": "probabilities",
     "poisson_regression": "predictions",
     "standardize": "standardized",
+    "min_max_scale": "scaled",
+    "lasso": "fitted",
+    "elastic_net": "fitted",
 }
-# A bootstrap is random, and at its kink the hinge has many slopes.
-NOT_UNIQUE = {"bootstrap", "hinge_subgradient"}
+# A bootstrap is random, at its kink the hinge has many slopes, and a median may be any of an interval.
+NOT_UNIQUE = {"bootstrap", "hinge_subgradient", "weighted_median"}
 UNIQUE = [
     signature
     for name, signature in spec().signatures.items()
@@ -38,7 +41,7 @@ CLASSES_IN = {
     "information_gain": ["labels"],
 }
 # These weigh the rows' losses against a penalty, which copies and weights change alike.
-ANY_PENALTY = ["loss_scale", "penalized_intercept"]
+ANY_PENALTY = ["loss_scale", "penalized_intercept", "ridge_term"]
 
 
 def over(operations):

@@ -32,8 +32,22 @@ _DEGENERATE = ("with a constant column", "with a column of zeros", "with duplica
 
 def diagnose_failures(run: Run) -> list[Failure]:
     causes = Causes(run)
-    own = [_Explaining(run, causes, group).failure() for group in causes.groups()]
-    return [*own, *_of_changed_inputs(run), *_of_retellings(run)]
+    groups = causes.groups()
+    own = [_Explaining(run, causes, group).failure() for group in groups]
+    further = []
+    for rule, failing in _failing_retellings(run).items():
+        known = (failure for group, failure in zip(groups, own) if _explains(group, failing))
+        if failure := next(known, None):
+            failure.also_breaks.append(rule)
+        else:
+            further.append(_of_retelling(run, failing))
+    return [*own, *_of_changed_inputs(run), *further]
+
+
+def _explains(group: Group, retold: Sequence[Retold]) -> bool:
+    """A bug that small cases show may only be reached by a large one of another kind."""
+    fits = (group.hypothesis and group.hypothesis.fit(one.call) for one in retold)
+    return all(f"/{LADDER}" in one.call.case.id for one in retold) and all(fit == Fit.GIVES for fit in fits)
 
 
 def _failure(
@@ -88,16 +102,16 @@ def _of_changed_inputs(run: Run) -> list[Failure]:
     return [_failure(run, [rule], call.case, call.finding(rule, run.conventions), cases=len(failing))]
 
 
-def _of_retellings(run: Run) -> list[Failure]:
-    """There is one failure for each requirement. Further manners that break it are named in its cause."""
+def _failing_retellings(run: Run) -> dict[str, list[Retold]]:
     by_rule: dict[str, list[Retold]] = {}
     for told in run.retold:
         if told.requirement in run.selected and not told.finding.passed:
             by_rule.setdefault(told.requirement, []).append(told)
-    return [_of_retelling(run, own) for own in by_rule.values()]
+    return by_rule
 
 
 def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
+    """Show the first manner that breaks a requirement, and name the others."""
     first = min((one for one in failing if one.cause == failing[0].cause), key=lambda one: one.call.case.size)
     telling, call, finding = first.telling, first.call, first.finding
 
@@ -114,7 +128,7 @@ def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
         telling = replace(telling, case=call.case)
         finding = telling.finding(run, call) or finding
     case = replace(telling.shown(run), id=first.call.case.id)
-    manners = " or ".join(dict.fromkeys(one.cause for one in failing))
+    manners = ", or ".join(dict.fromkeys(one.cause for one in failing))
     only_refits = all(map(is_refit, failing))
     return _failure(
         run,

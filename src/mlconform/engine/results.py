@@ -132,7 +132,10 @@ def _notes(run: Run, choices: dict[str, str], failed: bool) -> list[str]:
     for name in (name for name, value in {**choices, **run.declared}.items() if value == "raise"):
         replies = (call.reply for call in run.calls if call.depends_on(name))
         refusals = {reply.type: reply for reply in replies if isinstance(reply, Raised) and reply.refusal}
-        notes += [f"{name}=raise rests on {printable(reply.message, 200)}" for reply in refusals.values()]
+        notes += [
+            f"{name}=raise rests on {printable(reply.message.splitlines()[0], 200)}"
+            for reply in refusals.values()
+        ]
     fields = run.operation.signature.fields
     notes += [
         f"the field {printable(name, 40)} is unknown, so it was ignored.{suggestion(name, fields)}"

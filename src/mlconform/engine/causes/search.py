@@ -15,11 +15,12 @@ from mlconform.engine.causes.traits import Traits
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
 from mlconform.engine.run import Run
 from mlconform.engine.variants import gives_float32, matching_variants
-from mlconform.text import counted
 from mlconform.vocabulary.operation import Conventions
 from mlconform.vocabulary.shapes import has_nan
 
 _MOST_COMPARED = 60
+# Fewer failures than this, left over by a cause, are its ties rather than a second bug.
+_FEWEST_FOR_ANOTHER = 3
 # What a check sees on fewer of the failing cases than this may be chance.
 _SEEN_ON = 0.75
 _SMALL_ERRORS = (
@@ -124,7 +125,7 @@ class Causes:
         passing = _spread(self.passing(conventions, "robust"))
         for pitfall in () if _seen_by_climb(calls) else self._mistakes(conventions):
             if pitfall.explains_all(_spread(calls)) and pitfall.allows(passing):
-                return Group(calls, conventions, _matching(pitfall, calls), pitfall)
+                return Group(calls, conventions, _matching(pitfall), pitfall)
         return Group(calls, conventions, _seen_by_checks(calls, conventions))
 
     def _explained(self, failing: list[Call], conventions: Conventions) -> Iterator[Group]:
@@ -145,15 +146,18 @@ class Causes:
         for prefix, passing in scopes:
             for one in whole:
                 if one.allows(passing):
-                    yield Group(failing, conventions, prefix + _matching(one, failing), one)
+                    yield Group(failing, conventions, prefix + _matching(one), one)
                     return
         for one in hypotheses if not failing[0].problem else ():
             if one.explained_part(sample) and one.allows(scopes[0][1]):
                 part = one.explained_part(failing)
                 rest = [call for call in failing if call not in part]
-                if part and rest:
-                    yield Group(part, conventions, _matching(one, part), one)
+                if part and len(rest) >= _FEWEST_FOR_ANOTHER:
+                    yield Group(part, conventions, _matching(one), one)
                     yield from self._explained(rest, conventions)
+                    return
+                if part:
+                    yield Group(failing, conventions, _matching(one, "nearly every"), one)
                     return
         answered = [call for call in self._run.calls if not call.problem]
         if not failing[0].problem and all(has_nan(call.output) for call in answered):
@@ -174,9 +178,10 @@ class Causes:
         return replace(group, text=f"it fails only {trait.words}.") if trait else group
 
 
-def _matching(hypothesis: Hypothesis, calls: Sequence[Call]) -> str:
-    where = f"all {counted(len(calls), 'failing case')}" if len(calls) > 1 else "the failing case"
-    return hypothesis.text + f" Your output matches this mistake on {where}." * bool(hypothesis.pitfall)
+def _matching(hypothesis: Hypothesis, where: str = "every") -> str:
+    return hypothesis.text + f" Your output matches this mistake on {where} failing case." * bool(
+        hypothesis.pitfall
+    )
 
 
 def _covers(group: Group, calls: Sequence[Call]) -> bool:
@@ -202,4 +207,5 @@ def _seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
             1
         ]
     [(cause, count)] = Counter(filter(None, causes)).most_common(1) or [("", 0)]
+    print(Counter(c[:30] for c in causes))
     return cause if count >= _SEEN_ON * len(calls) else ""

@@ -180,7 +180,9 @@ class _Climber:
 
     def least_failure(self, step: _Step, rung: int) -> tuple[_Step, int]:
         """Bisect, and return the smallest failure with the largest size that passed below it."""
-        below = self.passed.size if self.passed else 0
+        copies = step.telling.copies
+        below = copies.length(self._run.operation, step.telling.case.inputs) if copies else 0
+        below = self.passed.size if self.passed else below
         deadline = time.monotonic() + 4 * self._seconds
         low = below or _LEAST_SIZE - 1
         while step.size - low > 1 and time.monotonic() < deadline and not isinstance(step.call.reply, Fault):
@@ -196,6 +198,7 @@ class _Climber:
 
 def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
     """Yield one outcome for each ladder, and note the reach. `seconds` is the time for each."""
+    is_broken = any(call.case.level == "core" and not call.passes(run.conventions) for call in run.calls)
     for one in _climbs(run, seed) if passed(run) else ():
         if f"{run.operation.name}.{one.requirement}" not in run.selected:
             continue
@@ -203,7 +206,8 @@ def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
         failure = climber.first_failure(seed)
         if climber.passed and one.requirement == LARGE:
             run.reach[one.unit] = max(run.reach.get(one.unit, 0), climber.passed.size)
-        if failure and _is_new(run, failure[0]):
+        # Where small cases fail too, only a rung that passed shows that size matters.
+        if failure and (climber.passed or not is_broken) and _is_new(run, failure[0]):
             step, below = climber.least_failure(*failure)
             name, cause = _blame(run, one, step, below)
             yield Retold.of(name, family, step.call, step.finding, step.telling, cause)
@@ -230,4 +234,4 @@ def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
         given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
         if (finding := given.outcome(run)) and finding.passed:
             return DEFAULTS, f"{defaults.in_words(replace(telling, left_alone=[name]))}, and {size}"
-    return climb.requirement, f"in float32, {size}" if telling.manner else size
+    return climb.requirement, f"in float32 {size}" if telling.manner else size
