@@ -21,8 +21,8 @@ from mlconform.vocabulary.shapes import has_nan
 _MOST_COMPARED = 60
 # Fewer failures than this, left over by a cause, are its ties rather than a second bug.
 _FEWEST_FOR_ANOTHER = 3
-# What a check sees on fewer of the failing cases than this may be chance.
-_SEEN_ON = 0.75
+# What a check sees must be seen on this share of the failing cases, and of those on which it sees anything.
+_SEEN_ON, _UNRIVALLED = 0.4, 0.8
 _SMALL_ERRORS = (
     "the errors are small enough for float32, though the results are not float32 numbers. Look for a step "
     "in single precision, a rounding, a small added constant or an inexact one."
@@ -207,5 +207,4 @@ def _seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
             1
         ]
     [(cause, count)] = Counter(filter(None, causes)).most_common(1) or [("", 0)]
-    print(Counter(c[:30] for c in causes))
-    return cause if count >= _SEEN_ON * len(calls) else ""
+    return cause if count >= max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, causes))) else ""

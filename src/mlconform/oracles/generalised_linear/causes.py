@@ -52,6 +52,15 @@ def _l1_cause(answer: Floats, gradient: Floats, penalised: NDArray[np.bool_]) ->
     return L1_PENALTY if even and _sine(pulls, weights) > _NEAR / 2 else ""
 
 
+def _lags_where_flat(error: Floats, best: Floats, hessian: Floats) -> bool:
+    """A descent from zero has some share of the way left along each axis, and the most along the flattest."""
+    axes = np.linalg.eigh(hessian)[1]
+    left, whole = -error @ axes, best @ axes
+    matters = np.abs(left) > _NEAR * np.abs(left).max()
+    shares = left[matters] / whole[matters]
+    return bool(matters[0] and (shares > 0).all() and (shares < 1).all() and (np.diff(shares) < 0).all())
+
+
 class Symptoms:
     def __init__(self, certificate: GlmCertificate, answer: Floats) -> None:
         problem, best = certificate.problem, certificate.optimum.coefficients
@@ -65,6 +74,9 @@ class Symptoms:
         self._short = gradient @ best < 0
         self._settled = certificate.slack > 0
         self._sparse = _l1_cause(answer, gradient, problem.penalised > 0)
+        self._lags = answer.all() and _lags_where_flat(error, best, problem.objective.hessian(best))
+        # One weight is a multiple of any other, whatever is wrong.
+        self._several_weights = bool(np.count_nonzero(answer * problem.penalised) > 1)
         self._rescaled = _sine(answer, best) < 1e-6
 
     @property
@@ -81,12 +93,12 @@ class Symptoms:
         if self._sparse:
             return self._sparse
         if self._other_penalty and (self._penalised or self._short):
-            return WRONG_STRENGTH if self._penalised else STRAY_PENALTY
+            return (WRONG_STRENGTH if self._penalised else STRAY_PENALTY) * self._several_weights
         if self._settled:
             return ""
         if self._uphill:
             return UPHILL
-        return NOT_CONVERGED if self._short and self._from_weights > _NEAR and not self._rescaled else ""
+        return NOT_CONVERGED if self._lags and self._from_weights > _NEAR and not self._rescaled else ""
 
 
 def symptoms_of(certificate: GlmCertificate) -> Symptoms | None:
