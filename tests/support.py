@@ -13,8 +13,8 @@ from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.declarations import read_declarations
 from mlconform.engine.results import report_on
 from mlconform.engine.retelling.retell import retell
-from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.run import Run
+from mlconform.engine.telling import is_retold
 from mlconform.targets.in_process import InProcess
 
 # Enough for a ladder to reach its top on a busy machine, and too little for a Gram matrix of 50,000 rows.

@@ -6,8 +6,8 @@ import pytest
 
 from mlconform.document.spec import spec
 from mlconform.engine.results import report_on
-from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.search import explore
+from mlconform.engine.telling import is_retold
 from mlconform.reports.explanation import as_paragraph
 from support import OPERATIONS, of_operation
 

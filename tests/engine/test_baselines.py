@@ -165,7 +165,8 @@ def test_a_baseline_accepts_an_absent_operation(project):
 @pytest.mark.parametrize(
     ("name", "options", "finds"),
     [
-        ("halved", "", False),
+        ("halved", "", True),
+        ("halved", "--only mean_squared_error.value", False),
         ("slip", "", True),
         ("stubs", "", True),
         ("halved", "--only mean_squared_error --only softmax", True),

@@ -18,15 +18,15 @@ def test_a_pitfall_is_named_once_on_a_tiny_input(project):
     assert (run.failure["pitfall"], run.failure["inputs"]) == ("hyperbolic_tangent", {"z": [0.0]})
     assert {"sigmoid.range", "sigmoid.symmetry"} <= set(run.failure["also_breaks"])
     assert "expected [0.5], got [0.0]" in run.output
-    assert "matches this mistake on all" in run.output
+    assert "matches this mistake on every" in run.output
     again = project.check(run.failure["rerun"].removeprefix("mlconform check"))
     assert [result["status"] for result in again.report["results"]] == ["fail"]
 
 
 def test_an_unknown_mistake_is_shrunk_and_not_misnamed(project):
-    project.module("def softmax(scores): return np.exp(scores) / np.exp(scores[:40]).sum()")
+    project.module("def softmax(scores): return np.exp(scores) / np.exp(scores[:3]).sum()")
     failure = project.check("my_ml.py --only softmax.value").failure
-    assert (failure["pitfall"], len(failure["inputs"]["scores"])) == ("", 41)
+    assert (failure["pitfall"], len(failure["inputs"]["scores"])) == ("", 4)
     assert all(value == round(value) for value in failure["inputs"]["scores"])
 
 

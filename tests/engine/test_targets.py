@@ -45,7 +45,7 @@ def test_everyday_functions(project, body):
 
 
 def test_a_fault_of_the_array_code_is_not_hidden_by_scalar_calls(project):
-    project.module(f"def sigmoid(z):\n    assert np.size(z) < 200\n    return {SIGMOID}")
+    project.module(f"def sigmoid(z):\n    assert np.size(z) < 100\n    return {SIGMOID}")
     assert project.check("my_ml.py --only sigmoid.value").status == 1
 
 

@@ -16,8 +16,8 @@ from mlconform.engine.conventions import settle_choices
 from mlconform.engine.noise import changed_answer, may_have_flipped
 from mlconform.engine.recording import coverage_of, digests_of, family_of
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED, OperationReport, Result
-from mlconform.engine.retelling.telling import LADDER, is_retold
 from mlconform.engine.run import Run
+from mlconform.engine.telling import LADDER, is_retold
 from mlconform.targets.protocol import Fault, Raised
 from mlconform.text import counted, printable
 

@@ -15,9 +15,9 @@ from mlconform.engine.causes.hypothesis import Fit
 from mlconform.engine.causes.search import Causes, Group, broken_by
 from mlconform.engine.report import Failure
 from mlconform.engine.retelling.retell import is_refit
-from mlconform.engine.retelling.telling import LADDER, Retold
 from mlconform.engine.run import Run
 from mlconform.engine.shrinking import MOST_CALLS, shrink
+from mlconform.engine.telling import LADDER, Retold
 from mlconform.engine.variants import changes_requests
 from mlconform.targets.protocol import Fault
 from mlconform.text import plain, printable, show_call, without_latex

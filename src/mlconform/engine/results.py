@@ -11,8 +11,8 @@ from mlconform.engine.conventions import evident_choices
 from mlconform.engine.descent import PACE_HINTS, UNSUITED
 from mlconform.engine.plan import applies
 from mlconform.engine.report import NOT_APPLICABLE, NOT_OFFERED, OperationReport, Result
-from mlconform.engine.retelling.telling import is_retold
 from mlconform.engine.run import Run
+from mlconform.engine.telling import is_retold
 from mlconform.spelling import suggestion
 from mlconform.targets.protocol import Declined, Raised, Reply, Untaken
 from mlconform.text import counted, printable

@@ -16,8 +16,8 @@ from mlconform.engine.conventions import default_conventions, settle_choices, un
 from mlconform.engine.descent import Descent, is_iterative
 from mlconform.engine.plan import Planned, plan
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED
-from mlconform.engine.retelling.telling import Retold, is_retold
 from mlconform.engine.shrinking import first_rows
+from mlconform.engine.telling import Retold, is_retold
 from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken
 from mlconform.vocabulary.case import LARGE_ROWS, Case, admits
 from mlconform.vocabulary.findings import Finding

@@ -185,8 +185,8 @@ class Session:
             allow_continued_fits(run)
 
     def _search(self, run: "Run") -> None:
-        from mlconform.engine.retelling.telling import is_retold
         from mlconform.engine.search import NothingGenerated, search
+        from mlconform.engine.telling import is_retold
 
         passing = run.narrowed([rule for rule in run.judged().keys() - run.failing() if not is_retold(rule)])
         try:

@@ -8,8 +8,8 @@ from typing import Any
 from mlconform.engine.call import Call
 from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.engine.retelling.samples import passed, varied
-from mlconform.engine.retelling.telling import DEFAULTS, Retold, Telling
 from mlconform.engine.run import Run
+from mlconform.engine.telling import DEFAULTS, Retold, Telling
 from mlconform.targets.protocol import Fault, Returned
 from mlconform.text import show
 from mlconform.vocabulary.case import Case, admits

@@ -7,13 +7,13 @@ from functools import partial
 
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
+from mlconform.engine.copies import Copies, pointwise_dimensions
 from mlconform.engine.pairs import settings_in
 from mlconform.engine.retelling import defaults
-from mlconform.engine.retelling.copies import Copies, pointwise_dimensions
 from mlconform.engine.retelling.manners import in_float32
 from mlconform.engine.retelling.samples import passed, varied
-from mlconform.engine.retelling.telling import DEFAULTS, LADDER, LARGE, NARROW_STORAGE, Retold, Telling
 from mlconform.engine.run import TIMING_MARGIN, WORST_GROWTH, Run
+from mlconform.engine.telling import DEFAULTS, LADDER, LARGE, NARROW_STORAGE, Retold, Telling
 from mlconform.targets.protocol import Fault, Raised
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.draws import SeededDraws

@@ -8,8 +8,8 @@ import numpy as np
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.retelling.samples import passed, varied
-from mlconform.engine.retelling.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
 from mlconform.engine.run import Run
+from mlconform.engine.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
 from mlconform.oracles.materiality import MATERIAL
 from mlconform.targets.protocol import Fault, Raised
 from mlconform.targets.worker.manners.class_names import WrongLabel

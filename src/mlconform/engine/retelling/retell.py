@@ -5,8 +5,8 @@ import numpy as np
 from mlconform.engine.retelling.defaults import with_defaults
 from mlconform.engine.retelling.ladder import climb
 from mlconform.engine.retelling.manners import REFITS, in_each_manner
-from mlconform.engine.retelling.telling import DEFAULTS, Retold
 from mlconform.engine.run import Run
+from mlconform.engine.telling import DEFAULTS, Retold
 
 
 @np.errstate(all="ignore")

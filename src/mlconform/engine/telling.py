@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mlconform.engine.call import Call, Doubt
 from mlconform.engine.cases import request_for
 from mlconform.engine.conventions import assignments, first_that_explains
-from mlconform.engine.retelling.copies import Copies
+from mlconform.engine.copies import Copies
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding
 from mlconform.vocabulary.operation import Conventions
