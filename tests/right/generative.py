@@ -160,3 +160,11 @@ def single_inverse(X, y, queries):
     model = TextbookInverse()
     model.fit(np.float32(X), y)
     return {"scores": model.decision_function(np.float32(queries))}
+
+
+@right("linear_discriminant")
+def first_class_as_the_rest(X, y, queries):
+    model = TextbookInverse()
+    model.fit(X, y)
+    others = normalised(np.exp(model.decision_function(queries)).T)[:, 1:]
+    return {"log_probabilities": np.log(np.column_stack([np.abs(1 - others.sum(axis=1)), others]))}

@@ -1,6 +1,9 @@
 """Everything that a classifier shows is compared with the posterior that its data define."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
 
 from mlconform.chapters.common import is_weighted
 from mlconform.chapters.generative import operations  # noqa: F401 (it attaches the families)
@@ -9,6 +12,8 @@ from mlconform.oracles.class_scores import check_shapes, on_rows
 from mlconform.oracles.generative.posterior import Posterior
 from mlconform.vocabulary.findings import Finding, first_failure, within
 from mlconform.vocabulary.operation import Inputs, Operation, Predicate, Trial
+
+_IN_TAILS = ("far_rows", "many_columns")
 
 
 def _sets_priors(inputs: Inputs) -> bool:
@@ -26,11 +31,17 @@ def _add_checks(
             check_shapes(trial.output, *posterior.scores.shape)
         return posterior if posterior and posterior.judged.any() else None
 
-    def predictions(trial: Trial) -> Finding | None:
+    def predictions(trial: Trial, in_tails: bool = False) -> Finding | None:
         if not (posterior := posterior_for(trial)):
             return None
         right, fit = posterior.on_judged_rows(trial.precision), on_rows(trial.output, posterior.judged)
-        return first_failure([*right.compare(fit), right.labels(fit["labels"]) if "labels" in fit else None])
+        findings: list[Finding] = []
+        if "log_probabilities" in fit and not in_tails:
+            # The logarithm of 1 less the other class's probability is a textbook route.
+            undone = {"probabilities": np.exp(fit.pop("log_probabilities"))}
+            findings += right.compare(undone, ", from their logarithms")
+        findings += [right.labels(fit["labels"])] if "labels" in fit else []
+        return first_failure([*right.compare(fit), *findings])
 
     def estimates(trial: Trial) -> Finding | None:
         if not (posterior := posterior_for(trial)):
@@ -54,7 +65,7 @@ def _add_checks(
     for name, sets in settings.items():
         target.check(name, when=sets)(predictions)
     for name, families in stresses.items():
-        target.check(name, families=families)(predictions)
+        target.check(name, families=families)(partial(predictions, in_tails=name in _IN_TAILS))
 
 
 _OF_BELLS = {"offset": ["offset"], "scales": ["scale"], "far_rows": ["distance"]}

@@ -71,6 +71,7 @@ bernoulli.preconditions(
     lambda inputs: (
         _is_sample(inputs, weighed=False)
         and inputs["smoothing"] > 0
+        and inputs.get("binarize", 0) >= 0
         and ("binarize" in inputs or np.isin(_all_rows(inputs), (0, 1)).all())
     )
 )

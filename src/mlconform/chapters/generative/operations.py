@@ -297,7 +297,7 @@ def fractions(draw: Draws) -> Inputs:
 
 @bernoulli.family(10)
 def thresholded(draw: Draws) -> Inputs:
-    """Some entries equal the threshold."""
+    """Some entries equal the threshold, and some are negative."""
     inputs = _sample(draw, _words, uneven_labels(draw, 3, 2, 7), draw.integer(2, 5), 12)
-    cut = draw.in_turn([0, 1, 0.5, -1])
-    return {**inputs, "binarize": cut} | {name: inputs[name] + min(cut, 0) for name in ("X", "queries")}
+    cut, lowered = draw.in_turn([(0, 0), (1, 0), (0.5, 0), (0, 1), (2, 0)])
+    return {**inputs, "binarize": cut} | {name: inputs[name] - lowered for name in ("X", "queries")}
