@@ -6,9 +6,7 @@ import json
 import os
 import re
 import sys
-from itertools import count
 from pathlib import Path
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -18,7 +16,6 @@ from mlconform.engine import several
 from mlconform.engine.options import Options, scan_options
 from mlconform.engine.wrapper import wrapper_for
 from mlconform.reports.progress import progress_bar
-from mlconform.targets import pool
 
 from .conftest import Project
 
@@ -182,11 +179,10 @@ def test_a_scan_without_a_verdict(project, line, message):
     assert (run.status, message in run.output, Path("kept.toml").exists()) == (2, True, True)
 
 
-def test_a_definition_that_hangs_gets_a_row(project, monkeypatch):
-    monkeypatch.setattr(pool, "LONG_SECONDS", 0)
-    project.write("a.py", "import time\ndef sigmoid(z, wait=time.sleep(600)):\n    return z")
-    [target] = mlconform.scan("a.py", timeout=0.5).targets
-    assert (target.verdict, "could not be loaded: timed out" in target.reason) == (None, True)
+def test_a_definition_that_never_ends_gets_a_row(project):
+    project.write("a.py", "import itertools\ndef sigmoid(z, last=[0 for _ in itertools.count() if 0]): pass")
+    [target] = mlconform.scan("a.py").targets
+    assert (target.verdict, "could not be loaded: OutOfTime" in target.reason) == (None, True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every file name is Unicode")
@@ -244,7 +240,15 @@ def test_the_wrapper_of_a_model_runs_on_cases_without_queries(project):
     assert [result["status"] for result in run.report["results"]] == ["pass", "pass"]
 
 
-def test_the_table_says_when_time_ran_out(project, monkeypatch):
-    monkeypatch.setattr("mlconform.engine.budget.time", SimpleNamespace(monotonic=count(step=0.2).__next__))
-    project.write("a.py", ACCURACY)
-    assert re.search(r"conforms +\d\d+ cases left out for lack of time", str(mlconform.scan("a.py")))
+def test_cases_that_are_left_out_earn_no_pass(project):
+    project.write("a.py", ACCURACY.replace(":\n", ":\n    sum(range(10**6))\n"))
+    [target] = mlconform.scan("a.py", timeout=1).targets
+    assert (target.verdict, target.left_out > 0) == ("incomplete", True)
+
+
+def test_waiting_is_not_charged_as_time(project):
+    project.write(
+        "a.py", "import threading\n" + ACCURACY.replace(":\n", ":\n    threading.Event().wait(0.01)\n")
+    )
+    [target] = mlconform.scan("a.py", timeout=1).targets
+    assert (target.verdict, target.left_out) == ("conforms", 0)

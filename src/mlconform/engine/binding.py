@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 
 from mlconform.engine.conventions import assignments, default_conventions, undeclared
-from mlconform.engine.probes import Attempt, choose_probes, restricted
+from mlconform.engine.probes import Attempt, choose_probes, restricted, takes_two_counts
 from mlconform.targets.bound import Bound
 from mlconform.targets.protocol import Declined, Fault, Proposal, Raised
+from mlconform.targets.worker.names import is_fit
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Operation
 
 # A later binding must be this much better, since chance alone favours some.
 _CLEARLY = 0.3
-_MOST_JUDGED_FITS, _MOST_FAULTS = 14, 2
-_FORM_KEYS = ("containers", "label_column", "y", "transposed", "at_a_time", "columns")
+_MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND = 14, 60
+_FORM_KEYS = ("containers", "label_column", "class_names", "y", "transposed", "at_a_time", "columns")
 # A binding sees to labels of -1 and 1 by itself.
 _NO_ENCODINGS = {"float32", "signs", "signed"}
-SLIPS = ("NameError", "UnboundLocalError")
+SLIPS = ("NameError", "UnboundLocalError", "AttributeNeverSet", "CallNeverFits")
 # Data in the wrong form raises these.
 _OF_THE_INTERFACE = (
     *("TypeError", "ValueError", "AttributeError", "IndexError", "KeyError", "AssertionError"),
@@ -35,7 +36,16 @@ def with_own_intercept(
     return {"intercept": "own", **declared} if own else dict(declared)
 
 
-def _encodings(operation: Operation, declared: Mapping[str, str]) -> Iterator[dict[str, str]]:
+def _input_forms(binding: Mapping[str, Any]) -> list[str]:
+    """Only labels have names or stand in a column, and only counts are two numbers."""
+    if binding.get("labels") == "words" or binding.get("y") == "last_column":
+        return ["labels"]
+    return ["counts"] * takes_two_counts(binding)
+
+
+def _encodings(
+    operation: Operation, proposal: Proposal, declared: Mapping[str, str]
+) -> Iterator[dict[str, str]]:
     variants = undeclared(operation.name, declared, "variant")
     sent = {
         name: [value for value in variants[name] if value not in _NO_ENCODINGS]
@@ -43,7 +53,9 @@ def _encodings(operation: Operation, declared: Mapping[str, str]) -> Iterator[di
         if use.encode and name in variants
     }
     defaults = {name: values[0] for name, values in sent.items()}
-    for assigned in assignments(defaults, sent):
+    if "input_form" in sent and "counts" in operation.signature.inputs:
+        sent["input_form"] = _input_forms(proposal.binding) or sent["input_form"]
+    for assigned in assignments({name: values[0] for name, values in sent.items()}, sent):
         yield {name: value for name, value in assigned.items() if value != defaults[name]}
 
 
@@ -51,11 +63,11 @@ def _form(proposal: Proposal, keys: Sequence[str] = _FORM_KEYS) -> list[Any]:
     return [proposal.binding.get(key) for key in keys]
 
 
-def _is_worth_trying(proposal: Proposal, judged: list[Attempt], is_fit: bool) -> bool:
+def _is_worth_trying(proposal: Proposal, judged: list[Attempt], fits: bool) -> bool:
     working = [attempt for attempt in judged if attempt.answered >= 0.75]
     if proposal.fallback and any(not attempt.proposal.fallback for attempt in working):
         return False
-    if not is_fit:
+    if not fits:
         return True
     # A fit is slow, so once it runs on one kind of container the others are not tried.
     if working and _form(proposal, ["containers"]) != _form(working[0].proposal, ["containers"]):
@@ -69,9 +81,14 @@ def find_binding(
 ) -> Attempt:
     """Return the first attempt that passes every probe, or else the one that comes closest."""
     first = target.handshake.proposals[operation.name]
-    is_fit = "queries" in operation.signature.inputs
-    deadline = time.monotonic() + 3 * target.timeout
+    fits = is_fit(operation.signature.inputs, operation.signature.arguments)
+    # Under an allowance a call that never ends costs little, and only processor time counts.
+    clock, most_faults = (time.process_time, 4) if target.allowance else (time.monotonic, 2)
+    deadline = clock() + target.allowance.get("total", 3 * target.timeout)
+    most_attempts = _ATTEMPTS_A_SECOND * target.allowance.get("total", target.timeout)
     attempts: list[Attempt] = []
+    judged: list[Attempt] = []
+    faults = 0
     probes: dict[str, list[Case]] = {}
 
     def proposals() -> Iterator[Proposal]:
@@ -79,30 +96,30 @@ def find_binding(
         yield from target.proposals(operation.name)[1:] if first.open else ()
 
     for proposal in proposals():
-        judged = [attempt for attempt in attempts if attempt.calls]
-        faults = sum(isinstance(getattr(attempt.obstacle, "reply", None), Fault) for attempt in attempts)
-        if (
-            faults >= _MOST_FAULTS
-            or (is_fit and len(judged) >= _MOST_JUDGED_FITS)
-            or time.monotonic() > deadline
-        ):
+        has_had_enough = faults >= most_faults or (fits and len(judged) >= _MOST_JUDGED_FITS)
+        is_late = target.is_spent or clock() > deadline or len(attempts) > most_attempts
+        if attempts and (has_had_enough or is_late):
             break
-        if not _is_worth_trying(proposal, judged, is_fit):
+        if not _is_worth_trying(proposal, judged, fits):
             continue
         own = with_own_intercept(proposal, operation.name, declared)
-        for encoding in _encodings(operation, own):
+        for encoding in _encodings(operation, proposal, own):
             attempt = Attempt(operation, target, proposal, own, encoding)
-            key = repr([proposal.takes, *_form(proposal, ["columns", "fixed"])])
+            key = repr(
+                [proposal.takes, *_form(proposal, ["columns", "fixed"]), takes_two_counts(proposal.binding)]
+            )
             if key not in probes:
                 probes[key] = choose_probes(attempt.run, restricted(operation, cases, proposal.binding))
-            attempt.make(probes[key])
+            attempt.make(probes[key], is_first=not attempts)
             attempts.append(attempt)
+            judged += [attempt] * (attempt.answered >= 0.5 or attempt.variants is not None)
+            faults += isinstance(getattr(attempt.obstacle, "reply", None), Fault)
             if attempt.variants is not None and attempt.decided > 0.5:
                 return attempt
             if _is_beyond_bindings(attempt):
                 return _best(attempts)
         # A noisy solver leaves probes undecided, and so passes under more than one encoding.
-        if any(attempt.variants is not None and attempt.decided for attempt in attempts):
+        if any(attempt.variants is not None and attempt.decided for attempt in judged):
             return max(attempts, key=lambda attempt: attempt.merit)
     return _best(attempts)
 
@@ -114,7 +131,9 @@ def _best(attempts: list[Attempt]) -> Attempt:
     )
     best = attempts[0] if attempts[0].answered else best
     for attempt in attempts:
-        if attempt.merit > best.merit + _CLEARLY:
+        # A table on its side often gives some answer, which shows nothing unless it is right.
+        is_idle = attempt.proposal.binding.get("transposed") and best.answered and attempt.passed < 0.5
+        if attempt.merit > best.merit + _CLEARLY and not is_idle:
             best = attempt
     return best
 
@@ -130,8 +149,5 @@ def could_not_be_called(attempt: Attempt) -> bool:
     if attempt.answered or not attempt.obstacle:
         return False
     proposal, kind = attempt.proposal, attempt.obstacle.kind_of_problem
-    arguments = proposal.binding.get("arguments", {})
-    in_our_words = proposal.binding.keys() == {"arguments"} and list(arguments) == list(arguments.values())
-    is_a_descent = in_our_words and "steps" in arguments
-    as_specified = (proposal.plain or is_a_descent) and not proposal.guesses and "fit" not in proposal.binding
+    as_specified = proposal.plain and not proposal.guesses and "fit" not in proposal.binding
     return kind == "FromScript" or (kind in _OF_THE_INTERFACE and not as_specified)

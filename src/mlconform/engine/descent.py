@@ -11,6 +11,7 @@ import numpy as np
 
 from mlconform.engine.call import Call, Doubt
 from mlconform.engine.cases import deliver, family_cases, request_for
+from mlconform.engine.class_positions import position_among_classes, shows_several_classes
 from mlconform.engine.climb import ADRIFT, COUNTS, SETTLED, Climb, Heading, Pace, Position
 from mlconform.engine.plan import applies
 from mlconform.engine.report import CUT_SHORT
@@ -261,6 +262,8 @@ class _Asking:
 
 def _position_of(fit: dict[str, Any], inputs: Inputs, backwards: bool) -> Position | None:
     """Take the most telling field. The queries of a well-scaled case begin with its rows."""
+    if shows_several_classes(fit, inputs):
+        return position_among_classes(fit, inputs, backwards)
     y = inputs["y"]
     if "weights" in fit:
         numbers = np.append(fit.get("intercept", 0.0), fit["weights"])

@@ -6,14 +6,19 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.run import Run
+from mlconform.targets.bound import Bound
 from mlconform.targets.protocol import Declined, Returned
 
 _FEWEST_WITHIN = 3
+_OWN_PACE = (
+    "it stops away from the optimum, and the suite can set neither its step size nor its count, so it may be "
+    "slow or wrong. Make them parameters"
+)
 
 
 def decline_beyond_limits(run: Run) -> None:
     """The verdict is then `incomplete`: no accusation, and no pass either."""
-    for limit in (_assertions, _giving_up, _two_classes, _one_width):
+    for limit in (_assertions, _giving_up, _two_classes, _one_width, _shown_by_its_text):
         reasons = {id(call): reason for call, reason in limit(run)}
         for index, call in enumerate(run.calls):
             if id(call) in reasons:
@@ -24,6 +29,18 @@ def _assertions(run: Run) -> Iterator[tuple[Call, str]]:
     for call in run.calls:
         if call.kind_of_problem == "AssertionError" and not call.passes(run.conventions):
             yield call, call.problem
+
+
+def _shown_by_its_text(run: Run) -> Iterator[tuple[Call, str]]:
+    wrong = [call for call in run.calls if not call.passes(run.conventions)]
+    if not wrong or not isinstance(run.target, Bound):
+        return
+    traits = run.target.traits(run.operation.name)
+    for call in wrong:
+        if traits.is_python2 and call.kind_of_problem in ("TypeError", "AttributeError"):
+            yield call, f"it is written for Python 2, and raises {call.problem}"
+        elif traits.takes_steps and run.operation.descent_families and not run.descent and not call.problem:
+            yield call, _OWN_PACE
 
 
 def _giving_up(run: Run) -> Iterator[tuple[Call, str]]:

@@ -24,12 +24,23 @@ _DESCENT_PROBES, _FIT_PROBES, _FORMULA_PROBES = 4, 8, 16
 _MOST_MEMBERS = 30
 # Enough steps for code that reports on every hundredth of them.
 _BRIEF = {"steps": 100, "step_size": 1e-4}
+_BRIEF_SECONDS = 0.7
+
+
+def takes_two_counts(binding: Mapping[str, Any]) -> bool:
+    tables = (binding.get(key, {}) for key in ("arguments", "call_arguments"))
+    sources = {source for table in tables for source in table.values()}
+    return bool(
+        {"share_of_one", "count_of_one"} & sources or ("counts" in sources and "class_names" in binding)
+    )
 
 
 def restricted(operation: Operation, cases: Sequence[Case], binding: Mapping[str, Any]) -> list[Case]:
     """Give each case the inputs that the target has built in, and keep those of the width that it takes."""
     if columns := binding.get("columns"):
         cases = [case for case in cases if case.inputs["X"].shape[1] == columns]
+    if takes_two_counts(binding):
+        cases = [case for case in cases if len(case.inputs["counts"]) == 2]
     if fixed := binding.get("fixed"):
         cases = [replace(case, inputs={**case.inputs, **fixed}) for case in cases]
         cases = [case for case in cases if admits(operation, case.inputs, case.level)]
@@ -51,6 +62,8 @@ def choose_probes(run: Run, cases: Sequence[Case]) -> list[Case]:
         return undefined, min(sizes, default=2) < 2, len(set(sizes)) < len(sizes), abs(case.rows - 10)
 
     small = [c for c in cases if c.level == "core" and c.rows <= 40 and members_of(c) <= _MOST_MEMBERS]
+    # A binding for two classes would pass by leaving out the cases that have more.
+    small = [case for case in small if "class_count" not in case.inputs]
     small = [
         case
         for case in small
@@ -81,15 +94,18 @@ class Attempt:
         rules = [check.requirement.id for check in operation.checks.values() if not check.also]
         rules = [rule for rule in rules if spec().requirements[rule].level == "core"]
         self.run = Run(operation, target.trying(operation.name, proposal), rules, {**declared, **encoding})
+        self._is_limited = bool(target.allowance)
         self.stumble: Call | None = None
 
-    def make(self, probes: Sequence[Case]) -> None:
+    def make(self, probes: Sequence[Case], is_first: bool = True) -> None:
         """Find out cheaply whether it can be called at all, and only then judge it."""
         run = self.run
-        for case, checks, _ in run.plan(probes)[:3]:
+        # The wrong labels or the wrong start can keep a loop from ever ending.
+        patience = {"allowance": {"each": _BRIEF_SECONDS}} if self._is_limited and not is_first else {}
+        for case, checks, _ in run.plan(probes[: 3 if is_first else 2]):
             brief = {name: value for name, value in _BRIEF.items() if name in run.takes}
             request = request_for(run.operation, case.inputs, run.takes, run.conventions) | brief
-            [reply] = run.target.stream(run.operation.name, [request])
+            [reply] = run.target.stream(run.operation.name, [request], False, **patience)
             call = Call(run.operation, case, checks, reply)
             if not call.problem or isinstance(reply, Untaken):
                 run.put(probes)
@@ -106,11 +122,19 @@ class Attempt:
     def obstacle(self) -> Call | None:
         return next((call for call in self.calls if call.problem), self.stumble)
 
-    @property
+    @cached_property
     def answered(self) -> float:
         """The share of the probes that got an answer, or a refusal that the spec allows."""
         conventions = self.run.conventions
-        fine = [not c.problem or (isinstance(c.reply, Raised) and c.passes(conventions)) for c in self.calls]
+
+        def is_unreadable(call: Call) -> bool:
+            checked = [call.finding(check.requirement.id, conventions) for check in call.checks]
+            return bool(call.problem or any(finding.error for finding in checked))
+
+        fine = [
+            not is_unreadable(c) or (isinstance(c.reply, Raised) and c.passes(conventions))
+            for c in self.calls
+        ]
         return sum(fine) / max(len(fine), 1)
 
     @cached_property

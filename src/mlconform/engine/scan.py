@@ -6,24 +6,23 @@ import numpy as np
 from msgspec.structs import replace
 
 from mlconform.engine.binding import SLIPS
+from mlconform.engine.budget import NO_TIME
 from mlconform.engine.call import Call
-from mlconform.engine.limits import decline_beyond_limits
 from mlconform.engine.options import Options
 from mlconform.engine.probes import Attempt
-from mlconform.engine.run import Run
-from mlconform.engine.session import Session
+from mlconform.engine.scanning import Scanning
 from mlconform.engine.summary import TargetReport, reason_for
-from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
 from mlconform.engine.wrapper import wrapper_for
 from mlconform.targets.bound import TOO_SLOW
 from mlconform.targets.discovery.candidates import Candidate
 from mlconform.targets.discovery.words import Certainty, is_fit
 from mlconform.targets.system import join_command
+from mlconform.targets.worker.calling.trees import NODES
 from mlconform.text import printable
 from mlconform.vocabulary.shapes import has_nan
 
-# How many times the limit on one call the probes may take, and half of what the cases may.
-_PATIENCE = 2
+# The shares of the limit on time for the probes of a first guess, and for those of any other.
+_FIRST_PROBES, _LATER_PROBES = 0.6, 0.25
 # These say that the code could not run here, which is no fault of its mathematics.
 _OF_THE_SURROUNDINGS = (
     "ModuleNotFoundError",
@@ -32,42 +31,6 @@ _OF_THE_SURROUNDINGS = (
     "SyntaxError",
     "FileNotFoundError",
 )
-
-
-class _Scanning(Session):
-    """The guess is ours, so a variant is declared on the target's behalf."""
-
-    attempt: Attempt | None = None
-
-    def probe(self, name: str) -> Attempt | None:
-        if name not in self.target.handshake.unusable:
-            with self.target.within(_PATIENCE * self.options.timeout):
-                self.attempt = self.bind(name)
-            self.declared[name] |= self.attempt.encoding
-        return self.attempt
-
-    @np.errstate(all="ignore")
-    def run(self, name: str) -> Run:
-        with self.target.within(2 * _PATIENCE * self.options.timeout):
-            return self._under_its_variants(name)
-
-    def _under_its_variants(self, name: str) -> Run:
-        run = self.put(name)
-        if f"{name}.inputs_unchanged" in run.failing():
-            run.declare({"inputs": "in_place"})
-        variants = matching_variants(run)
-        if not variants or ("dtype" in variants and not gives_float32(run.calls)):
-            variants = matching_variants(run, {"guard": "yes"}) or variants
-        # Beside a bug, the variants that explained the probes still make the failure easier to read.
-        variants = variants or (self.attempt.variants if self.attempt and run.failing_core() else None) or {}
-        # How far an iterative solver is driven depends on the answer that is expected of it.
-        if any(run.descent or changes_requests(run, variant) for variant in variants):
-            self.declared[name] = {**run.declared, **variants}
-            run = self.put(name)
-        else:
-            run.declare(variants)
-        decline_beyond_limits(run)
-        return run
 
 
 def judge_candidate(candidate: Candidate, options: Options) -> TargetReport:
@@ -81,17 +44,19 @@ def judge_candidate(candidate: Candidate, options: Options) -> TargetReport:
 
 def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetReport:
     target = f"{candidate.file}:{candidate.guess.name}"
-    sessions: dict[str, _Scanning] = {}
+    sessions: dict[str, Scanning] = {}
     for operation in candidate.guess.operations:
+        is_likely = not sessions and candidate.guess.certainty > Certainty.REMOTE
         own = replace(options, target=target, operation=operation)
-        sessions[operation] = stack.enter_context(_Scanning(own))
-        attempt = sessions[operation].probe(operation)
+        sessions[operation] = stack.enter_context(Scanning(own))
+        attempt = sessions[operation].probe(operation, _FIRST_PROBES if is_likely else _LATER_PROBES)
         if attempt and attempt.variants is not None and attempt.decided:
             break
     operation, session = max(
         sessions.items(), key=lambda item: _merit(item[1], candidate.guess.operations.index(item[0]))
     )
     attempt = session.attempt
+    is_named = candidate.guess.certainty > Certainty.POSSIBLE
     candidate = candidate.among([operation]) or candidate
     if attempt is None:
         unjudged = _unjudged(candidate, operation, session.target.handshake.unusable[operation], options)
@@ -99,10 +64,11 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
             unjudged, passed_over=unjudged.passed_over or candidate.guess.certainty != Certainty.SURE
         )
     # A decline has no kind, and a misspelt name is a fault however the code is called.
-    if attempt.answered < 0.5 and not (attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)):
+    is_a_slip = attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)
+    if attempt.answered < 0.5 and not (is_a_slip or _is_confirmed(attempt)):
         return _not_called(candidate, attempt, attempt.obstacle, options)
     # Answers in the right order may lack only a variant that the probes do not try, such as a guard.
-    is_doubtful = candidate.guess.certainty == Certainty.POSSIBLE and not _behaves_like_it(attempt)
+    is_doubtful = candidate.guess.certainty <= Certainty.POSSIBLE and not _behaves_like_it(attempt)
     if is_doubtful and attempt.resemblance < 0.95:
         return _passed_over(candidate, operation)
 
@@ -117,9 +83,13 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
             return _not_called(candidate, attempt, call, options)
     matches_a_pitfall = any(failure.pitfall for failure in report.failures)
     if report.verdict == "fails" and (
-        is_doubtful or not _is_recognised(candidate, attempt, matches_a_pitfall)
+        is_doubtful or not _is_recognised(candidate, attempt, matches_a_pitfall, is_named)
     ):
         return _passed_over(candidate, operation)
+    # Under a binding that is a guess, an answer that is never shown to be right may come from no fit at all.
+    is_unproven = attempt.proposal.guesses or candidate.guess.certainty <= Certainty.POSSIBLE
+    if report.verdict == "incomplete" and is_unproven and not _is_ever_right(session):
+        return _unjudged(candidate, operation, "it answers, but never closely enough to be judged", options)
     flags = ["--python", options.python] * bool(options.python)
     flags += ["--ignore-declarations"] * options.ignore_declarations
     flags += ["--timeout", f"{options.timeout:g}"] * (options.timeout != Options().timeout)
@@ -136,24 +106,38 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         operation=operation,
         binding=binding,
         variants=variants,
-        left_out=sum(call.reply is TOO_SLOW for call in session.last_calls),
+        left_out=sum(call.reply in (TOO_SLOW, NO_TIME) for call in session.last_calls),
     )
 
 
-def _merit(session: _Scanning, rank: int) -> float:
+def _merit(session: Scanning, rank: int) -> float:
     """A later guess counts only if the code mostly behaves like it."""
     attempt = session.attempt
     return (attempt.merit if attempt and (not rank or _behaves_like_it(attempt)) else -1) - 0.3 * rank
+
+
+def _is_ever_right(session: Scanning) -> bool:
+    conventions = session.conventions
+    return any(call.is_judged(conventions) and call.passes(conventions) for call in session.last_calls)
+
+
+def _is_confirmed(attempt: Attempt) -> bool:
+    """Right answers to some probes show that the binding is right, though it raises on most."""
+    answered = [
+        call for call in attempt.calls if not call.problem and call.is_judged(attempt.run.conventions)
+    ]
+    is_sure = not (attempt.proposal.guesses or attempt.proposal.fallback)
+    return is_sure and sum(call.passes(attempt.run.conventions) for call in answered) >= 2
 
 
 def _behaves_like_it(attempt: Attempt) -> bool:
     return attempt.passed >= 0.5 and attempt.decided > 0
 
 
-def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bool) -> bool:
+def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bool, is_named: bool) -> bool:
     """Say whether wrong code is surely trying to be this operation, and is called as its author meant."""
     binding, is_formula = attempt.proposal.binding, not is_fit(attempt.run.operation.name)
-    if binding.get("fixed") and attempt.variants is None:
+    if candidate.guess.certainty == Certainty.REMOTE or (binding.get("fixed") and attempt.variants is None):
         return False
     if attempt.obstacle and attempt.obstacle.kind_of_problem in SLIPS:
         return True
@@ -161,11 +145,12 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     if is_formula and all(has_nan(call.output) for call in attempt.calls):
         return False
     # Any two good classifiers agree on most labels.
-    is_unnamed = candidate.guess.certainty == Certainty.POSSIBLE
-    if _only_classifies(attempt) or (is_unnamed and all(map(_shows_only_labels, attempt.calls))):
+    if _only_classifies(attempt) or (not is_named and all(map(_shows_only_labels, attempt.calls))):
         return False
+    if binding.get("call") == NODES:
+        return attempt.passed >= 0.75
     # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
-    if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed"}):
+    if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed", "reads"}):
         return attempt.resemblance >= 0.7 or (attempt.passed >= 0.5 and not is_formula)
     understood = not attempt.proposal.guesses and "X_with_y" not in binding.get("arguments", {}).values()
     if candidate.guess.certainty == Certainty.SURE and understood:
@@ -204,8 +189,13 @@ def _not_called(
     is_foreign = attempt.proposal.guesses >= len(attempt.run.operation.signature.arguments) > 1
     if loaded and is_foreign and candidate.guess.certainty != Certainty.SURE and not is_fit(operation):
         return _passed_over(candidate, operation)
-    reason = f"it could not be called: {obstacle.problem if obstacle else 'it takes none of the cases'}"
+    reason = f"it could not be called: {obstacle.problem if obstacle else _without_an_error(attempt)}"
     return replace(_unjudged(candidate, operation, reason, options, loaded), binding=attempt.proposal.binding)
+
+
+def _without_an_error(attempt: Attempt) -> str:
+    errors = (one.error for call in attempt.calls for one in call.findings(attempt.run.conventions).values())
+    return next(filter(None, errors), "it takes none of the cases in the time that it has")
 
 
 def _unjudged(
@@ -220,7 +210,7 @@ def _unjudged(
         reason=printable(reason, 600),
         loaded=loaded,
         wrapper=printable(wrapper_for(target, operation, options)) if loaded else "",
-        passed_over=candidate.guess.certainty == Certainty.POSSIBLE or candidate.guess.is_part,
+        passed_over=candidate.guess.certainty <= Certainty.POSSIBLE or candidate.guess.is_part,
     )
 
 

@@ -90,13 +90,19 @@ def scan(paths: Sequence[Path], options: Options, progress: Progress | None = No
         for one in candidates
         if one.guess.is_model and not one.guess.is_part
     }
+    # Nothing but a faint likeness spoke for these, so there is nothing to say if they are something else.
+    remote = {(one.place()["path"], one.guess.name) for one in candidates if one.guess.certainty < 0}
+    judged_as_something = {(report.path, report.name) for report in reports if not report.passed_over}
     for report in sorted(reports, key=attrgetter("path", "cell", "line", "operation")):
         mention = Mention(report.path, report.cell, report.line, report.name, report.reason)
+        key = report.path, report.name
         if not report.passed_over:
             summary.targets.append(report)
+        elif key in judged_as_something or (key in remote and key not in models):
+            continue
         elif not report.loaded:
             summary.unreadable.append(mention)
-        elif (report.path, report.name) in models:
+        elif key in models:
             summary.outside_the_spec.append(mention)
         else:
             summary.passed_over.append(mention)

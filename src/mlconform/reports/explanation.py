@@ -2,52 +2,15 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from mlconform.document.spec import spec
 from mlconform.engine.report import NOT_APPLICABLE, NOT_OFFERED, Failure, Report, Result
+from mlconform.reports.bindings import binding_in_words
 from mlconform.targets.worker.loading import split_target
 from mlconform.text import comparison, counted
 
 COLUMNS = ("Chapter", "Operations", "Pass", "Fail", "Fragile", "Unchecked", "Worst pass")
-_FORMS = {
-    "containers": "data as {}",
-    "label_column": "the labels in the column {}",
-    "y": "targets and vectors as {}",
-    "labels": "labels of -1 and 1",
-    "transposed": "one column for each row of data",
-    "at_a_time": "one row or number at a time",
-    "columns": "only data with {} column(s)",
-    "result": "the answer at [{}]",
-    "weights": "weights at {}",
-    "intercept": "intercept at {}",
-    "probabilities": "probabilities from {}",
-    "scores": "scores from {}",
-    "module": "found in {}",
-}
-
-
-def binding_in_words(name: str, binding: Mapping[str, Any]) -> str:
-    def call(function: str, table: str) -> str:
-        given = binding.get(table, {}).items()
-        arguments = [v if k in (v, "0", "1") else f"{k}={v.removeprefix('=')}" for k, v in given]
-        return f"{function}({', '.join(arguments)})"
-
-    calls = [call(name, "arguments")] if binding.keys() - {"module"} else []
-    calls += [call(binding[key], f"{key}_arguments") for key in ("fit", "call") if key in binding]
-    settings = [
-        f"{k} = {v}" for key in ("attributes", "globals", "fixed") for k, v in binding.get(key, {}).items()
-    ]
-    settings += [
-        f"{source} in the place of {number}" for number, source in binding.get("literals", {}).items()
-    ]
-    forms = [
-        words.format(binding[key]).replace("_column", " column")
-        for key, words in _FORMS.items()
-        if key in binding
-    ]
-    return "; ".join(filter(None, [", then ".join(calls), *settings, *forms]))
 
 
 def headline(failure: Failure) -> str:

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator
 
 from mlconform.engine.summary import Mention, Summary, TargetReport
-from mlconform.reports.explanation import binding_in_words, unexpected
+from mlconform.reports.bindings import binding_in_words
+from mlconform.reports.explanation import unexpected
 from mlconform.text import comparison, counted
 
 COLUMNS = ("Where", "Name", "Operation", "Verdict", "Why")

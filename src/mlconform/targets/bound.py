@@ -1,5 +1,6 @@
 """A target whose operations are called by chosen bindings."""
 
+import itertools
 import math
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -9,9 +10,36 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from mlconform.targets.protocol import Declined, Handshake, Proposal, Reply, Returned, Target, Untaken
+from mlconform.targets.pool import LONG_SECONDS
+from mlconform.targets.protocol import (
+    Declined,
+    Fault,
+    Handshake,
+    Proposal,
+    Raised,
+    Reply,
+    Returned,
+    Target,
+    Untaken,
+)
+from mlconform.targets.worker.clock import LEFT_OUT, OutOfTime
 
-TOO_SLOW = Untaken("left out for lack of time (--timeout allows more)")
+TOO_SLOW = Untaken(LEFT_OUT)
+# The share of the limit on one call that it may spend computing. The rest is for a busy machine.
+COMPUTING = 1 / 3
+
+_UNCHARGED = ("clock", "proposals", "traits")
+_names = itertools.count()
+
+
+class Traits(msgspec.Struct):
+    """What the text of the code shows, and its answers do not."""
+
+    # The literals of a binding that take out its guards against 0.
+    exact_numbers: dict[str, str] = {}
+    approximates: bool = False
+    takes_steps: bool = False
+    is_python2: bool = False
 
 
 class Bound:
@@ -20,15 +48,37 @@ class Bound:
         self._chosen = dict(chosen or {})
         self._unusable: dict[str, str] = {}
         self._deadline = math.inf
+        self.allowance: dict[str, Any] = {}
+        self.is_spent = False
+
+    def allow(self, seconds: float) -> None:
+        """Leave out all calls after this much more time. One case of an iterative solver can take many.
+
+        Python code is charged its processor time, so that a busy machine changes no verdict.
+        """
+        self.is_spent = False
+        if self._target.handshake.proposals:
+            self.allowance = {"name": next(_names), "total": seconds, "each": COMPUTING * self.timeout}
+        else:
+            self._deadline = time.monotonic() + seconds
 
     @contextmanager
     def within(self, seconds: float) -> Iterator[None]:
-        """Put no more calls after this time. One case of an iterative solver can take many."""
-        self._deadline = time.monotonic() + seconds
+        """The same for a while."""
+        before = self.allowance, self._deadline, self.is_spent
+        self.allow(seconds)
         try:
             yield
         finally:
-            self._deadline = math.inf
+            self.allowance, self._deadline, self.is_spent = before
+
+    def clock(self, operation: str) -> float:
+        """Return a reading of the time that calls are charged."""
+        return (self.allowance and self._ask(operation, "clock")) or time.monotonic()
+
+    def traits(self, operation: str) -> Traits:
+        is_python = operation in self.handshake.proposals
+        return msgspec.convert((is_python and self._ask(operation, "traits")) or {}, Traits)
 
     @property
     def jobs(self) -> int:
@@ -81,13 +131,22 @@ class Bound:
             return (Declined(self._unusable[operation]) for _ in calls)
         if operation in self._chosen:
             envelope.setdefault("binding", self._chosen[operation].binding)
+        if self.allowance and envelope.get("ask") not in _UNCHARGED:
+            envelope["allowance"] = self.allowance | envelope.get("allowance", {})
         patient = patient and self._deadline == math.inf
-        return self._in_time(self._target.stream(operation, calls, patient, **envelope), len(calls))
+        waited = max(LONG_SECONDS, 3 * self.timeout) if patient else self.timeout
+        return self._in_time(self._target.stream(operation, calls, patient, **envelope), len(calls), waited)
 
-    def _in_time(self, replies: Generator[Reply, None, None], count: int) -> Generator[Reply, None, None]:
+    def _in_time(
+        self, replies: Generator[Reply, None, None], count: int, waited: float
+    ) -> Generator[Reply, None, None]:
         with closing(replies):
             for _ in range(count):
-                yield next(replies) if time.monotonic() < self._deadline else TOO_SLOW
+                reply = next(replies) if time.monotonic() < self._deadline else TOO_SLOW
+                self.is_spent |= reply == TOO_SLOW
+                if isinstance(reply, Raised) and reply.type == OutOfTime.__name__:
+                    reply = Fault("timeout", f"timed out: {OutOfTime()} (--timeout allows more)", waited)
+                yield reply
 
     def restart(self) -> bool:
         return self._target.restart()

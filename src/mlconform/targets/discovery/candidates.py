@@ -10,7 +10,7 @@ from typing import Any
 
 from mlconform.targets.discovery import lexicon, words
 from mlconform.targets.discovery.files import source_files
-from mlconform.targets.discovery.guesses import Guess, Outline
+from mlconform.targets.discovery.guesses import Guess, Guesser
 from mlconform.targets.worker.definitions.reading import DEFINITION, Cell, read_cells
 from mlconform.targets.worker.errors import Unusable
 from mlconform.targets.worker.names import is_called
@@ -37,7 +37,7 @@ class Candidate:
         operations = tuple(operation for operation in self.guess.operations if operation in wanted)
         # Under an operation that is only the second guess, it takes more to accuse the code.
         first = operations[:1] == self.guess.operations[:1]
-        certainty = self.guess.certainty if first else words.Certainty.POSSIBLE
+        certainty = self.guess.certainty if first else min(self.guess.certainty, words.Certainty.POSSIBLE)
         return (
             replace(self, guess=replace(self.guess, operations=operations, certainty=certainty))
             if operations
@@ -75,7 +75,7 @@ def find_candidates(paths: Sequence[Path]) -> Found:
                 raise Unusable(f"it is larger than the limit of {_MOST_MEGABYTES} MB")
             cells = read_cells(file)
             # Parsing is the slow part, and most files have nothing of interest.
-            guesses = list(Outline(file, cells).guesses()) if any(map(_is_of_interest, cells)) else []
+            guesses = list(Guesser(file, cells).guesses()) if any(map(_is_of_interest, cells)) else []
         except (Unusable, OSError, RecursionError) as error:
             found.unreadable[printable(shown)] = printable(str(error), 200)
             continue
@@ -96,6 +96,8 @@ def _is_of_interest(cell: Cell) -> bool:
         words.formulas_shown_by(body, parameters.count(",") + 1)
         or words.shows_training(re.findall(r"\w+", parameters), body)
         or "pred" in parameters
+        or f"{name}(" in body
+        or re.search(r"\b[kK]\b", parameters)
         for name, parameters, body in _FUNCTION.findall(cell.text + "\n")
         if not name.startswith("test_")
     )

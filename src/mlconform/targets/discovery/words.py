@@ -2,17 +2,20 @@
 
 import enum
 import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from mlconform.document.spec import spec
 from mlconform.targets.discovery import lexicon
+from mlconform.targets.worker import names
 from mlconform.targets.worker.names import WEAK, is_called, snake_case
 
 
 class Certainty(enum.IntEnum):
-    """How much behaviour it takes to accuse the code: much, some or none."""
+    """How much behaviour it takes to accuse the code: much, some or none. What is remote is never accused."""
 
+    REMOTE = -1
     POSSIBLE = 0
     LIKELY = 1
     SURE = 2
@@ -23,9 +26,16 @@ class Meaning(NamedTuple):
     certainty: Certainty
 
 
-_AMBIGUOUS, _VAGUE, _FILLER, _SOMETHING_ELSE, _OTHER_MODELS = map(
+_AMBIGUOUS, _VAGUE, _FILLER, _SOMETHING_ELSE, _NOT_ONE, _OTHER_MODELS = map(
     re.compile,
-    (lexicon.AMBIGUOUS, lexicon.VAGUE, lexicon.FILLER, lexicon.SOMETHING_ELSE, lexicon.OTHER_MODELS),
+    (
+        lexicon.AMBIGUOUS,
+        lexicon.VAGUE,
+        lexicon.FILLER,
+        lexicon.SOMETHING_ELSE,
+        lexicon.NOT_ONE,
+        lexicon.OTHER_MODELS,
+    ),
 )
 
 
@@ -52,7 +62,7 @@ def words_of(name: str) -> str:
 
 def is_fit(operation: str) -> bool:
     signature = spec().signatures[operation]
-    return "queries" in signature.inputs and "y" in signature.arguments
+    return names.is_fit(signature.inputs, signature.arguments)
 
 
 def is_metric(operation: str) -> bool:
@@ -77,21 +87,28 @@ def meaning_of(name: str, is_model: bool) -> Meaning | None:
     rest = [word for word in (words[: match.start()] + "_" + words[match.end() :]).split("_") if word]
     said = {word for op, other in best if is_fit(op) == is_fit(operation) for word in other[0].split("_")}
     rest = [word for word in rest if word not in said or operation not in ("ridge", "id3_tree")]
-    rest = [word for word in rest if word != "node" or operation not in ("entropy", "gini")]
-    if any(_SOMETHING_ELSE.fullmatch(word) for word in rest) or _changes_meaning(operation, rest):
+    rest = [word for word in rest if word != "weighted" or not operation.startswith("knn")]
+    is_a_part = "node" in rest and is_fit(operation)
+    if (
+        is_a_part
+        or any(map(_NOT_ONE.fullmatch, rest))
+        or is_other_model(name)
+        or (rest == ["d"] and not is_model)
+    ):
         return None
     certainty = Certainty.LIKELY if _AMBIGUOUS.fullmatch(match[0]) else Certainty.SURE
     if _VAGUE.fullmatch(match[0]) or not all(map(_FILLER.fullmatch, rest)):
         certainty = Certainty.POSSIBLE
-    tied = [op for op, other in best if other[0] == match[0]]
-    return Meaning(tuple(dict.fromkeys([*tied, *lexicon.NEXT.get(operation, ())])), certainty)
+    if any(map(_SOMETHING_ELSE.fullmatch, rest)) or _changes_meaning(operation, rest):
+        certainty = Certainty.REMOTE
+    return Meaning(with_next([op for op, other in best if other[0] == match[0]])[:3], certainty)
 
 
 def _changes_meaning(operation: str, rest: list[str]) -> bool:
     """Beside a formula these words name another formula, and beside a model a part of it."""
     if is_fit(operation):
-        parts = {"loss", "cost", "grad", "score", "kernel" * ("svm" not in operation)}
-        return bool(parts.intersection(rest)) or ("gradient" in rest and "descent" not in rest)
+        parts = {"loss", "cost", "grad", "gradient", "score", "kernel" * ("svm" not in operation)}
+        return bool(parts.intersection(rest)) and "scent" not in " ".join(rest)
     return bool({"grad", "gradient", "descent"}.intersection(rest))
 
 
@@ -99,10 +116,12 @@ def is_meaningless(name: str) -> bool:
     return all(_FILLER.fullmatch(word) or word.startswith("regress") for word in words_of(name).split("_"))
 
 
-def means_something_else(name: str) -> bool:
-    words = words_of(name)
-    others = [word for word in words.split("_") if not word.startswith("regress")]
-    return is_other_model(name) or any(map(_SOMETHING_ELSE.fullmatch, others))
+def certainty_by_body(name: str) -> Certainty | None:
+    """Say how far a name that means no operation lets the body speak. None is not at all."""
+    own = [word for word in words_of(name).split("_") if not word.startswith("regress")]
+    if is_other_model(name) or any(map(_NOT_ONE.fullmatch, own)):
+        return None
+    return Certainty.REMOTE if any(map(_SOMETHING_ELSE.fullmatch, own)) else Certainty.POSSIBLE
 
 
 def is_other_model(name: str) -> bool:
@@ -121,22 +140,22 @@ def fits_named_in(text: str) -> list[str]:
 
 
 def fits_shown_by(source: str) -> list[str]:
-    return [
-        operation for operation, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source, re.IGNORECASE)
-    ]
+    return in_spec(op for op, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source, re.IGNORECASE))
 
 
 def shows_training(parameters: list[str], source: str) -> bool:
     takes_data = all(any(is_called(name, WEAK[role]) for name in parameters) for role in ("y", "X"))
-    return takes_data and any(re.search(sign, source) for sign in lexicon.TRAINING_SIGNS)
+    signs = [*lexicon.CLEAR_TRAINING_SIGNS, *lexicon.TRAINING_SIGNS * takes_data]
+    return any(re.search(sign, source) for sign in signs)
 
 
 def formulas_shown_by(source: str, parameters: int) -> tuple[str, ...]:
-    return tuple(
+    shown = (
         operation
         for operation, (counts, signs) in lexicon.FORMULA_SIGNS.items()
         if parameters in counts and all(re.search(sign, source) for sign in signs)
     )
+    return tuple(in_spec(shown))
 
 
 def formula_named_in(docstring: str) -> str | None:
@@ -149,13 +168,17 @@ def formula_named_in(docstring: str) -> str | None:
         return None
     _, operation, match = max(matches, key=lambda one: one[0])
     rest = (line[: match.start()] + "_" + line[match.end() :]).split("_")
-    changed = any(map(_SOMETHING_ELSE.fullmatch, rest)) or _changes_meaning(operation, rest)
+    changed = any(
+        _SOMETHING_ELSE.fullmatch(word) or _NOT_ONE.fullmatch(word) for word in rest
+    ) or _changes_meaning(operation, rest)
     return None if changed or _VAGUE.fullmatch(match[0]) else operation
 
 
-def with_next(operations: list[str]) -> tuple[str, ...]:
+def in_spec(operations: Iterable[str]) -> list[str]:
+    return [operation for operation in dict.fromkeys(operations) if operation in spec().signatures]
+
+
+def with_next(operations: Sequence[str]) -> tuple[str, ...]:
     return tuple(
-        dict.fromkeys(
-            one for operation in operations for one in (operation, *lexicon.NEXT.get(operation, ()))
-        )
+        in_spec([*operations, *(one for first in operations for one in lexicon.NEXT.get(first, ()))])
     )

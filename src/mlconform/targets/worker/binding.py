@@ -13,7 +13,8 @@ from .errors import Unusable
 _CHOICES = {
     "containers": ("arrays", "lists", "frames", "matrices"),
     "y": ("flat", "column", "row", "one_hot", "last_column"),
-    "labels": ("zero_one", "signs"),
+    "labels": ("zero_one", "signs", "words"),
+    "reads": ("result", "locals"),
     "at_a_time": ("all", "one", "list_of_one"),
 }
 
@@ -46,10 +47,14 @@ class Binding:
     label_column: str = "label"
     y: str = "flat"
     labels: str = "zero_one"
+    # What the code calls class 0 and class 1, as Python literals.
+    class_names: list[str] = field(default_factory=list)
     transposed: bool = False
     at_a_time: str = "all"
-    # Where the answer is: a position or key of the result, or an attribute.
+    # Where the answer is: a position, key or attribute of the result, or of the variables as the call ends.
+    reads: str = "result"
     result: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
     weights: str = ""
     intercept: str = ""
 

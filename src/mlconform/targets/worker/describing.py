@@ -8,6 +8,7 @@ from typing import Any
 from ...spelling import suggestion
 from .binding import Binding
 from .calling.sources import delivered_by
+from .clock import CLOCK
 from .errors import Unusable
 from .introspection import (
     REQUIRED,
@@ -20,8 +21,9 @@ from .introspection import (
 )
 from .names import HARMLESS, INTERCEPT, is_called
 from .offer import Offer
-from .proposing.assigning import STANDARD_NAMES
+from .proposing.literals import approximates, exact_numbers, takes_steps
 from .proposing.proposal import Proposal
+from .proposing.wanted import STANDARD_NAMES
 
 _PLAIN_KEYS = {"arguments", "fit", "fit_arguments", "call", "call_arguments", "probabilities", "scores"}
 _ADDS_ONES = {"hstack", "c_", "insert", "column_stack", "concatenate", "add_constant"}
@@ -32,7 +34,7 @@ def describe(offer: Offer, proposal: Proposal) -> dict[str, Any]:
     binding = proposal.binding
     call = offer.call_for(binding.table())
     is_plain = _is_plain_model if offer.driver else _is_plain_function
-    usual = binding.table().keys() <= _PLAIN_KEYS and not {"steps", "step_size"} & binding.all_sources()
+    usual = binding.table().keys() <= _PLAIN_KEYS
     return {
         "binding": binding.table(),
         "takes": call.takes,
@@ -42,6 +44,23 @@ def describe(offer: Offer, proposal: Proposal) -> dict[str, Any]:
         "guesses": proposal.guesses,
         "fallback": proposal.fallback,
         "notes": list(_notes(offer, binding, call.takes)),
+    }
+
+
+def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
+    """Answer what the engine asks about the code, as opposed to a case."""
+    if question == "proposals":
+        return [describe(offer, proposal) for proposal in offer.proposals()]
+    if question == "weights":
+        return describe(offer, Proposal(offer.with_weights(binding)))
+    if question == "clock":
+        return CLOCK.now()
+    cells = getattr(getattr(offer.module, "__dict__", {}).get("__definitions__"), "cells", ())
+    return {
+        "exact_numbers": exact_numbers(offer.subject),
+        "approximates": approximates(offer.subject),
+        "takes_steps": takes_steps(offer.subject),
+        "is_python2": any(cell.is_python2 for cell in cells),
     }
 
 
@@ -91,6 +110,7 @@ def _is_plain_model(offer: Offer, binding: Binding) -> bool:
         )
         and "X" in binding.fit_arguments.values()
         and len(binding.call_arguments) <= 1
+        and not {"steps", "step_size"} & binding.all_sources()
     )
 
 

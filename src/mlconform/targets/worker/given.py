@@ -8,8 +8,8 @@ from typing import Any
 
 from ...spelling import suggestion
 from .binding import Binding
-from .calling.models import NESTED
 from .calling.sources import DERIVED, TABLES
+from .calling.trees import READERS
 from .drivers._registry import driver_for
 from .errors import Unusable
 from .introspection import REQUIRED, Parameters, method_parameters, parameters_of, takes_any_positions
@@ -22,13 +22,19 @@ _OF_A_MODEL = ("X", "y", "queries", "members", "combiner", "result", "model")
 def given_proposal(offer: Offer, table: Mapping[str, Any]) -> Proposal:
     binding, subject, wanted = Binding.read(table), offer.subject, offer.wanted
     driver = offer.driver or (driver_for(wanted.signature) if binding.call and wanted.is_fit else None)
-    sources = [*wanted.inputs, *DERIVED, *TABLES, *([*_OF_A_MODEL, *driver.sets.values()] if driver else [])]
+    sources = [
+        *wanted.inputs,
+        "module",
+        *DERIVED,
+        *TABLES,
+        *([*_OF_A_MODEL, *driver.sets.values()] if driver else []),
+    ]
     passed = [source.partition(".")[0] for source in binding.all_sources() if not source.startswith("=")]
     _require([*passed, *binding.fixed], sources, f"input of {wanted.name}")
     if binding.columns and "X" not in wanted.inputs:
         raise Unusable(f"Its binding sets columns, and {wanted.name} takes no table X.")
     named = (binding.fit, binding.call, binding.probabilities, binding.scores)
-    called = [name for name in named if name not in ("", "__call__", NESTED)]
+    called = [name for name in named if name not in ("", "__call__", *READERS)]
     beside = [name for name in called if hasattr(offer.module, name)]
     _require(called, [*dir(subject), *beside], "method or function of the code")
 

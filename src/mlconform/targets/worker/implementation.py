@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...spelling import suggestion
-from .describing import check_options, describe, why_no_proposal
+from .clock import OutOfTime, allowed
+from .describing import answer_to, check_options, describe, why_no_proposal
 from .errors import Unusable, describe_error, reply_to
 from .given import given_proposal
 from .loading import (
@@ -24,7 +25,6 @@ from .loading import (
 )
 from .manners.answering import answer_in, stated_by
 from .offer import EitherOffer, Offer
-from .proposing.proposal import Proposal
 from .values import fingerprint, to_argument, to_json
 
 PROTOCOL = 1
@@ -187,7 +187,8 @@ class Implementation:
 
     def call(self, request: Mapping[str, Any], isolated: bool = False) -> dict[str, Any]:
         try:
-            return self._answer(request)
+            with allowed(request.get("allowance")):
+                return self._answer(request)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not isolated:
                 raise
@@ -198,10 +199,8 @@ class Implementation:
         if operation in self._unusable:
             return {"unsupported": self._unusable[operation]}
         offer, binding = self._offers[operation], request.get("binding") or self._bindings[operation]
-        if request.get("ask") == "proposals":
-            return {"output": [describe(offer, proposal) for proposal in offer.proposals()]}
-        if request.get("ask") == "weights":
-            return {"output": describe(offer, Proposal(offer.with_weights(binding)))}
+        if request.get("ask", "stated") != "stated":
+            return {"output": answer_to(request["ask"], offer, binding)}
         arrays = self._signatures[operation]["arrays"]
         arguments = {name: to_argument(value, arrays.get(name)) for name, value in request["inputs"].items()}
         if request.get("ask") == "stated":
@@ -221,6 +220,6 @@ def start(request: Mapping[str, Any], subject: Any = None) -> tuple[Implementati
         handshake = implementation.load(subject)
     except Unusable as error:
         handshake = {"error": str(error)}
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, OutOfTime) as error:
         handshake = {"error": describe_error(error), "missing_module": isinstance(error, ModuleNotFoundError)}
     return implementation, {"protocol": PROTOCOL, **handshake}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
+import dis
 import functools
 import inspect
 import keyword
-import textwrap
 import tokenize
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType
 from typing import Any, Dict
 
@@ -17,6 +17,7 @@ from .names import SETTINGS, is_called
 
 Parameters = Dict[str, inspect.Parameter]
 REQUIRED = inspect.Parameter.empty
+_CONVERSIONS = ("array", "asarray", "float", "int", "list", "round")
 
 
 def parameters_of(function: Callable[..., Any]) -> Parameters:
@@ -53,23 +54,6 @@ def _constants_in(subscript: ast.Subscript) -> list[Any]:
     return [part for part in ast.walk(subscript.slice) if isinstance(part, ast.Constant)]
 
 
-def keys_read(subject: Any) -> list[str]:
-    """Return the strings by which the code looks up a parameter, as in `table["class"]`."""
-    keys = [
-        constant.value
-        for tree in own_trees(subject)
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Subscript) and getattr(node.value, "id", "") in _parameters_in(tree)
-        for constant in _constants_in(node)
-    ]
-    return list(dict.fromkeys(key for key in keys if isinstance(key, str)))
-
-
-@functools.lru_cache(maxsize=256)
-def _parameters_in(tree: ast.AST) -> set[str]:
-    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-
-
 def _is_a_name(text: str) -> bool:
     return text.isidentifier() and not keyword.iskeyword(text)
 
@@ -89,9 +73,9 @@ def takes_any_positions(function: Callable[..., Any]) -> bool:
 
 def method_parameters(cls: Any, name: str) -> Parameters:
     parameters = list(parameters_of(getattr(cls, name)).items())
-    unbound = inspect.isfunction(getattr(cls, name)) and not isinstance(
-        inspect.getattr_static(cls, name), staticmethod
-    )
+    method = getattr(cls, name)
+    is_function = inspect.isfunction(inspect.unwrap(method)) and not inspect.ismethod(method)
+    unbound = is_function and not isinstance(inspect.getattr_static(cls, name), staticmethod)
     return dict(parameters[unbound:])
 
 
@@ -134,7 +118,10 @@ def own_functions(subject: Any) -> list[Any]:
     found = (
         [getattr(subject, name) for name in methods_of(subject)] if inspect.isclass(subject) else [subject]
     )
-    return [one for one in found if hasattr(one, "__code__") and not is_installed(one.__code__.co_filename)]
+    functions = (inspect.unwrap(getattr(one, "__func__", one)) for one in found)
+    return [
+        one for one in functions if inspect.isfunction(one) and not is_installed(one.__code__.co_filename)
+    ]
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:
@@ -148,6 +135,11 @@ def codes_of(subject: Any) -> list[CodeType]:
     return [code for function in own_functions(subject) for code in _with_nested(function.__code__)]
 
 
+@functools.lru_cache(maxsize=1024)
+def globals_read_by(code: CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+
+
 def names_in(subject: Any) -> set[str]:
     """Return the globals and attributes that the code mentions."""
     return {name for code in codes_of(subject) for name in code.co_names}
@@ -156,7 +148,10 @@ def names_in(subject: Any) -> set[str]:
 @functools.lru_cache(maxsize=256)
 def _tree_of(function: Any) -> ast.AST | None:
     try:
-        return ast.parse(textwrap.dedent(inspect.getsource(function)))
+        # A method may hold a comment or a string that is indented less than itself.
+        source = inspect.getsource(function)
+        tree = ast.parse("if 1:\n" + source if source[0] in " \t" else source)
+        return ast.increment_lineno(tree, -(source[0] in " \t"))
     except (OSError, TypeError, SyntaxError, tokenize.TokenError):
         return None
 
@@ -173,7 +168,26 @@ def parts_returned(tree: ast.AST | None) -> dict[str, str]:
         keys = [getattr(key, "value", None) for key in value.keys]
         return {key: key for key in keys if isinstance(key, str)}
     parts = value.elts if isinstance(value, (ast.Tuple, ast.List)) else []
-    return {str(place): getattr(part, "id", getattr(part, "attr", "")) for place, part in enumerate(parts)}
+    return {str(place): _name_within(part) for place, part in enumerate(parts)}
+
+
+def _name_within(node: Any) -> str:
+    """Look through what only converts or rounds, as in `np.array(rows)`, `w.ravel()` and `100 * share`."""
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+        "ravel",
+        "flatten",
+        "tolist",
+        "item",
+    ):
+        return _name_within(node.func.value)  # type: ignore[attr-defined]
+    if (
+        isinstance(node, ast.Call)
+        and getattr(node.func, "attr", getattr(node.func, "id", "")) in _CONVERSIONS
+    ):
+        return _name_within(node.args[0]) if node.args else ""
+    if isinstance(node, ast.BinOp) and 100 in (getattr(side, "value", 0) for side in (node.left, node.right)):
+        return _name_within(node.left) or _name_within(node.right)
+    return getattr(node, "id", getattr(node, "attr", ""))
 
 
 def returned_parts(function: Any) -> dict[str, str]:
@@ -187,14 +201,18 @@ def returned_names(function: Any) -> list[str]:
 
 def compared_words(subject: Any) -> dict[str, list[str]]:
     """Return the strings that each name is compared with, as in `if loss == "mse"`."""
+    return words_compared_in(node for tree in own_trees(subject) for node in ast.walk(tree))
+
+
+def words_compared_in(nodes: Iterable[ast.AST]) -> dict[str, list[str]]:
+    """An entry of a table has the empty name."""
     found: dict[str, list[str]] = {}
-    for tree in own_trees(subject):
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Compare):
-                name = getattr(node.left, "id", getattr(node.left, "attr", ""))
-                for part in getattr(node.comparators[0], "elts", node.comparators[:1]):
-                    if isinstance(part, ast.Constant) and isinstance(part.value, str):
-                        found.setdefault(name, []).append(part.value)
+    for node in (node for node in nodes if isinstance(node, ast.Compare)):
+        left: Any = node.left
+        left = left.func.value if getattr(getattr(left, "func", 0), "attr", "") == "lower" else left
+        for part in getattr(node.comparators[0], "elts", node.comparators[:1]):
+            if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                found.setdefault(getattr(left, "id", getattr(left, "attr", "")), []).append(part.value)
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Collection
 
 
 def _any(*patterns: str) -> str:
@@ -12,27 +13,67 @@ def _any(*patterns: str) -> str:
 
 _COUNT = r"(?:n|nb|no|num|number|numero|max|maximum|total|n_max)_?(?:of_)?"
 _TIMES = r"(?:iter|iters|itr|itrs|its?|itera\w*|epochs?|epocas?|steps?|cycles?|loops?)"
-_MEMBERS = r"(?:estimators?|trees?|clfs?|classifiers?|learners?|stumps?|models?|rounds?|boost\w*|weak\w*)"
+_MEMBERS = r"(?:estimat\w*|trees?|clfs?|classifiers?|learners?|stumps?|models?|rounds?|boost\w*|weak\w*)"
 _AT_START = r"(?:init\w*_|start\w*_)?{}(?:_(?:in|init\w*|start|now|curr\w*))?"
 
-_VECTOR = r"(?:ws?|weights?|thetas?|betas?|coef\w*|param\w*|pesos?|m|slope|(?:w|b|theta|beta)_?1)"
+_VECTOR = r"(?:ws?|wts?|weights?|th?eth?as?|θ|betas?|coef\w*|param\w*|pesos?|m|slope|(?:w|b|theta|beta)_?1)"
 _SCALAR = r"(?:b|c|bias|intercept|(?:w|b|theta|beta)_?0)"
 WEIGHTS = _any(_VECTOR, r"(?:w|theta)_\w+", r"\w+_(?:w|weights|theta)")
 INTERCEPT = _any(_SCALAR, r"b_\w+", r"\w+_(?:b|bias|intercept)")
+PREDICTIONS = r"\w*(?:pred|y_?hat|previs)\w*|results?"
+# A record of every step, or a step's direction.
+HISTORY = r"\w*(?:hist|list|path|grad|deriv|delta|old|prev_|init)\w*|d_?[wb]|d_\w+"
+DEPTH = r"\w*(?:depth|deep|level|height|prof|nivel|altura)\w*"
+COUNTS = {
+    "tp": r"tps?|vp|true_?pos\w*",
+    "fp": r"fps?|false_?pos\w*",
+    "fn": r"fns?|false_?neg\w*",
+    "tn": r"tns?|vn|true_?neg\w*",
+}
+# Fields that together are an answer, by the names of the parts of a result.
+FIELDS = [
+    {"fpr": r"\w*(?:fpr|false_?pos)\w*", "tpr": r"\w*(?:tpr|true_?pos)\w*"},
+    {"precision": r"\w*prec\w*", "recall": r"\w*rec(?:all)?s?(?:_\w+)?"},
+    {"duals": r"alphas?|lambdas?|duals?|multipliers", "intercept": _SCALAR},
+]
+SHORT_NAMES = {
+    "accuracy": r"\w*_?ac+ura[cz]\w*|\w+_acc|exactitud",
+    "precision": r"precis\w+",
+    "recall": r"revoca\w+|sensi\w+",
+    "f1": r"f_?1\w*|f_?(?:measure|score)",
+    "confusion_matrix": r"cm|conf\w*|matri\w+",
+    "r2": r"r_?(?:2|sq)\w*",
+}
+# The parts of a node of a tree. Of several names that a node has, the earlier pattern counts.
+NODE_PARTS = {
+    "left": [r"left\w*|l|l_?(?:child|tree|node)|(?:true|yes)_?\w*|tb|\w+_left"],
+    "right": [r"right\w*|r|r_?(?:child|tree|node)|(?:false|no)(?:_\w+|child|branch)?|fb|\w+_right"],
+    "children": [r"child\w*|branch\w*|sub_?trees?|tree|nodes|next"],
+    "feature": [
+        r"(?:\w+_)?(?:feat|attr|col|var|dim|axis)[a-z]*_?(?:i|j|id|idx|ind|index)?|sp\w*_?ind\w*",
+        r"\w*(?:feat|attr)\w*_name|index|idx|j",
+    ],
+    "threshold": [r"\w*thresh?\w*|(?:sp\w*|cut)_?(?:val\w*|point|off)?", r"\w*val(?:ue)?|s"],
+    "leaf": [r"\w*(?:label|pred|output|result|answer)\w*|(?:\w+_)?class", r"(?:leaf_?)?val(?:ue)?|leaf|mean"],
+}
 
 FIT = _any(
-    r"(?:fit|train|learn|trein|entren|ajust|optimi[sz]e|solve)\w*",
+    r"(?:fit|train|learn|trein|entren|ajust|optimi[sz]e|solve|apprend|obuch)\w*|\w+_(?:fit|train)",
     r"\w*(?:grad\w*_?[ad]\w*scent|normal_eq\w*|smo)|gd|sgd",
-    r"(?:build|create|grow|make)(?:_?tree)?",
+    r"(?:build|create|grow|make|generate|construct)(?:_?(?:decision_)?(?:tree|forest|model))?",
 )
 PREDICT = _any(
     r"(?:predict|classif|pred[ie]z|prev[ei]|predec|clasif|infer|forecast)\w*",
     r"\w+_(?:predict\w*|classify)|pred|__call__|forward|hypothesis|transform",
 )
 PROBABILITIES = r"predict_(?:class_)?prob\w*"
+# What a function beside a model does, if it is not the predictor.
+NO_PREDICTOR = (
+    r"\w*(?:cost|loss|err|acc|score|eval|plot|print|show|draw|grad|updat|init|split|prun|save|load)\w*"
+)
 
-_TRUTH = r"\w*(?:true|truth|actual|real|gold|expected|observed|target|verdad)\w*|gt"
-_GUESS = r"\w*(?:pred|hat|estimat|guess|prob|score|logit|output|previs)\w*"
+_TRUTH = r"\w*(?:outcome|true|truth|actual|real|gold|expected|observed|target|verdad)\w*|gt"
+_GUESS = r"\w*(?:forecast|pred|hat|estimat|guess|prob|score|logit|output|previs)\w*"
 _LABELS = r"ys?|t|y_\w+|\w+_y|\w*labels?\w*|targets?|class(?:es)?|rotulos?|etiquetas?|outputs?|response"
 _ROWS = (
     r"xs?|x_\w+|\w+_x|\w*(?:data|dados|datos)\w*|features?|inputs?|samples|examples|rows|points|df|train\w*"
@@ -44,6 +85,7 @@ STRONG = {
     "y_pred": _GUESS,
     "p": _GUESS,
     "scores": _GUESS,
+    "probabilities": _GUESS,
     "y": r"ys?|y_?(?:tr|train\w*|true|data|arr|mat)|train\w*_(?:y|labels?|targets?)|\w*labels?|targets?",
     "queries": r"(?!y_|\w*_y$|\w*label)(?:\w*(?:test|quer|new|unknown|nov[oa]|nuev)\w*|in_?x|q|x_?pred\w*)",
     "X": r"x_?(?:tr|train\w*|data)|train\w*_(?:x|data|set|features|rows)|data_?set",
@@ -53,6 +95,7 @@ WEAK = {
     "y_pred": r"p|h|a|al|out",
     "p": r"h|a|al|out|q",
     "scores": r"p|s|out",
+    "probabilities": r"p|h|a|al|out|q",
     "y": _LABELS,
     "X": _ROWS,
     "x": _ROWS,
@@ -62,12 +105,20 @@ WEAK = {
     "counts": r"[xy]s?|\w*(?:labels?|count|prob|freq|class|dist|target|data)\w*|ps?|rows|s",
     "labels": _any(_LABELS, r"parent\w*"),
 }
+# Rows that code only reports on.
+HELD_OUT = {
+    "X": r"x_?(?:val|dev|cv)\w*|(?:val|dev|orig)\w*_?(?:x|data|set)",
+    "y": r"y_?(?:test|te|val|dev|cv)\w*|(?:test|val|dev)\w*_?(?:y|labels?|targets?)",
+}
 
 STRENGTH = _any(
     r"(?:l2_?)?(?:l|lam|lamb|lambd|lambda|lamda|lmbda|lmbd|lmb|lbd|lbda|λ|l2|ridge)"
     r"_?(?:reg\w*|param\w*|coef\w*|val\w*|penalty|strength|factor|l2|2)?",
     r"(?:reg\w*|ridge|penalty)_(?:lambda|lamda|lam|l2)|weight_decay",
 )
+# The strengths of the two parts of an elastic net's penalty. A lasso has only the first.
+_PART = r"(?:l{0}|{1})(?:_?(?:pen|reg|lam|coef|param|strength|alpha|factor)\w*)?|(?:lam\w*|alpha|reg)_?l?{0}"
+L1_STRENGTH, L2_STRENGTH = _PART.format(1, "lasso"), _PART.format(2, "ridge")
 # These may be the strength of the penalty or its inverse.
 EITHER_WAY = _any(
     r"reg|regulari[sz](?:ation|er)|strength|penalty",
@@ -80,6 +131,11 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (STRENGTH, ("penalty", "1/C", "C")),
     (EITHER_WAY, ("penalty", "1/C", "1/penalty", "C")),
     (r"ccp_alpha", ("penalty",)),
+    (rf"alpha|alfa|k|laplace\w*|\w*smooth\w*|pseudo\w*|{STRENGTH}", ("smoothing",)),
+    (r"class_priors?|priors?", ("priors",)),
+    (r"(?:l1|mix\w*)_?(?:ratio|rate)?(?<!l1)|ratio|rho|r", ("l1_ratio",)),
+    (r"eps|e|tube", ("epsilon",)),
+    (r"(?:is_|use_|distance_)?weighted|use_weights", ("by_distance",)),
     (
         r"lr|l_?rate|\w*learn\w*_?rate\w*|eta0?|step_?size|rate|step|ta[xs]a\w*",
         ("step_size", "learning_rate"),
@@ -102,7 +158,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (r"gamma|min_split_gain", ("split_cost",)),
     (r"max_features?|mtry|(?:n|num)_feat(?:s|ures?)?", ("max_features", "n_columns")),
     (r"random_state|(?:random_)?seed", ("seed",)),
-    (r"cv|n_folds|n_splits", ("n_folds",)),
+    (rf"cv|k|(?:{_COUNT}|k_?)?(?:folds?|splits)|folds?_(?:num|count)", ("n_folds",)),
     (r"oob_score", ("oob",)),
     (r"degree|deg|power|order|[dpn]|poly_?degree", ("degree",)),
     (r"sigma|sig|bandwidth|std", ("sigma", "width")),
@@ -138,7 +194,8 @@ MODEL_FILLERS = [
         ("column_names",),
     ),
     (r"\w+_(?:features|attributes)|\w*labels|headers?", ("column_names",)),
-    (r"(?:cur\w*_)?depth|level|counter", ("=0",)),
+    (r"(?:cur\w*_)?(?:depth|level)|counter", ("=0", "=1")),
+    (r"parent\w*|default\w*", ("=None",)),
     (r"(?:is_)?classifi(?:er|cation)", ("=True",)),
     (r"max_pass\w*", ("=20",)),
     (r"p", ("=2",)),
@@ -147,6 +204,7 @@ MODEL_FILLERS = [
 FILLERS = [
     (rf"{_COUNT}(?:class(?:es)?|labels)|class_(?:num|count)", ("n_classes",)),
     (r"total\w*", ("total",)),
+    (r"(?:unique|all|possible)_(?:class(?:es)?|labels)|classes|class_(?:list|values)", ("classes",)),
     (r"(?:sample_|row_)?(?:ids|idxs?|indices|indexes)", ("all_rows",)),
     (r"verbos\w*|print\w*|debug|plot\w*|show\w*", ("=False",)),
     (r"random_state|(?:random_)?seed", ("=0",)),
@@ -162,6 +220,11 @@ PENALISES = r"(?:use_|with_|is_|apply_)?(?:ridge|l2|reg|regul\w*|penal\w*)"
 
 # Parameters that leave the mathematics alone.
 HARMLESS = r"verbos\w*|print\w*|debug|plot\w*|show\w*|n_jobs|copy\w*|random_state|(?:random_)?seed"
+
+
+def is_fit(inputs: Collection[str], arguments: Collection[str]) -> bool:
+    """A fit learns from targets, and can then be asked about other rows."""
+    return "y" in arguments and "queries" in inputs
 
 
 @functools.lru_cache(maxsize=None)

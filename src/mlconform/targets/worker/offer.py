@@ -12,18 +12,19 @@ from typing import Any
 from .binding import Binding
 from .calling.functions import FunctionCall
 from .calling.models import Estimator
+from .definitions.slips import naming_slips
 from .drivers._registry import Driver, ModelCall, driver_for
-from .introspection import compared_words, has_method, parameters_of
+from .introspection import has_method, parameters_of
 from .loading import Either
-from .proposing.assigning import Wanted
 from .proposing.forms import in_every_form
 from .proposing.functions import function_proposals
 from .proposing.literals import with_literals
 from .proposing.models import model_proposals
 from .proposing.proposal import Proposal
+from .proposing.wanted import Wanted, has_one_row_of_weights
 from .values import numpy
 
-_MOST_SHAPES, _MOST_VARIED, _MOST_PROPOSALS = 2000, 40, 400
+_MOST_SHAPES, _MOST_VARIED, _MOST_PROPOSALS = 2000, 60, 500
 
 
 class Offer:
@@ -45,7 +46,7 @@ class Offer:
             signature["fields"] or hasattr(subject, "fit") or not has_method(subject, "__call__")
         )
         self.driver = driver_for(signature) if is_model and not method else None
-        self.wanted = Wanted(signature, params, renames, scanning=scanning, words=compared_words(subject))
+        self.wanted = Wanted(signature, params, renames, subject, module, scanning=scanning)
         self.wanted = self._driven(self.driver) if self.driver else self.wanted
         self._calls: dict[str, FunctionCall | ModelCall] = {}
 
@@ -101,11 +102,12 @@ class Offer:
         return self._calls[key]
 
     def answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
-        return self.call_for(table)(inputs)
+        with naming_slips(self.subject):
+            return self.call_for(table)(inputs)
 
     def with_weights(self, table: Mapping[str, Any]) -> Binding:
         call, binding = self.call_for(table), Binding.read(table)
-        linear = "X" in self.wanted.arguments and "weights" in self.wanted.signature["fields"]
+        linear = "X" in self.wanted.arguments and has_one_row_of_weights(self.wanted)
         if (
             isinstance(call, ModelCall)
             and linear

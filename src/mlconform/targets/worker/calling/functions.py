@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..binding import Binding
-from ..introspection import own_parameters, parameters_of
-from ..names import INTERCEPT, WEIGHTS, is_called
+from ..introspection import Parameters, own_parameters, parameters_of
 from ..values import numpy, to_argument, to_json
 from .invoking import Invoker
+from .records import coefficients, gathered
 from .sources import part_of
 
 
@@ -24,8 +24,9 @@ class FunctionCall:
         params: Mapping[str, Any],
     ) -> None:
         self._subject, self._module, self._signature, self._binding = subject, module, signature, binding
-        self._invoker = Invoker(binding, params, signature["arguments"])
+        self._invoker = Invoker(binding, params, signature["arguments"], module)
         self._parameters = own_parameters(subject)[0]
+        self._of_call: Parameters | None = None
         self._own_globals: dict[str, Any] = {}
         self._at_a_time = binding.at_a_time
         self._undecided = signature["elementwise"] and binding.at_a_time == "all"
@@ -83,10 +84,13 @@ class FunctionCall:
         invoker.assign(self._module, binding.globals, inputs, self._own_globals)
         with invoker.replacing_literals(self._subject, inputs):
             result = self._first_stage(inputs)
-        if binding.call:
-            method = result if binding.call == "__call__" else getattr(result, binding.call)
-            result = invoker.invoke(method, parameters_of(method), binding.call_arguments, inputs)
+            if binding.call:
+                method = result if binding.call == "__call__" else getattr(result, binding.call)
+                self._of_call = parameters_of(method) if self._of_call is None else self._of_call
+                result = invoker.answer_of(method, self._of_call, binding.call_arguments, inputs)
         result = part_of(result, binding.result)
+        if binding.fields:
+            return gathered(result, binding.fields, inputs)
         if binding.weights:
             return coefficients(result, binding, inputs["X"].shape[1] if "X" in inputs else inputs["degree"])
         answer = invoker.forms.answer(result)
@@ -97,7 +101,8 @@ class FunctionCall:
         if inspect.isclass(self._subject) and needed - {*self._binding.arguments, *self._invoker.params}:
             # A helper method seldom needs its object, and this one cannot be built.
             return self._subject.__new__(self._subject)
-        return self._invoker.invoke(self._subject, self._parameters, self._binding.arguments, inputs)
+        invoke = self._invoker.invoke if self._binding.call else self._invoker.answer_of
+        return invoke(self._subject, self._parameters, self._binding.arguments, inputs)
 
 
 def _entries(value: Any, axis: int) -> Any:
@@ -108,29 +113,3 @@ def _unwrapped(answer: Any, keep: bool) -> Any:
     while not keep and isinstance(answer, list) and len(answer) == 1:
         [answer] = answer
     return answer
-
-
-def coefficients(holder: Any, binding: Binding, columns: int) -> dict[str, Any]:
-    """Read the weights and the intercept from a result or a model. "all" is the whole of a result."""
-    found = holder if binding.weights == "all" else part_of(holder, binding.weights)
-    if isinstance(found, Mapping):
-        named = {"weights": f"{WEIGHTS}|x", "intercept": INTERCEPT}
-        return {
-            field: numpy().ravel(to_json(value))
-            for field, usual in named.items()
-            for key, value in found.items()
-            if is_called(str(key), usual)
-        }
-    weights = numpy().ravel(to_json(found))
-    if binding.intercept in ("first", "last") and len(weights) == columns:
-        return {"weights": weights}
-    if binding.intercept == "first":
-        return {"weights": weights[1:], "intercept": weights[0]}
-    if binding.intercept == "last":
-        return {"weights": weights[:-1], "intercept": weights[-1]}
-    # A model that scores with w . x - b has "-b" for its intercept.
-    sign, place = (-1, binding.intercept[1:]) if binding.intercept.startswith("-") else (1, binding.intercept)
-    return {
-        "weights": weights,
-        "intercept": sign * numpy().ravel(to_json(part_of(holder, place))) if place else None,
-    }

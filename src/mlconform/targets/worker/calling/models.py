@@ -11,19 +11,10 @@ from ..binding import Binding
 from ..errors import comes_from_a_stub
 from ..introspection import REQUIRED, Parameters, method_parameters, own_parameters, parameters_of
 from ..values import numpy, to_json
-from .functions import coefficients
 from .invoking import Invoker
-from .sources import part_of
-
-# In place of a predictor, for a tree that is returned as {attribute: {value: subtree or label}}.
-NESTED = "nested dicts"
-
-
-def _follow_branches(tree: Any, row: Any) -> Any:
-    while isinstance(tree, Mapping):
-        [(attribute, branches)] = tree.items()
-        tree = branches[row[attribute]]
-    return tree
+from .records import coefficients
+from .sources import delivered_by, part_of
+from .trees import READERS
 
 
 class Estimator:
@@ -48,14 +39,14 @@ class Estimator:
             **{name: inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in loose},
         }
         self.parameters = {**self.of_call, **self._of_fit, **self._own}
-        self.invoker = Invoker(binding, params, signature["arguments"])
+        self.invoker = Invoker(binding, params, signature["arguments"], module)
         self.takes = self.invoker.takes
         self._sources = binding.sources()
         self._own_values: dict[str, Any] = {}
 
     def parameters_of(self, name: str) -> Parameters:
-        if name == NESTED:
-            return parameters_of(_follow_branches)
+        if name in READERS:
+            return parameters_of(READERS[name])
         if self.is_class and hasattr(self.subject, name):
             return method_parameters(self.subject, name)
         return parameters_of(getattr(self.module, name))
@@ -115,23 +106,28 @@ class Model:
             return coefficients(self._values if in_result else self.own, self._binding, columns)
         return linear_coefficients(self.own, columns)
 
+    def _needs_another_fit(self, rows: Any) -> bool:
+        """Some models are given the rows to predict along with those to learn from."""
+        asked = {name for source in self._binding.call_arguments.values() for name in delivered_by(source)}
+        given_early = "queries" not in asked and self._estimator.takes("queries")
+        return given_early and rows is not self._values.get("queries", self._values["X"])
+
     def _ask(self, name: str, rows: Any, part: str = "") -> Any:
         """Return None if there is no such method."""
         estimator, binding = self._estimator, self._binding
         if not name:
             return None
+        if self._needs_another_fit(rows):
+            return estimator.fit({**self._values, "queries": rows})._ask(name, rows, part)
         is_method = estimator.is_class and hasattr(estimator.subject, name)
-        function = (
-            _follow_branches
-            if name == NESTED
-            else getattr(self.own if is_method else estimator.module, name, None)
-        )
+        function = READERS.get(name) or getattr(self.own if is_method else estimator.module, name, None)
         if function is None:
             return None
 
         def once(queries: Any) -> Any:
             values = {**self._values, "queries": queries}
-            answer = estimator.invoker.invoke(function, estimator.of_call, binding.call_arguments, values)
+            invoke = estimator.invoker.answer_of if name == binding.call else estimator.invoker.invoke
+            answer = invoke(function, estimator.of_call, binding.call_arguments, values)
             return estimator.invoker.forms.answer(part_of(answer, part))
 
         try:

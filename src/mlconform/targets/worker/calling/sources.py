@@ -13,6 +13,7 @@ from ..values import numpy
 
 Values = typing.Mapping[str, Any]
 ABSENT: Any = object()
+_MOST_REPEATS = 10_000
 
 
 class Derived(NamedTuple):
@@ -31,8 +32,35 @@ def _count(truth: int, guess: int) -> Derived:
     return Derived(("y_true", "y_pred"), compute)
 
 
+def _two_counts(values: Values) -> Any:
+    if len(values["counts"]) != 2:
+        raise Untaken("it takes two classes")
+    return values["counts"].tolist()
+
+
+def _repeated(values: Values) -> Any:
+    weights = values["weights"]
+    if (weights == weights[0]).all():
+        return values["values"]
+    if (weights % 1).any() or weights.sum() > _MOST_REPEATS:
+        raise Untaken("it takes no weights, and these cannot be given as repeats")
+    return numpy().repeat(values["values"], weights.astype(int))
+
+
+def _held_out(values: Values) -> float:
+    return values["validation_share"] + values["test_share"]
+
+
+def _of_split(compute: Callable[[Values], Any]) -> Derived:
+    return Derived(("validation_share", "test_share"), compute)
+
+
 def _rows(values: Values) -> Any:
     return values["X"] if "X" in values else numpy().reshape(values["x"], (-1, 1))
+
+
+def _queries(values: Values) -> Any:
+    return values["queries"] if "queries" in values else _rows(values)
 
 
 def _groups(values: Values, count: int = 0) -> list[Any]:
@@ -75,6 +103,10 @@ DERIVED = {
         ("penalty",),
         lambda v: v["penalty"] / (v["sample_weight"].sum() if "sample_weight" in v else len(v["y"])),
     ),
+    "l1_part": Derived(("penalty", "l1_ratio"), lambda v: v["penalty"] * v["l1_ratio"]),
+    "l2_part": Derived(("penalty", "l1_ratio"), lambda v: v["penalty"] * (1 - v["l1_ratio"])),
+    "by_distance": Derived(("voter_weights",), lambda v: v.get("voter_weights") == "distance"),
+    "repeated_values": Derived(("values", "weights"), _repeated),
     # As in exp(-d^2 / (2 sigma^2)), exp(-d^2 / width^2) and exp(-d^2 / (2 variance)).
     "sigma": Derived(("gamma",), lambda v: math.sqrt(0.5 / v["gamma"])),
     "width": Derived(("gamma",), lambda v: math.sqrt(1 / v["gamma"])),
@@ -93,8 +125,19 @@ DERIVED = {
     "right": Derived(("values", "labels"), lambda v: _groups(v, 2)[1]),
     "cut": Derived(("values",), _cut),
     "one_group": Derived(("counts",), lambda v: [[[0, label] for label in v["counts"].tolist()]]),
-    "classes": Derived((), lambda v: sorted({*v["counts"].tolist()})),
-    "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"])),
+    "classes": Derived((), lambda v: sorted({*v["counts" if "counts" in v else "y"].tolist()})),
+    "share_of_one": Derived(("counts",), lambda v: _two_counts(v)[1] / sum(_two_counts(v))),
+    "count_of_zero": Derived(("counts",), lambda v: _two_counts(v)[0]),
+    "count_of_one": Derived(("counts",), lambda v: _two_counts(v)[1]),
+    # For code that scores itself on the rows that it predicts.
+    "labels_of_queries": Derived((), lambda v: numpy().resize(v["y"], len(numpy().atleast_2d(_queries(v))))),
+    "rows_as_table": Derived(("rows",), lambda v: numpy().repeat(v["rows"][:, None], 2, axis=1)),
+    "count_of_rows": Derived(("rows",), lambda v: len(v["rows"])),
+    "held_out_share": _of_split(_held_out),
+    "held_out_percent": _of_split(lambda v: 100 * _held_out(v)),
+    "train_share": _of_split(lambda v: 1 - _held_out(v)),
+    "train_percent": _of_split(lambda v: 100 - 100 * _held_out(v)),
+    "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"] if "y_true" in v else v["X"])),
     "shape": Derived((), lambda v: _rows(v).shape),
     "n_columns": Derived((), lambda v: _rows(v).shape[1]),
     "n_classes": Derived(
@@ -111,7 +154,10 @@ DERIVED = {
 TABLES = {
     "X_with_y": ("X", "y"),
     "pairs": ("X", "y"),
+    "rows_by_class": ("X", "y"),
+    "dataset": ("X", "y", "queries"),
     "queries_with_blank": ("queries",),
+    "values_of_columns": (),
     "values_as_table": ("values",),
     "values_with_labels": ("values", "labels"),
     "column_names": (),
@@ -140,6 +186,8 @@ def value_of(source: str, values: Values) -> Any:
     """Return ABSENT if the case does not have what the source needs."""
     if source in values:
         return values[source]
+    if source == "X" and "x" in values:
+        return _rows(values)
     if source.startswith("="):
         return read_literal(source[1:])
     head, _, path = source.partition(".")

@@ -11,9 +11,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..clock import CLOCK
 from ..errors import Unusable
 from .namespace import Definitions
-from .stand_ins import DISPLAYS, FormerNumpy, Inert
+from .stand_ins import DISPLAYS, FormerNumpy, Inert, restore_former_names, without_sleep
 
 _MOST_FOLDERS_UP = 3
 # A file that is named after one of these is a lesson about it, and not what an import means.
@@ -49,12 +50,20 @@ class _Importer:
                 vars(module)[member] = inner
         return module if members else first
 
+    def is_own(self, statement: ast.ImportFrom, scope: dict[str, Any]) -> bool:
+        top = (statement.module or "").partition(".")[0]
+        return bool(statement.level or self._find(top, Path(scope["__file__"])))
+
     def _library(self, name: str, members: Any) -> Any:
         if name in ("pylab", "matplotlib.pylab") and "*" in members:
             name = "numpy"
         if name.split(".")[0] in (*DISPLAYS, "pylab"):
             return Inert()
-        found = __import__(name, {}, None, members)
+        with CLOCK.paused():
+            found = __import__(name, {}, None, members)
+        restore_former_names()
+        if name == "time":
+            return without_sleep(found)
         if found is not sys.modules.get("numpy"):
             return found
         if self._numpy is None:

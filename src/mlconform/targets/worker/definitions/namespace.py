@@ -6,48 +6,55 @@ import __future__
 import ast
 import builtins
 import contextlib
-import dis
 import io
 import linecache
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Dict
 
+from ..clock import CLOCK
 from ..errors import FromScript
+from ..introspection import globals_read_by
+from . import python2
 from .reading import Statement, read_cells, statements_of, with_nested
-from .stand_ins import DISPLAYS, OTHER_BUILTINS, as_float, silent_print
+from .stand_ins import DISPLAYS, OTHER_BUILTINS, FailedOwnCheck, as_float, silent_print
 from .statements import (
     AS_FLOAT,
     DEFINITIONS,
     FUNCTIONS,
+    OWN_CHECK,
     allow_former_floats,
     expose_settings,
     is_constant,
     names_bound_by,
     names_read_by,
     patched_name,
+    tell_checks_from_limits,
 )
 
 _NOT_FOUND: Any = object()
 # With these, a name that is nowhere in the file need not be a slip.
 _RUNS_OTHERS = re.compile(r"%(?:run|load|store)\b|\bexec\(|^\s*global ", re.MULTILINE)
+# No definition or constant takes this long, unless it never ends.
+_MOST_SECONDS = 3
 _USUAL_ALIASES = ("np", "pd", "plt", "math")
 
 
 class Definitions(Dict[str, Any]):
     """It serves as the module's builtins, which is where Python looks for a global that is missing."""
 
-    def __init__(
-        self, module: ModuleType, path: Path, importer: Callable[..., Any], target: str = ""
-    ) -> None:
+    def __init__(self, module: ModuleType, path: Path, importer: Any, target: str = "") -> None:
         super().__init__({name: value for name, value in vars(builtins).items() if name.startswith("__")})
-        self.update({"__import__": importer, "print": silent_print, AS_FLOAT: as_float})
+        self.update(
+            {"__import__": importer, "print": silent_print, AS_FLOAT: as_float, OWN_CHECK: FailedOwnCheck}
+        )
         self._globals = vars(module)
         self._globals.update(__builtins__=self, __getattr__=self._attribute, __definitions__=self)
-        cells = read_cells(path)
+        cells = self.cells = read_cells(path)
+        self.update(python2.BUILTINS if any(cell.is_python2 for cell in cells) else {})
         for cell in cells:
             linecache.cache[cell.file] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.file)
         found = [
@@ -146,14 +153,30 @@ class Definitions(Dict[str, Any]):
             raise FromScript(f"it reads {name}, which only the script part computes")
         if earlier and name in names_read_by(node):
             self._run_best(name, earlier)
+        self._drop_computed_defaults(node)
         expose_settings(node)
         allow_former_floats(node)
+        tell_checks_from_limits(node)
         self._run(statement)
         for patch in self.statements[places[0] :]:
             if not isinstance(patch.node, SyntaxError) and patched_name(patch.node) == name:
                 # The script may go on to store its own data there.
                 with contextlib.suppress(FromScript):
                     self._run(patch)
+
+    def _drop_computed_defaults(self, definition: ast.AST) -> None:
+        """In `def predict(X, w=weights)`, the default is the script's result, and is never used."""
+
+        def is_computed(name: str) -> bool:
+            nodes = (
+                self.statements[place].node for place in self._ranked(name)[:1] if not self._defines(place)
+            )
+            return any(not is_constant(node, DISPLAYS) for node in nodes if isinstance(node, ast.AST))
+
+        for function in (node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef)):
+            for index, default in enumerate(function.args.defaults):
+                if any(map(is_computed, names_read_by(default))):
+                    function.args.defaults[index] = ast.copy_location(ast.Constant(None), default)
 
     def _import(self, name: str, places: list[int]) -> None:
         """Import this one name. Another statement may add a submodule, or stand in if this one fails."""
@@ -197,7 +220,33 @@ class Definitions(Dict[str, Any]):
         tree = ast.Module([statement.node], [])  # type: ignore[list-item]
         # An annotation is never evaluated, so nothing is imported for its sake.
         flags = __future__.annotations.compiler_flag
-        exec(compile(tree, statement.cell.file, "exec", flags, dont_inherit=True), self._globals)
+        with CLOCK.limit(_MOST_SECONDS):
+            exec(compile(tree, statement.cell.file, "exec", flags, dont_inherit=True), self._globals)
+
+    def helper(self, name: str) -> Any:
+        """Return a function or class of the user's own, or None. No library is imported to find out."""
+        places = self._ranked(name) or self._places.get("*", [])
+        nodes = [self.statements[place].node for place in places[: 1 if name in self._places else None]]
+        for node in nodes if not hasattr(builtins, name) or name in self._places else ():
+            is_own = isinstance(node, ast.ImportFrom) and self["__import__"].is_own(node, self._globals)
+            is_lambda = isinstance(getattr(node, "value", None), ast.Lambda)
+            if is_own or is_lambda or isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+                # Whatever stops it from loading will be reported when the code needs it.
+                with contextlib.suppress(Exception):
+                    return self._globals[name] if name in self._globals else self[name]
+        return None
+
+    def literal(self, name: str) -> Any:
+        """Return the value of a name that is set to a literal, or None."""
+        for place in self._ranked(name)[:1]:
+            node = self.statements[place].node
+            with contextlib.suppress(ValueError, TypeError):
+                is_plain = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+                return ast.literal_eval(node.value) if is_plain else None  # type: ignore[union-attr]
+        return None
+
+    def is_defined_once(self, name: str) -> bool:
+        return len(self._places.get(name, ())) == 1
 
     def own_names(self) -> list[str]:
         kinds = (SyntaxError, ast.ClassDef, *FUNCTIONS)
@@ -219,7 +268,7 @@ class Definitions(Dict[str, Any]):
 
     def variables_read_by(self, codes: Iterable[CodeType]) -> tuple[list[str], list[str]]:
         """Return the constants that the code or its helpers read, and what only the script computes."""
-        names = [name for code in codes for name in _globals_read_by(code)]
+        names = [name for code in codes for name in globals_read_by(code)]
         constants: list[str] = []
         computed: list[str] = []
         for name in names:
@@ -234,7 +283,3 @@ class Definitions(Dict[str, Any]):
             elif isinstance(node, ast.stmt) and not self._defines(places[0]):
                 (constants if is_constant(node) else computed).append(name)
         return constants, computed
-
-
-def _globals_read_by(code: CodeType) -> list[str]:
-    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import Unusable
+from .python2 import in_python3, is_python2
 
 # A line of a long expression may start with `% 2` or `!= 0`.
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:(?:%%?[a-z]|^%|!(?!=)|\?).*|[\w.]+\?+)$", re.MULTILINE)
@@ -30,6 +31,7 @@ class Cell(NamedTuple):
     number: int
     file: str
     text: str
+    is_python2: bool = False
 
 
 class Statement(NamedTuple):
@@ -43,14 +45,14 @@ class Statement(NamedTuple):
 def read_cells(path: Path) -> list[Cell]:
     text = _decoded(path.read_bytes())
     if path.suffix != ".ipynb":
-        return [Cell(0, str(path), _as_lines([text]))]
+        return [_cell(0, str(path), _as_lines([text]))]
     if not text.strip():
         raise Unusable("it is empty")
     try:
         notebook = json.loads(text, strict=False)
         sheets = [notebook] if "cells" in notebook else notebook["worksheets"]
         return [
-            Cell(number, f"{path}, cell {number}", _code_of(cell))
+            _cell(number, f"{path}, cell {number}", _code_of(cell))
             for number, cell in enumerate((cell for sheet in sheets for cell in sheet["cells"]), 1)
             if cell["cell_type"] == "code"
         ]
@@ -58,6 +60,17 @@ def read_cells(path: Path) -> list[Cell]:
         raise Unusable(f"it is no Jupyter notebook, since its JSON is broken: {error}") from None
     except (LookupError, TypeError, AttributeError):
         raise Unusable("it is no Jupyter notebook, since it has no list of cells") from None
+
+
+def _cell(number: int, file: str, text: str) -> Cell:
+    cell = Cell(number, file, text)
+    if not is_python2(text):
+        return cell
+    with contextlib.suppress(SyntaxError):
+        # Only a word in a comment or a string looked like a print statement.
+        if _parse(text, cell) and ".iter" not in text and ".has_key" not in text:
+            return cell
+    return Cell(number, file, in_python3(text), True)
 
 
 def _decoded(data: bytes) -> str:

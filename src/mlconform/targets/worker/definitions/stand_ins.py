@@ -1,14 +1,16 @@
-"""Stand-ins for plots and progress bars, and for what NumPy has since removed."""
+"""Stand-ins for plots and progress bars, and for what NumPy and pandas have since removed."""
 
 from __future__ import annotations
 
 import functools
 import math
+import sys
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 DISPLAYS = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "graphviz", "tqdm", "progressbar"}
+DISPLAYS |= {"pydot", "pydotplus", "ipywidgets", "celluloid", "google", "termcolor", "tabulate", "rich"}
 
 
 class Inert:
@@ -42,6 +44,19 @@ class Inert:
 
 def silent_print(*values: Any, **keywords: Any) -> None:
     """A fit that prints every step would spend most of its time on that."""
+
+
+def without_sleep(time: ModuleType) -> ModuleType:
+    """Code sleeps only so that its plots and messages can be read."""
+    stand_in = ModuleType("time")
+    vars(stand_in).update({"clock": time.perf_counter, **vars(time), "sleep": silent_print})
+    return stand_in
+
+
+class FailedOwnCheck(AssertionError):
+    """An `assert` about what the code computed, and not about what it was given."""
+
+    __module__, __qualname__ = "builtins", "AssertionError"
 
 
 # What IPython or Python 2 defines without an import.
@@ -96,3 +111,20 @@ class FormerNumpy(ModuleType):
 def as_float(value: Any = 0.0) -> float:
     """An array of one element used to convert like a number."""
     return float(value.item() if getattr(value, "size", 0) == 1 and hasattr(value, "item") else value)
+
+
+def restore_former_names() -> None:
+    """Give a data frame back the methods that older code calls. None of today's is changed."""
+    pandas = sys.modules.get("pandas")
+    if not hasattr(pandas, "DataFrame") or hasattr(pandas.DataFrame, "as_matrix"):  # type: ignore[union-attr]
+        return
+    assert pandas
+
+    def append(self: Any, other: Any, **options: Any) -> Any:
+        is_row = self.ndim == 2 and not isinstance(other, pandas.DataFrame)
+        return pandas.concat([self, pandas.DataFrame([other]) if is_row else other], **options)
+
+    for kind in (pandas.DataFrame, pandas.Series):
+        for name, method in {"as_matrix": kind.to_numpy, "iteritems": kind.items, "append": append}.items():
+            if not hasattr(kind, name):
+                setattr(kind, name, method)

@@ -18,7 +18,10 @@ _HARMLESS_CALLS = {
 }
 _TUNABLE = {"step_size", "steps", "k", "C", "penalty"}
 
-AS_FLOAT = "__float__"
+# These describe or convert an input, and compute nothing from it.
+_DESCRIBING_CALLS = {"len", "shape", "size", "ndim", "set", "unique", "array", "asarray", "list", "type"}
+
+AS_FLOAT, OWN_CHECK = "__float__", "__failed_own_check__"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -74,6 +77,38 @@ def allow_former_floats(definition: ast.AST) -> None:
     for call in ast.walk(definition):
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "float":
             call.func.id = AS_FLOAT
+
+
+def tell_checks_from_limits(definition: ast.AST) -> None:
+    """An `assert` about the inputs states a limit. Let one about a computed value raise another error."""
+    for function in (node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef)):
+        steps = [node for node in ast.walk(function) if isinstance(node, (ast.Assign, ast.AugAssign))]
+        computing = [step for step in steps if isinstance(step, ast.AugAssign) or _computes(step.value)]
+        for node in ast.walk(function):
+            for block in (getattr(node, name, None) for name in ("body", "orelse")):
+                for index, line in enumerate(block) if isinstance(block, list) else ():
+                    earlier = (step for step in computing if step.lineno < line.lineno)
+                    computed = {name for step in earlier for name in names_bound_by(step)}
+                    if isinstance(line, ast.Assert) and computed & _values_read_by(line.test):
+                        block[index] = _as_own_check(line)  # type: ignore[index]
+
+
+def _computes(value: ast.AST) -> bool:
+    calls = (part.func for part in ast.walk(value) if isinstance(part, ast.Call))
+    others = {getattr(one, "id", getattr(one, "attr", "")) for one in calls} - _DESCRIBING_CALLS
+    return bool(others) or any(isinstance(part, ast.BinOp) for part in ast.walk(value))
+
+
+def _values_read_by(test: ast.AST) -> set[str]:
+    """A test of a shape or a type says which data the code was written for, wherever it stands."""
+    names = {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(test)}
+    return set() if names & {*_DESCRIBING_CALLS, "isinstance", "dtype", "det"} else names_read_by(test)
+
+
+def _as_own_check(line: ast.Assert) -> ast.stmt:
+    error = ast.Call(ast.Name(OWN_CHECK, ast.Load()), [line.msg] if line.msg else [], [])
+    check = ast.If(ast.UnaryOp(ast.Not(), line.test), [ast.Raise(error, None)], [])
+    return ast.fix_missing_locations(ast.copy_location(check, line))
 
 
 def expose_settings(definition: ast.AST) -> None:

@@ -7,28 +7,38 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from ..introspection import keys_read, names_in
+from ..names import is_called
+from ..reach import reached_names
 from ..values import numpy
-from .assigning import Wanted
 from .proposal import Proposal
+from .usage import column_names_read
+from .wanted import Wanted
 
 _FRAME_WORDS = {"iloc", "loc", "columns", "value_counts", "iterrows", "to_numpy", "groupby", "nunique"}
+_FRAME_WORDS |= {"drop", "empty", "idxmax", "itertuples", "iat", "sort_values"}
 _SIGNED_OPERATIONS = (
     "logistic_regression",
     "linear_svm",
     "kernel_svm",
     "adaboost",
+    "perceptron",
+    "gradient_boosting",
+    "confusion_matrix",
     "precision",
     "recall",
     "f1",
 )
+_CATEGORICAL_OPERATIONS = ("entropy", "gini", "information_gain", "id3_tree")
+# What is compared with the name of a class. An entry of a table has no name.
+_ENTRY = r"|\w?|\w*(?:label|class|target|row|item|ans|outcome)\w*"
+_POSITIVE = r"y|yes|true|pos\w*|sim?|是"
 
 
 def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[Proposal]:
     if numpy() is None or wanted.standard_only:
         yield proposal
         return
-    words = names_in(subject)
+    words = reached_names(subject)
     asks = "queries" in proposal.binding.all_sources() if wanted.is_fit else bool(wanted.signature["items"])
     asks = asks and proposal.binding.at_a_time == "all"
     singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments)
@@ -36,7 +46,7 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
     if importlib.util.find_spec("pandas"):
         containers.append({"cost": 0.5 if words & _FRAME_WORDS else 2.5, "containers": "frames"})
         # The code may know the column of labels by the name that it has in its author's data.
-        named = [key for key in keys_read(subject)[:2] if key != "label"]
+        named = [key for key in column_names_read(subject)[:2] if key != "label"]
         containers += [{"cost": 0.7, "containers": "frames", "label_column": key} for key in named]
     if wanted.is_fit:
         containers.append(
@@ -44,7 +54,8 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
         )
     signs: list[dict[str, Any]] = [{}, {"cost": 0.6, "labels": "signs"}]
     counts: list[dict[str, Any]] = [{}, *({"cost": 1, "at_a_time": way, "fallback": True} for way in singly)]
-    parts = (containers, signs[: 1 + (wanted.name in _SIGNED_OPERATIONS)], counts, _shapes(wanted, subject))
+    labels = [*signs[: 1 + (wanted.name in _SIGNED_OPERATIONS)], *_class_names(wanted)]
+    parts = (containers, labels, counts, _shapes(wanted, subject))
     for chosen in itertools.product(*parts):
         varied = proposal
         for changes in chosen:
@@ -52,8 +63,23 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
         yield varied
 
 
+def _class_names(wanted: Wanted) -> list[dict[str, Any]]:
+    if wanted.name == "confusion_matrix":
+        # Many books put the positive class first.
+        return [{"cost": 0.8, "class_names": ["1", "0"]}] * wanted.scanning
+    if wanted.name not in _CATEGORICAL_OPERATIONS:
+        return []
+    compared = [word for name, own in wanted.words.items() if is_called(name, _ENTRY) for word in own]
+    names = sorted({*compared}, key=lambda word: (is_called(word or "_", _POSITIVE), word))
+    names = ["no", *names] if len(names) == 1 and names != ["no"] else names
+    named = [{"cost": 0.6, "labels": "words", "class_names": list(map(repr, names))}] * (len(names) == 2)
+    return [{**one, "fallback": True} for one in (*named, {"cost": 1.6, "labels": "words"})]
+
+
 def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     shapes: list[dict[str, Any]] = [{}]
+    if wanted.name in ("split", "k_fold"):
+        return shapes
     if not wanted.signature["elementwise"]:
         shapes.append({"cost": 1, "y": "column", "fallback": not wanted.is_fit})
     if wanted.is_fit:
@@ -69,7 +95,7 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     if wanted.name in ("accuracy", "confusion_matrix"):
         shapes.append({"cost": 0.9, "y": "one_hot", "fallback": True})
     if "counts" in wanted.arguments:
-        shapes.append({"cost": 1, "y": "last_column", "fallback": True})
+        shapes.append({"cost": 0.9, "y": "last_column", "fallback": True})
     if wanted.scanning and "X" in wanted.arguments and ("steps" in wanted.inputs or not wanted.is_fit):
         narrow = [(1, "flat"), (1, "column"), (2, "flat"), (2, "column")]
         shapes += [{"cost": 2 + count, "columns": count, "y": y, "fallback": True} for count, y in narrow]

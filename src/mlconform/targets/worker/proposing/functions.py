@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,15 +15,18 @@ from ..introspection import (
     constructor_parameters,
     has_method,
     method_parameters,
+    methods_of,
     parameters_of,
-    returned_names,
-    returned_parts,
     takes_any_positions,
 )
-from ..names import INTERCEPT, WEAK, WEIGHTS, is_called
-from .assigning import Assignment, Wanted, assign_data, assign_settings, by_their_defaults, complete
+from ..names import COUNTS, WEAK, is_called
+from .assigning import assign_data, assign_settings
+from .filling import Assignment, complete, optional_settings
 from .hidden import global_sources, with_hidden_inputs
 from .proposal import Proposal, with_built_in
+from .results import with_results
+from .splits import split_proposals
+from .wanted import Wanted
 
 _METHODS = (
     "__call__",
@@ -35,13 +38,9 @@ _METHODS = (
     "function",
     "activate",
     "fit_transform",
+    "split",
 )
-_COUNTS = {
-    "tp": r"tps?|true_?pos\w*",
-    "fp": r"fps?|false_?pos\w*",
-    "fn": r"fns?|false_?neg\w*",
-    "tn": r"tns?|true_?neg\w*",
-}
+_NO_VALUE = r"_.*|\w*(?:grad|deriv|back|prime|delta|diff|plot|print|acc|hess)\w*|d_?\w"
 _SPLITS = {
     "left": r"l|l_\w+|\w*left\w*|\w*(?:child|sub\w*|group|split|y)_?1",
     "right": r"r|r_\w+|\w*right\w*|\w*(?:child|sub\w*|group|split|y)_?2",
@@ -81,7 +80,7 @@ def _data_readings(
 ) -> Iterator[tuple[float, dict[str, str]]]:
     required = {name: p for name, p in parameters.items() if p.default is REQUIRED}
     counts = {
-        name: count for name in required for count, pattern in _COUNTS.items() if is_called(name, pattern)
+        name: count for name in required for count, pattern in COUNTS.items() if is_called(name, pattern)
     }
     if len(counts) > 1 and "y_pred" in roles:
         yield 0, counts
@@ -90,6 +89,17 @@ def _data_readings(
         # The impurity of a split into one group is that of the group.
         yield 0, dict(zip(required, ["one_group", "classes"]))
         return
+    if roles == ["values", "weights"] and len(required) == 1 == len(parameters):
+        yield 0, dict.fromkeys(required, "repeated_values")
+        return
+    if roles == ["rows"] and required and wanted.scanning:
+        # Rows may be wanted as a table, alone or with its labels, or as their number.
+        first, *others = required
+        labels = {name: "rows" for name in others[:1] if is_called(name, WEAK["y"])}
+        yield from (
+            (cost, {first: source, **labels})
+            for cost, source in ((0.3, "rows_as_table"), (0.6, "count_of_rows"))
+        )
     if roles == ["margins"] and len(required) == 2:
         named = assign_data(required, ["y_true", "scores"])
         first, second = sorted(required, key=lambda name: named.get(name) == "scores")
@@ -98,8 +108,15 @@ def _data_readings(
     wants_queries = "queries" in wanted.inputs and "queries" not in roles and len(required) > len(roles)
     named = assign_data(parameters, [*roles, *["queries"] * wants_queries])
     yield 0, named
+    if roles == ["counts"] and 1 <= len(required) <= 2 and wanted.scanning:
+        yield (
+            1,
+            dict(
+                zip(required, ["share_of_one"] if len(required) == 1 else ["count_of_one", "count_of_zero"])
+            ),
+        )
     if "labels" in roles:
-        yield from _split_readings(required)
+        yield from _split_readings(wanted, required)
     if "y" in roles and not wanted.standard_only:
         tables = [name for name in required if is_called(name, WEAK["X"]) and named.get(name) != "queries"]
         table = next(iter(tables or required), None)
@@ -108,63 +125,39 @@ def _data_readings(
             yield 1.5, {table: "X_with_y", **queries}
             yield 1.7, {table: "X_with_y", **dict.fromkeys(queries, "queries_with_blank")}
             yield 2, {table: "pairs", **queries}
+            yield 2.2, {table: "rows_by_class", **queries}
     # Two inputs of different kinds cannot be swapped by mistake, so the other order is fair to try.
     unnamed = [name for name in required if name not in named or is_called(name, "[xy]")][:2]
-    if len(unnamed) == 2 and len(roles) > 1 and roles[1] in ("p", "scores", "labels", "y"):
+    if len(unnamed) == 2 and len(roles) > 1 and roles[1] in ("p", "scores", "probabilities", "labels", "y"):
         yield 1, dict(zip(unnamed, roles[1::-1]))
 
 
-def _split_readings(required: Parameters) -> Iterator[tuple[float, dict[str, str]]]:
+def _split_readings(wanted: Wanted, required: Parameters) -> Iterator[tuple[float, dict[str, str]]]:
     """A gain takes the labels on each side, or a table with the name of a column."""
     parts = {name: part for name in required for part, pattern in _SPLITS.items() if is_called(name, pattern)}
+    keys = [name for name in list(required)[1:] if name not in parts and "key" in wanted.uses(name)]
+    parts.update(zip(keys, (part for part in ("column_name", "label_name") if part not in parts.values())))
     rest = {name: p for name, p in required.items() if name not in parts}
     if "column_name" not in parts.values():
         yield 0.5, {**parts, **assign_data(rest, ["labels"])}
     elif len(rest) == 1:
         yield 0.5, {**parts, **dict.fromkeys(rest, "values_with_labels")}
+        if len(keys) == 2:
+            yield (
+                0.8,
+                {
+                    **dict(zip(keys, ["label_name", "column_name"])),
+                    **dict.fromkeys(rest, "values_with_labels"),
+                },
+            )
     else:
         named = assign_data(rest, ["labels"])
         yield 0.5, {**dict.fromkeys(rest, "values_as_table"), **named, **parts}
 
 
-def with_results(wanted: Wanted, proposal: Proposal, function: Any) -> Iterator[Proposal]:
-    """Say where in the result the answer is."""
-    names = returned_names(function) if function else []
-    linear = "weights" in wanted.signature["fields"] and "queries" not in proposal.binding.all_sources()
-    parts = returned_parts(function)
-    whole = proposal if not parts or wanted.signature["fields"] else proposal.but(3)
-    if not (linear and wanted.is_fit):
-        yield whole
-        own = [place for place, name in parts.items() if _names_the_answer(name, wanted)]
-        for index, place in enumerate(own or (parts if names or not wanted.signature["fields"] else ())):
-            yield proposal.but(0.5 + 0.1 * index, fallback=not own, result=place)
-        return
-    weights = [
-        i
-        for i, name in enumerate(names)
-        if is_called(name, WEIGHTS) and not is_called(name, r"\w*(hist|list)\w*")
-    ]
-    intercepts = [i for i, name in enumerate(names) if is_called(name, INTERCEPT)]
-    yield whole.but(0.6 if weights and wanted.scanning else 0)
-    if weights and intercepts:
-        yield proposal.but(0.1, weights=str(weights[0]), intercept=str(intercepts[0]))
-        return
-    for place in [str(index) for index in weights[:1] or range(len(names))] or ["all"]:
-        yield proposal.but(0.5, weights=place)
-        yield proposal.but(0.8, weights=place, intercept="last")
-    if len(names) == 2 and not (weights and all(names)):
-        yield proposal.but(0.7, weights="0", intercept="1")
-        yield proposal.but(0.7, weights="1", intercept="0")
-
-
-def _names_the_answer(name: str, wanted: Wanted) -> bool:
-    """As `prec` does for precision, `F1 score` for f1, and `mse` for mean_squared_error."""
-    word = re.sub(r"[\W_]|score|value", "", name.lower())
-    initials = "".join(part[0] for part in wanted.name.split("_"))
-    return bool(word) and (word == initials or wanted.name.replace("_", "").startswith(word))
-
-
 def function_proposals(wanted: Wanted, subject: Any, module: Any, method: str = "") -> Iterator[Proposal]:
+    if wanted.name == "split" and inspect.isfunction(subject) and not wanted.is_standard(subject):
+        yield from split_proposals(wanted, subject)
     for shape, function in _shapes(wanted, subject, module, method):
         for delivered in with_built_in(wanted, with_hidden_inputs(wanted, subject, module, shape)):
             yield from with_results(wanted, delivered, function)
@@ -173,8 +166,15 @@ def function_proposals(wanted: Wanted, subject: Any, module: Any, method: str = 
 def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[tuple[Proposal, Any]]:
     roles = data_roles(wanted)
     if inspect.isclass(subject):
-        for name in [method] if method else [name for name in _METHODS if has_method(subject, name)][:1]:
-            yield from _two_stages(wanted, subject, name, method_parameters(subject, name))
+        for rank, name in enumerate([method] if method else _answering_methods(wanted, subject)):
+            for shape, function in _two_stages(wanted, subject, name, method_parameters(subject, name)):
+                yield shape.but(0.3 * rank), function
+        own = constructor_parameters(subject)[0]
+        if wanted.scanning and len(assign_data(own, roles)) == len(roles):
+            # The object is made from the data, and has the answer as an attribute or from a method.
+            for cost, (table, guesses) in assignments(wanted, own, roles):
+                function = getattr(subject, method or "__init__")
+                yield Proposal(Binding(table, call=method), cost, guesses), function
         return
     parameters = parameters_of(subject)
     if not parameters and takes_any_positions(subject):
@@ -189,7 +189,7 @@ def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[
         }
         if not wanted.scanning and len(as_placed) == len(wanted.arguments):
             yield Proposal(Binding({**table, **as_placed}), cost - 0.1, guesses), subject
-        if guessed := by_their_defaults(wanted, parameters, table):
+        if guessed := optional_settings(wanted, parameters, table):
             yield (
                 Proposal(
                     Binding({**table, **guessed}), cost + wanted.cost_of_a_guess, guesses + len(guessed)
@@ -202,7 +202,8 @@ def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[
         settings = {name: name for name in parameters if name in wanted.inputs and name not in in_order}
         for table, guesses in complete(wanted, parameters, {**settings, **in_order}, roles):
             yield Proposal(Binding(table), 1, guesses + len(in_order) - 1), subject
-    if {"X", "y"} <= {*global_sources(wanted, subject, module, set()).values()}:
+    hidden = {*global_sources(wanted, subject, module, set()).values()}
+    if {"X", "y"} <= hidden or "X_with_y" in hidden:
         for cost, (table, guesses) in assignments(wanted, parameters, [r for r in roles if r == "queries"]):
             yield Proposal(Binding(table), cost + 0.5, guesses), subject
     if "n_samples" in wanted.arguments:
@@ -218,15 +219,19 @@ def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[
             yield Proposal(factory, cost + 0.5, guesses), subject
 
 
+def _answering_methods(wanted: Wanted, cls: Any) -> list[str]:
+    usual = [name for name in _METHODS if has_method(cls, name)][:1]
+    others = [name for name in methods_of(cls) if not is_called(name, _NO_VALUE) and name[0] != "_"]
+    return usual or (others[:3] if wanted.scanning else [])
+
+
 def _two_stages(
     wanted: Wanted, cls: Any, method: str, parameters: Parameters
 ) -> Iterator[tuple[Proposal, Any]]:
     """The constructor takes settings, and the method the data."""
     for rank, settings in enumerate(assign_settings(wanted, constructor_parameters(cls)[0])):
         handled = [name for source in settings.values() for name in delivered_by(source)]
-        rest = Wanted(
-            wanted.signature, wanted.params, wanted.renames, handled=handled, scanning=wanted.scanning
-        )
+        rest = dataclasses.replace(wanted, handled=handled)
         for cost, (table, guesses) in assignments(rest, parameters, data_roles(wanted)):
             binding = Binding(settings, call=method, call_arguments=table)
             yield Proposal(binding, cost + 0.3 * rank, guesses), getattr(cls, method)

@@ -1,25 +1,29 @@
-"""Finds the step size and the count of a descent that has them written into its loop."""
+"""Finds the numbers that are written into the code: the pace of a descent, and the guards against 0."""
 
 from __future__ import annotations
 
 import ast
-import functools
+import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..introspection import own_trees
-from .assigning import Wanted
+from ..names import is_called
+from ..reach import constants_read, reached_names, reached_nodes, reached_trees, remembered
 from .proposal import Proposal
+from .usage import bound_of, factors_of_an_update, name_of
+from .wanted import Wanted
 
 _FEWEST_STEPS = 20
 # A half is more often part of a formula, and a tiny number a guard against 0.
 _GUARD, _LARGEST_STEP = 1e-7, 0.4
+_LARGEST_GUARD, _NO_GUARD = 1e-3, 1e-30
+_APPROXIMATES = r"a?round|finfo|spacing|minimi[sz]e|fmin\w*|leastsq|curve_fit|qp|problem|float32|torch"
 
 
 def with_literals(wanted: Wanted, subject: Any, proposal: Proposal) -> Iterator[Proposal]:
     yield proposal
     lacking = {"steps", "step_size"} - proposal.binding.all_sources()
-    if "steps" not in wanted.inputs or wanted.standard_only or not lacking or not own_trees(subject):
+    if "steps" not in wanted.inputs or wanted.standard_only or not lacking:
         return
     table = {repr(number): source for source, number in _literals_of(subject).items() if source in lacking}
     if table:
@@ -27,9 +31,40 @@ def with_literals(wanted: Wanted, subject: Any, proposal: Proposal) -> Iterator[
         yield proposal.but(-0.3 if wanted.scanning else 0.4, literals=table)
 
 
-@functools.lru_cache(maxsize=1)
+def exact_numbers(subject: Any) -> dict[str, str]:
+    """Return the literals of a binding that take out each guard against 0, and each rounded constant."""
+    written = [node.value for node in reached_nodes(subject) if isinstance(node, ast.Constant)]
+    numbers = [value for value in (*written, *constants_read(subject).values()) if isinstance(value, float)]
+    rounded = {n: exact for n in numbers for exact in (math.e, math.pi) if abs(n - exact) < _LARGEST_GUARD}
+    guards = {number: _NO_GUARD for number in numbers if 0 < number <= _LARGEST_GUARD}
+    return {repr(number): f"={exact!r}" for number, exact in {**guards, **rounded}.items()}
+
+
+def approximates(subject: Any) -> bool:
+    """Say whether it rounds on the way, or leaves its answer to a library's optimiser."""
+    return any(is_called(name, _APPROXIMATES) for name in reached_names(subject))
+
+
+def takes_steps(subject: Any) -> bool:
+    """Say whether some loop moves a variable by a multiple of something, and none solves a system."""
+    nodes = reached_nodes(subject)
+    loops = any(isinstance(node, (ast.For, ast.While)) for node in nodes)
+    solves = {"inv", "pinv", "solve", "lstsq", "I"} & {name_of(node) for node in nodes}
+    moves = [node for node in nodes if len(factors_of_an_update(node)) > 1]
+    return loops and not solves and any(map(_scales_by_a_rate, moves))
+
+
+def _scales_by_a_rate(update: ast.AST) -> bool:
+    """A sum of products has an entry or a difference for each factor, and a step has a plain number."""
+    return any(
+        isinstance(one, (ast.Name, ast.Attribute, ast.Constant)) for one in factors_of_an_update(update)
+    )
+
+
+@remembered
 def _literals_of(subject: Any) -> dict[str, float]:
-    return {source: number for tree in own_trees(subject) for source, number in _literals(tree)}
+    # The subject's own numbers count before those of its helpers.
+    return {source: number for tree in reached_trees(subject)[::-1] for source, number in _literals(tree)}
 
 
 def _literals(function: ast.AST) -> Iterator[tuple[str, float]]:
@@ -38,7 +73,7 @@ def _literals(function: ast.AST) -> Iterator[tuple[str, float]]:
     for loop in ast.walk(function):
         if not isinstance(loop, (ast.For, ast.While)):
             continue
-        factors = [factor for node in ast.walk(loop) for factor in _factors_of_an_update(node)]
+        factors = [factor for node in ast.walk(loop) for factor in factors_of_an_update(node)]
         numbers = [_number(factor, named) for factor in factors]
         rates = [
             number for number in numbers if isinstance(number, float) and _GUARD < number < _LARGEST_STEP
@@ -46,37 +81,13 @@ def _literals(function: ast.AST) -> Iterator[tuple[str, float]]:
         # Of two small factors, one may be the penalty.
         if len(set(rates)) == 1:
             yield "step_size", rates[0]
-        count = _number(_bound_of(loop), named)
-        if factors and isinstance(count, int) and count >= _FEWEST_STEPS:
+        count = _number(bound_of(loop), named)
+        calls = any(
+            isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) for node in ast.walk(loop)
+        )
+        if (factors or calls) and isinstance(count, int) and count >= _FEWEST_STEPS:
             yield "steps", count
 
 
 def _number(node: ast.AST | None, named: dict[str, Any]) -> Any:
     return node.value if isinstance(node, ast.Constant) else named.get(getattr(node, "id", "."))
-
-
-def _bound_of(loop: ast.For | ast.While) -> ast.AST | None:
-    """Return n of `for _ in range(n)` or of `while count < n`."""
-    if isinstance(loop, ast.While):
-        is_below = isinstance(loop.test, ast.Compare) and isinstance(loop.test.ops[0], (ast.Lt, ast.LtE))
-        return loop.test.comparators[0] if is_below else None  # type: ignore[attr-defined]
-    is_range = isinstance(loop.iter, ast.Call) and getattr(loop.iter.func, "id", "") == "range"
-    return loop.iter.args[:2][-1] if is_range else None  # type: ignore[attr-defined]
-
-
-def _factors_of_an_update(node: ast.AST) -> list[ast.AST]:
-    """Return the factors of the change in `w -= change`, `w = w - change` or `w = update(w)`."""
-    if isinstance(node, ast.AugAssign) and isinstance(node.op, (ast.Add, ast.Sub)):
-        return _factors(node.value) if not isinstance(node.value, ast.Constant) else []
-    if isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp):
-        old, new = (ast.dump(side).replace("Store", "Load") for side in (node.value.left, node.targets[0]))
-        return _factors(node.value.right) if old == new else []
-    return [node] if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) else []
-
-
-def _factors(node: ast.AST) -> list[ast.AST]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Mult, ast.MatMult)):
-        return [*_factors(node.left), *_factors(node.right)]
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
-        return _factors(node.left)
-    return _factors(node.operand) if isinstance(node, ast.UnaryOp) else [node]

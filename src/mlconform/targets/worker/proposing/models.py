@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..binding import Binding
-from ..calling.models import NESTED
 from ..calling.sources import delivered_by
+from ..calling.trees import NESTED, NODES, QUESTIONS
 from ..introspection import (
     REQUIRED,
     Parameters,
@@ -21,23 +21,29 @@ from ..introspection import (
     parameters_of,
     returned_names,
 )
-from ..names import FIT, INTERCEPT, PREDICT, PROBABILITIES, WEIGHTS, is_called
-from .assigning import Wanted, assign_data, assign_settings, by_their_defaults, complete
-from .functions import with_results
+from ..names import FIT, INTERCEPT, NO_PREDICTOR, PREDICT, PREDICTIONS, PROBABILITIES, WEIGHTS, is_called
+from .assigning import assign_data, assign_settings
+from .filling import complete, optional_settings
 from .hidden import with_hidden_inputs
 from .proposal import Proposal, undelivered, with_built_in
+from .results import with_results
+from .usage import assigned_names, returns_nothing
+from .wanted import Wanted, has_one_row_of_weights
 
-_MODEL = r"\w*(?:tree|node|root|model|forest|clf|classifier|param|stump|learner|ensemble|arr$)\w*"
+_MODEL = r"\w*(?:tree|node|root|model|forest|clf|classifier|param|stump|learner|ensemble|summar|arr$)\w*"
+_TREES = ("decision_tree", "regression_tree", "id3_tree")
+_TABLES = {"X_with_y": 1.5, "pairs": 2.6, "rows_by_class": 2.8}
 _MOST_METHODS = 3
 _MOST_ANSWERS = 6
 
 
 def model_proposals(wanted: Wanted, subject: Any, module: Any, usual_call: str) -> Iterator[Proposal]:
-    for fit_rank, fit in enumerate(_fit_methods(subject)):
+    for fit_rank, fit in enumerate(_fit_methods(wanted, subject)):
         trainer = getattr(subject, fit) if fit else subject
         for call_rank, (call, of_call) in enumerate(_calls(wanted, subject, module, usual_call, fit)):
             for shape in _trainings(wanted, subject, fit, of_call):
                 shape = shape.but(0.7 * (fit_rank + call_rank), call=call, **_other_methods(subject, call))
+                shape = shape._replace(guesses=shape.guesses + _guessed_methods(fit, call))
                 shape = with_hidden_inputs(wanted, subject, module, shape)
                 for asked in itertools.islice(
                     _askings(wanted, shape, subject, trainer, of_call), _MOST_ANSWERS
@@ -47,7 +53,11 @@ def model_proposals(wanted: Wanted, subject: Any, module: Any, usual_call: str) 
                         yield from _readings(wanted, proposal, answering, trainer)
 
 
-def _fit_methods(subject: Any) -> list[str]:
+def _guessed_methods(fit: str, call: str) -> int:
+    return sum(bool(name) and not is_called(name, usual) for name, usual in ((fit, FIT), (call, PREDICT)))
+
+
+def _fit_methods(wanted: Wanted, subject: Any) -> list[str]:
     """The empty name stands for a target that needs no such method."""
     if not inspect.isclass(subject):
         return [""]
@@ -57,35 +67,57 @@ def _fit_methods(subject: Any) -> list[str]:
         (name for name in methods_of(subject) if is_called(name, FIT)),
         key=lambda name: (name[0] == "_", "train" not in name),
     )
-    return named[:_MOST_METHODS] or [""]
+    if not wanted.scanning:
+        return named[:_MOST_METHODS] or [""]
+    public = [name for name in methods_of(subject) if name[0] != "_" and not is_called(name, PREDICT)]
+    has_data = "X" in assign_data(own_parameters(subject)[0], ["X"]).values()
+    # Under any name, a method fits if it takes the data or if the constructor has, and keeps what it finds.
+    others = [
+        name
+        for name in public
+        if (has_data or len(assign_data(method_parameters(subject, name), ["X", "y"])) == 2)
+        and any(path.startswith("self.") for path in assigned_names(getattr(subject, name)))
+    ]
+    return [*(named or others)[:_MOST_METHODS], *[""] * (has_data or not named)]
 
 
 def _calls(wanted: Wanted, subject: Any, module: Any, usual: str, fit: str) -> list[tuple[str, Parameters]]:
+    readers = [NESTED] * (wanted.name == "id3_tree") + [NODES] * (wanted.scanning and wanted.name in _TREES)
+    read = [(name, parameters_of(lambda tree, row: None)) for name in readers]
     if not inspect.isclass(subject):
-        beside = getattr(module, "__dict__", {}).get("__definitions__")
-        names = beside.functions_near(subject.__name__) if beside else list(getattr(module, "__dict__", {}))
-        named = [
-            name
-            for name in names
-            if is_called(name, PREDICT) and name != subject.__name__ and name[:2] != "__"
-        ]
-        found = [(name, parameters_of(getattr(module, name))) for name in named[:_MOST_METHODS]]
-        return found + [(NESTED, parameters_of(lambda tree, row: None))] * (wanted.name == "id3_tree")
+        return _predictors_beside(wanted, subject, module) + read
     if has_method(subject, usual):
         return [(usual, method_parameters(subject, usual))]
-    others = [
-        name
-        for name in methods_of(subject)
-        if is_called(name, PREDICT) and not is_called(name, PROBABILITIES)
-    ]
-    found = [
-        (name, method_parameters(subject, name))
-        for name in sorted(others, key=lambda name: name[0] == "_")
-        if name != fit
-    ]
+    methods = [name for name in methods_of(subject) if name != fit and not is_called(name, PROBABILITIES)]
+    named = sorted((name for name in methods if is_called(name, PREDICT)), key=lambda name: name[0] == "_")
+    found = [(name, method_parameters(subject, name)) for name in named[:_MOST_METHODS]]
     second = _other_methods(subject, "")
-    spare = method_parameters(subject, next(iter(second.values()))) if second else {}
-    return [("", spare)] if second or not found else found[:_MOST_METHODS]
+    if second or not (found or wanted.scanning):
+        return [("", method_parameters(subject, next(iter(second.values()))) if second else {})]
+    others = [name for name in methods if name[0] != "_" and not is_called(name, f"{NO_PREDICTOR}|{FIT}")]
+    asking = [
+        (name, own) for name in others if assign_data(own := method_parameters(subject, name), ["queries"])
+    ]
+    return found or [("", {}), *asking[::-1][:_MOST_METHODS], *read]
+
+
+def _predictors_beside(wanted: Wanted, trainer: Any, module: Any) -> list[tuple[str, Parameters]]:
+    """A predictor is known by its name, or else by taking a model and little more."""
+    beside = getattr(module, "__dict__", {}).get("__definitions__")
+    names = beside.functions_near(trainer.__name__) if beside else list(getattr(module, "__dict__", {}))
+    names = [name for name in names if name != trainer.__name__ and name[:2] != "__"]
+    find = beside.helper if beside else vars(module).get if names else None
+    named = [(name, parameters_of(find(name))) for name in names if find and is_called(name, PREDICT)]
+    # A linear model's weights say more than a predictor that is only guessed.
+    if named or not (beside and wanted.scanning) or has_one_row_of_weights(wanted):
+        return named[:_MOST_METHODS]
+    others = [
+        (name, parameters_of(beside.helper(name))) for name in names if not is_called(name, NO_PREDICTOR)
+    ]
+    takers = [
+        (name, own) for name, own in others if 2 <= len(own) <= 4 and any(is_called(p, _MODEL) for p in own)
+    ]
+    return takers[:_MOST_METHODS]
 
 
 def _other_methods(subject: Any, call: str) -> dict[str, str]:
@@ -151,8 +183,10 @@ def _with_data(
             yield 0.4 * order, found
         if "y" in due and rest and not wanted.standard_only:
             first = next((name for name, role in named.items() if role == "X"), next(iter(rest)))
-            for found in itertools.islice(complete(wanted, stage, {**table, first: "X_with_y"}, due), 1):
-                yield 1.5, found
+            tables = {"dataset": 0.0} if "dataset" in wanted.uses(first) else _TABLES
+            for source, cost in tables.items():
+                ways = itertools.islice(complete(wanted, stage, {**table, first: source}, due), 3)
+                yield from ((cost + 0.4 * order, found) for order, found in enumerate(ways))
 
     required = {name: p for name, p in own.items() if p.default is REQUIRED and name not in tables[0]}
     in_constructor = "X" in assign_data(required, roles).values()
@@ -176,9 +210,13 @@ def _with_guessed_settings(
         name: p for name, p in {**of_fit, **own}.items() if name not in table and name not in wanted.params
     }
     lacking = [name for name in undelivered(wanted, binding) if name not in wanted.signature["dimensions"]]
-    guesses = [by_their_defaults(wanted, free, table)]
+    guesses = [optional_settings(wanted, free, table)]
     if len(lacking) == 1 and not wanted.standard_only:
         guesses += [{name: lacking[0]} for name, p in free.items() if type(p.default) in (int, float)]
+    elif wanted.grows_trees and not wanted.standard_only:
+        # A pair of numbers may be the least gain and the least size, in either order.
+        pairs = [name for name, p in free.items() if type(p.default) is tuple and len(p.default) == 2]
+        guesses += [{**guesses[0], name: lifted} for name in pairs for lifted in ("=(0, 1)", "=(1, 0)")]
     elif "steps" in wanted.inputs and not wanted.standard_only:
         # A number of unknown meaning may be a penalty.
         amounts = [name for name, p in free.items() if type(p.default) in (int, float) and p.default]
@@ -187,7 +225,7 @@ def _with_guessed_settings(
         arguments = {**binding.arguments, **{name: s for name, s in guess.items() if name in own}}
         fit_arguments = {**binding.fit_arguments, **{name: s for name, s in guess.items() if name not in own}}
         guessed = shape.but(
-            1 if "=0.0" in guess.values() else wanted.cost_of_a_guess,
+            1 if "=0.0" in guess.values() and not wanted.grows_trees else wanted.cost_of_a_guess,
             arguments=arguments,
             fit_arguments=fit_arguments,
         )
@@ -219,13 +257,17 @@ def _askings(
     if lazy and not {"X", "y"} <= {*named.values()}:
         return
     unknown = [name for name in required if name not in table and name not in named]
-    if "queries" not in named.values() and (unknown or rest):
+    if "queries" not in (*named.values(), *(() if unknown else delivered)) and (unknown or rest):
         first = next(
             (name for name in unknown if not is_called(name, f"{_MODEL}|{WEIGHTS}")), next(iter(rest))
         )
         named[first] = "queries"
     table.update(named)
-    if not of_call and (binding.call or binding.probabilities or binding.scores):
+    if (
+        not of_call
+        and "queries" not in delivered
+        and (binding.call or binding.probabilities or binding.scores)
+    ):
         table = {"0": "queries"}
     holders = [name for name in unknown if name not in table and is_called(name, f"{_MODEL}|{WEIGHTS}")]
     holders = holders or [name for name in unknown if name not in table and not binding.fit][:1]
@@ -245,14 +287,31 @@ def _askings(
 def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) -> Iterator[Proposal]:
     """Say where the predictions are in what the predictor returns, or else where the weights are."""
     binding = proposal.binding
+    if binding.call == NODES:
+        for index, question in enumerate(QUESTIONS):
+            asked = {**binding.call_arguments, "left_if": f"={question!r}"}
+            yield proposal.but(0.1 * index, call_arguments=asked, fallback=True)
+        return
     if binding.call:
         parts = returned_names(answering)
         yield proposal.but(1 if parts else 0)
         yield from (proposal.but(0.1 * index, result=str(index)) for index in range(len(parts)))
+        # It may keep its predictions, or only score them.
+        is_scorer = (
+            wanted.scanning
+            and answering
+            and (returns_nothing(answering) or "labels_of_queries" in binding.all_sources())
+        )
+        kept = (
+            [path for path in assigned_names(answering) if is_called(path.rpartition(".")[2], PREDICTIONS)]
+            if is_scorer
+            else []
+        )
+        yield from (proposal.but(0.8, reads="locals", result=path, fallback=True) for path in kept[:2])
         return
     yield proposal
     names = sorted(names_in(trainer))
-    if not binding.probabilities and not binding.scores and "weights" in wanted.signature["fields"]:
+    if not binding.probabilities and not binding.scores and has_one_row_of_weights(wanted):
         intercepts = [name for name in names if is_called(name, INTERCEPT)] or ["", "last"]
         for weights, intercept in itertools.product([n for n in names if is_called(n, WEIGHTS)], intercepts):
             yield proposal.but(0.5, weights=weights, intercept=intercept)
@@ -262,5 +321,5 @@ def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) 
                 for key in ("weights", "intercept")
                 if getattr(read.binding, key).isdigit()
             }
-            if places:
+            if places and read.binding.reads == "result":
                 yield read.but(0.5, **places)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..binding import Binding
 from ..calling.sources import delivered_by
-from .assigning import Wanted
+from .wanted import Wanted
 
 # Code may be written for one value of these, and then has no parameter for it.
 _BUILT_IN = {"gamma": (1.0,), "coef0": (1.0, 0.0), "degree": (2, 3), "k": (3, 5, 1), "C": (1.0,)}

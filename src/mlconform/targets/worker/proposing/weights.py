@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..binding import Binding
-from ..calling.functions import coefficients
 from ..calling.models import Estimator, Model
+from ..calling.records import coefficients
 from ..introspection import returned_names
 
 # Uneven columns, so that weights for internally rescaled data do not pass for the real ones.
@@ -20,6 +20,8 @@ _Y = np.array([1, 1, 0, 1, 0, 0, 0, 1])
 _MODEST = {
     "penalty": 1.0,
     "C": 1.0,
+    "epsilon": 0.1,
+    "l1_ratio": 0.5,
     "kernel": "linear",
     "fit_intercept": True,
     "step_size": 0.01,
@@ -43,7 +45,7 @@ def with_weights(estimator: Estimator) -> Binding:
     model = estimator.fit({"X": _X.copy(), "y": _Y.copy() if classifies else _Y + 0.5, **_MODEST})
     sizes = {name: np.size(value) for name, value in _places(estimator, model.own) if _is_numbers(value)}
     scalars = [name for name, size in sizes.items() if size == 1]
-    layouts = {columns: [*scalars, *(f"-{name}" for name in scalars), ""], columns + 1: ["first", "last"]}
+    layouts = {columns: ["", *scalars, *(f"-{name}" for name in scalars)], columns + 1: ["first", "last"]}
     for name, size in sizes.items() if not model.coefficients(columns) else ():
         for intercept in layouts.get(size, ()):
             found = binding.but(weights=name, intercept=intercept)

@@ -1,0 +1,83 @@
+"""The session of a scan. The guess is ours, so a variant is declared on the target's behalf."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from mlconform.chapters import load
+from mlconform.engine.cases import cases_of
+from mlconform.engine.limits import decline_beyond_limits
+from mlconform.engine.probes import Attempt
+from mlconform.engine.run import Run
+from mlconform.engine.session import Session
+from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.operation import Conventions
+
+# The shares of the limit on time for trying variants, and for explaining a failure.
+_VARIANTS, _DIAGNOSIS = 0.6, 0.2
+_GUARDED_CASES = 12
+
+
+@lru_cache(maxsize=8)
+def _drawn(operation: str, seed: int) -> list[Case]:
+    """A repository has many implementations of one operation, and a case remembers its right answer."""
+    return cases_of(load(operation), seed)
+
+
+class Scanning(Session):
+    attempt: Attempt | None = None
+    conventions: Conventions
+
+    def _cases(self, name: str) -> list[Case]:
+        return _drawn(name, self.options.seed)
+
+    def probe(self, name: str, share_of_time: float) -> Attempt | None:
+        if name not in self.target.handshake.unusable:
+            self.target.allow(share_of_time * self.options.timeout)
+            self.attempt = self.bind(name)
+            self.declared[name] |= self.attempt.encoding
+        return self.attempt
+
+    @np.errstate(all="ignore")
+    def run(self, name: str) -> Run:
+        self.target.allow(_VARIANTS * self.options.timeout)
+        run = self._under_its_variants(name)
+        self.conventions = run.conventions
+        self.target.allow(_DIAGNOSIS * self.options.timeout)
+        return run
+
+    def _under_its_variants(self, name: str) -> Run:
+        run = self.put(name)
+        if f"{name}.inputs_unchanged" in run.failing():
+            run.declare({"inputs": "in_place"})
+        variants = matching_variants(run)
+        if not variants or ("dtype" in variants and not gives_float32(run.calls)):
+            guarded = matching_variants(run, {"guard": "yes"})
+            variants = guarded if guarded and self._has_a_guard(run, guarded) else {}
+        # Beside a bug, the variants that explained the probes still make the failure easier to read.
+        variants = variants or (self.attempt.variants if self.attempt and run.failing_core() else None) or {}
+        # How far an iterative solver is driven depends on the answer that is expected of it.
+        if any(run.descent or changes_requests(run, variant) for variant in variants):
+            self.declared[name] = {**run.declared, **variants}
+            return self.put(name)
+        if variants:
+            run.declare(variants)
+            decline_beyond_limits(run)
+        return run
+
+    def _has_a_guard(self, run: Run, variants: Mapping[str, str]) -> bool:
+        """A small error is a guard's only if it goes when the small numbers are taken out of the code."""
+        name = run.operation.name
+        traits, proposal = self.target.traits(name), self.target.handshake.proposals[name]
+        if traits.approximates or (traits.takes_steps and run.operation.descent_families):
+            return True
+        literals = traits.exact_numbers | proposal.binding.get("literals", {})
+        bare = self.target.trying(name, replace(proposal, binding=proposal.binding | {"literals": literals}))
+        declared = {key: value for key, value in {**run.declared, **variants}.items() if key != "guard"}
+        strict = {**run.conventions, **declared}
+        off = [call.case for call in run.calls if call.case.level == "core" and not call.passes(strict)]
+        again = list(Run(run.operation, bare, run.selected, declared).ask(off[:_GUARDED_CASES], strict))
+        return 2 * sum(call.passes(strict) and call.is_judged(strict) for call in again) >= len(again)

@@ -1,0 +1,271 @@
+"""Code in the shapes that courses and notebooks give it: each is judged when right, and fails with a bug."""
+
+import textwrap
+
+import numpy as np
+import pytest
+
+import mlconform
+
+# The operation, the source, and the edit that makes it wrong, if a scan is to accuse that.
+SHAPES = {
+    "a split in two": (
+        "split",
+        """
+        def train_test_split(X, y, test_size=0.2, seed=None):
+            order = np.random.default_rng(seed).permutation(len(y))
+            cut = round(len(y) * test_size)
+            X_test, X_train = X[order[:cut]], X[order[cut:]]
+            y_test, y_train = y[order[:cut]], y[order[cut:]]
+            return X_train, X_test, y_train, y_test
+        """,
+        ("y[order[:cut]]", "y[:cut]"),
+    ),
+    "a scaler that works in place": (
+        "standardize",
+        """
+        def standardize(X):
+            for j in range(X.shape[1]):
+                X[:, j] = (X[:, j] - X[:, j].mean()) / X[:, j].std()
+        """,
+        (".std()", ".var()"),
+    ),
+    "a scaler of two tables": (
+        "standardize",
+        """
+        def standardize(X_train, X_test):
+            mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+            return (X_train - mean) / std, (X_test - mean) / std
+        """,
+        ("(X_test - mean)", "(X_test - X_test.mean(axis=0))"),
+    ),
+    "the entropy of a coin": (
+        "entropy",
+        """
+        def binary_entropy(p):
+            return 0 if p == 0 or p == 1 else -p * math.log2(p) - (1 - p) * math.log2(1 - p)
+        """,
+        ("- (1 - p) *", "- p *"),
+    ),
+    "classes that have names": (
+        "entropy",
+        """
+        def entropy(rows):
+            yes = sum(row[-1] == "yes" for row in rows) / len(rows)
+            return -sum(p * math.log2(p) for p in (yes, 1 - yes) if p)
+        """,
+        None,
+    ),
+    "a metric that is only printed": (
+        "recall",
+        """
+        def summarise(y_true, y_pred):
+            hits = np.sum((y_true == 1) & (y_pred == 1))
+            recall = hits / max(np.sum(y_true == 1), 1)
+            print("Recall", recall)
+        """,
+        ("max(np.sum(y_true", "max(np.sum(y_pred"),
+    ),
+    "an object that scores": (
+        "accuracy",
+        """
+        class Scores:
+            def __init__(self, y_true, y_pred):
+                self.hits = y_true == y_pred
+            def accuracy(self):
+                return self.hits.sum() / len(self.hits)
+        """,
+        ("len(self.hits)", "(len(self.hits) + 1)"),
+    ),
+    "a loss as a class": (
+        "mean_squared_error",
+        """
+        class MeanSquaredError:
+            def value(self, y_true, y_pred):
+                return np.mean((y_true - y_pred) ** 2)
+            def gradient(self, y_true, y_pred):
+                return 2 * (y_pred - y_true)
+        """,
+        ("** 2", "** 4"),
+    ),
+    "four counts": (
+        "confusion_matrix",
+        """
+        def confusion_matrix(y_true, y_pred):
+            tp, fn = np.sum((y_true == 1) & (y_pred == 1)), np.sum((y_true == 1) & (y_pred == 0))
+            fp, tn = np.sum((y_true == 0) & (y_pred == 1)), np.sum((y_true == 0) & (y_pred == 0))
+            return tp, fp, fn, tn
+        """,
+        ("(y_true == 0) & (y_pred == 0)", "(y_true == 0)"),
+    ),
+    "weights for the rows": (
+        "mean_absolute_error",
+        """
+        def mean_absolute_error(y_true, y_pred, weights=None):
+            return np.average(np.abs(y_true - y_pred), weights=weights)
+        """,
+        ("weights=weights)", "weights=weights if weights is None else weights**2)"),
+    ),
+    "a guard": (
+        "mean_absolute_error",
+        "def mae(y_true, y_pred): return np.abs(y_true - y_pred).sum() / (len(y_true) + 1e-8)",
+        ("/ (len(y_true) + 1e-8)", "/ (len(y_true) + 1e-8) * 1.00001"),
+    ),
+    "an assert about its own answer": (
+        "accuracy",
+        """
+        def accuracy(y_true, y_pred):
+            share = np.mean(y_true == y_pred)
+            assert share <= 1
+            return share
+        """,
+        ("y_true == y_pred)", "y_true == y_pred) * (1 + 9 * (len(y_true) == 2))"),
+    ),
+    "Python 2": (
+        "gini",
+        """
+        def gini(labels):
+            counts = {}
+            for label in labels:
+                counts[label] = counts[label] + 1 if counts.has_key(label) else 1
+            print "counted", counts
+            return 1 - sum((float(n) / len(labels)) ** 2 for _, n in counts.iteritems())
+        """,
+        ("1 - sum", "1 - 0.9 * sum"),
+    ),
+    "a pace under names in another language": (
+        "least_squares",
+        """
+        def passo(X, y, w, quanto):
+            return w - quanto * X.T @ (X @ w - y) / len(y)
+        def linear_regression(X, y, vezes, quanto):
+            w = np.zeros(X.shape[1])
+            for _ in range(vezes):
+                w = passo(X, y, w, quanto)
+            return w
+        """,
+        ("w - quanto", "w + quanto"),
+    ),
+    "weights that are only printed": (
+        "least_squares",
+        """
+        def linear_regression(X, y):
+            theta = np.linalg.lstsq(np.c_[np.ones(len(y)), X], y, rcond=None)[0]
+            print(theta)
+        """,
+        None,
+    ),
+    "an attribute that nothing sets": (
+        "least_squares",
+        """
+        class LinearRegression:
+            def fit(self, X, y):
+                self.theta = np.linalg.lstsq(np.c_[np.ones(len(y)), X], y, rcond=None)[0]
+            def predict(self, X):
+                return np.c_[np.ones(len(X)), X] @ self.theta
+        """,
+        ("@ self.theta", "@ self.thetas"),
+    ),
+    "a distance that the author passes": (
+        "knn",
+        """
+        def apart(a, b):
+            return np.sum((a - b) ** 2)
+        def knn(X_train, y_train, X_test, y_test, k, how_far):
+            orders = [np.argsort([how_far(query, row) for row in X_train], kind="stable") for query in X_test]
+            predictions = np.array([np.bincount(y_train[order[:k]]).argmax() for order in orders])
+            return np.mean(predictions == y_test)
+        knn(*load(), k=3, how_far=apart)
+        """,
+        ("order[:k]", "order[: k + 1]"),
+    ),
+    "queries in the constructor": (
+        "knn",
+        """
+        class KNN:
+            def __init__(self, X_train, y_train, X_test, k):
+                squares = ((X_test[:, None] - X_train) ** 2).sum(axis=2)
+                self.votes = y_train[np.argsort(squares, kind="stable")[:, :k]]
+            def predict(self):
+                return [np.bincount(votes).argmax() for votes in self.votes]
+        """,
+        (".argmax()", ".argmin()"),
+    ),
+    "a tree with no predictor": (
+        "regression_tree",
+        """
+        def regression_tree(X, y):
+            cuts = [(j, t) for j in range(X.shape[1]) for t in np.unique(X[:, j])[:-1]]
+            if not cuts or np.ptp(y) == 0:
+                return y.mean()
+            def cost(cut):
+                low = X[:, cut[0]] <= cut[1]
+                return y[low].var() * low.sum() + y[~low].var() * (~low).sum()
+            j, t = min(cuts, key=cost)
+            low = X[:, j] <= t
+            right, left = regression_tree(X[low], y[low]), regression_tree(X[~low], y[~low])
+            return {"feature": j, "threshold": t, "left": left, "right": right}
+        """,
+        None,
+    ),
+    "a label column that only a helper names": (
+        "id3_tree",
+        """
+        def entropy(table):
+            shares = table["Play"].value_counts(normalize=True)
+            return -(shares * np.log2(shares)).sum()
+        def commonest(table):
+            return table["Play"].mode()[0]
+        def id3(table, names):
+            names = [name for name in names if table[name].nunique() > 1]
+            if not names or entropy(table) == 0:
+                return commonest(table)
+            best = min(names, key=lambda name: sum(len(t) * entropy(t) for _, t in table.groupby(name)))
+            return {best: {value: id3(part, names) for value, part in table.groupby(best)}}
+        """,
+        None,
+    ),
+}
+
+
+def verdict_on(source, operation, folder):
+    (folder / "mine.py").write_text("import math\nimport numpy as np\n" + textwrap.dedent(source))
+    summary = mlconform.scan(folder, only=[operation])
+    assert summary.targets, summary.passed_over
+    return summary.worst_first[0].verdict, str(summary)
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_right_code_passes(name, tmp_path):
+    operation, source, _ = SHAPES[name]
+    verdict, report = verdict_on(source, operation, tmp_path)
+    assert verdict in ("conforms", "fragile"), report
+
+
+@pytest.mark.parametrize("name", [name for name in SHAPES if SHAPES[name][2]])
+def test_the_same_code_fails_with_a_bug(name, tmp_path):
+    operation, source, (right, wrong) = SHAPES[name]
+    assert right in source
+    verdict, report = verdict_on(source.replace(right, wrong), operation, tmp_path)
+    assert verdict == "fails", report
+
+
+def test_a_descent_whose_pace_cannot_be_set_is_not_accused_for_stopping_short(tmp_path):
+    source = """
+    def linear_regression(X, y):
+        w, rate = np.zeros(X.shape[1]), 1 / np.sum(X**2)
+        for row, target in zip(X, y):
+            w -= rate * (row @ w - target) * row
+        return w
+    """
+    assert verdict_on(source, "least_squares", tmp_path)[0] == "incomplete"
+
+
+def test_a_count_below_256_is_set_too():
+    def hasty(X, y):
+        A, theta = np.c_[np.ones(len(y)), X], np.zeros(X.shape[1] + 1)
+        for _ in range(30):
+            theta -= 0.001 * A.T @ (A @ theta - y) / len(y)
+        return theta
+
+    assert mlconform.check(hasty, "least_squares").verdict == "fragile"
