@@ -60,7 +60,7 @@ def scan(paths: Sequence[Path], options: Options, progress: Progress | None = No
 
     if not paths:
         raise UsageError("Name a folder, a .py file or a notebook to scan.")
-    if not shutil.which(interpreter(options.python)):
+    if options.python and not shutil.which(interpreter(options.python)):
         raise UsageError(f"--python names {options.python}, which is no interpreter or virtual environment.")
     wanted = {spec().requirements[rule].operation for rule in select(options.only)}
     found = find_candidates(paths)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
+import math
 import threading
 import time
 from collections import defaultdict
@@ -26,6 +26,9 @@ class OutOfTime(BaseException):
 
 
 class _Clock:
+    # Only a process that is ours starts a thread unasked.
+    is_watched = False
+
     def __init__(self) -> None:
         self._excused = 0.0
         self._paused_at: float | None = None
@@ -48,7 +51,7 @@ class _Clock:
 
     @contextmanager
     def limit(self, seconds: float) -> Iterator[None]:
-        if not self._watcher.is_alive():
+        if seconds < math.inf and not self._watcher.is_alive():
             self._watcher = threading.Thread(target=self._watch, daemon=True)
             self._watcher.start()
         outer = self._due
@@ -60,6 +63,8 @@ class _Clock:
 
     def _watch(self) -> None:
         """A signal would reach only the main thread, and only on POSIX."""
+        import ctypes
+
         while True:
             time.sleep(_GLANCE_SECONDS)
             due = self._due

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...spelling import suggestion
-from .clock import OutOfTime, allowed
+from .clock import CLOCK, OutOfTime, allowed
 from .describing import answer_to, check_options, describe, why_no_proposal
 from .errors import Unusable, describe_error, reply_to
 from .given import given_proposal
@@ -216,6 +216,7 @@ class Implementation:
 def start(request: Mapping[str, Any], subject: Any = None) -> tuple[Implementation, dict[str, Any]]:
     """Load the target, or take `subject` as loaded. The handshake carries the error if that fails."""
     implementation = Implementation(request)
+    CLOCK.is_watched = bool(request.get("scanning")) and __name__.startswith("mlconform_worker")
     try:
         handshake = implementation.load(subject)
     except Unusable as error:

@@ -132,6 +132,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (EITHER_WAY, ("penalty", "1/C", "1/penalty", "C")),
     (r"ccp_alpha", ("penalty",)),
     (rf"alpha|alfa|k|laplace\w*|\w*smooth\w*|pseudo\w*|{STRENGTH}", ("smoothing",)),
+    (r"feature_range|(?:new|target|output)_range", ("ends_as_pair",)),
     (r"class_priors?|priors?", ("priors",)),
     (r"(?:l1|mix\w*)_?(?:ratio|rate)?(?<!l1)|ratio|rho|r", ("l1_ratio",)),
     (r"eps|e|tube", ("epsilon",)),

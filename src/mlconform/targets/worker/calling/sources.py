@@ -105,6 +105,7 @@ DERIVED = {
     ),
     "l1_part": Derived(("penalty", "l1_ratio"), lambda v: v["penalty"] * v["l1_ratio"]),
     "l2_part": Derived(("penalty", "l1_ratio"), lambda v: v["penalty"] * (1 - v["l1_ratio"])),
+    "ends_as_pair": Derived(("ends",), lambda v: tuple(v["ends"].tolist())),
     "by_distance": Derived(("voter_weights",), lambda v: v.get("voter_weights") == "distance"),
     "repeated_values": Derived(("values", "weights"), _repeated),
     # As in exp(-d^2 / (2 sigma^2)), exp(-d^2 / width^2) and exp(-d^2 / (2 variance)).

@@ -75,6 +75,8 @@ def _likeliest(words: Sequence[str]) -> list[str]:
 def _guesses(wanted: Wanted, name: str) -> list[str]:
     """Return what to try for a parameter with an unknown name, likeliest first."""
     given = [wanted.given[name]] if name in wanted.given else []
+    if is_called(name, f"xs?|{STRONG['X']}|{STRONG['y']}"):
+        return given
     if name in wanted.words or "called" in wanted.uses(name):
         return _likeliest(wanted.words.get(name, ())) + given
     spare = ["rounds", "n_estimators", "k", "step_size", "steps", "penalty", "smoothing"]
