@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mlconform.document.spec import spec
 from mlconform.engine.report import NOT_APPLICABLE, NOT_OFFERED, Failure, Report, Result
