@@ -14,6 +14,7 @@ from mlconform.engine.cases import request_for
 from mlconform.engine.causes.hypothesis import Fit
 from mlconform.engine.causes.search import Causes, Group, broken_by
 from mlconform.engine.report import Failure
+from mlconform.engine.retelling.asking import finding_on, outcome, put, shown
 from mlconform.engine.retelling.retell import is_refit
 from mlconform.engine.run import Run
 from mlconform.engine.shrinking import MOST_CALLS, shrink
@@ -117,17 +118,17 @@ def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
 
     def still_fails(case: Case) -> Call | None:
         smaller = replace(first.telling, case=case)
-        again = smaller.put(run)
-        found, plainly = smaller.finding(run, again), smaller.plainly()
-        control = found and not found.passed and plainly.outcome(run)
+        again = put(run, smaller)
+        found, plainly = finding_on(run, smaller, again), smaller.plainly()
+        control = found and not found.passed and outcome(run, plainly)
         return again if control and control.passed else None
 
     # A default that is worked out from the data would change with it.
     if f"/{LADDER}" not in call.case.id and not telling.left_alone and telling.manner != "float32":
         call = _reduced(run, call, still_fails, MOST_CALLS // 4)
         telling = replace(telling, case=call.case)
-        finding = telling.finding(run, call) or finding
-    case = replace(telling.shown(run), id=first.call.case.id)
+        finding = finding_on(run, telling, call) or finding
+    case = replace(shown(run, telling), id=first.call.case.id)
     manners = ", or ".join(dict.fromkeys(one.cause for one in failing))
     only_refits = all(map(is_refit, failing))
     return _failure(

@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mlconform.engine.call import Call, Doubt
-from mlconform.engine.cases import request_for
-from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.copies import Copies
 from mlconform.vocabulary.case import Case
-from mlconform.vocabulary.findings import PASSED, Finding
-from mlconform.vocabulary.operation import Conventions
-
-if TYPE_CHECKING:
-    from mlconform.engine.run import Run
+from mlconform.vocabulary.findings import Finding
 
 INDEPENDENT, STORAGE, NARROW_STORAGE = "independent_calls", "any_storage", "narrow_storage"
 DEFAULTS, LARGE = "stated_defaults", "large_inputs"
@@ -39,45 +33,6 @@ class Telling:
 
     def plainly(self) -> "Telling":
         return Telling(self.case, doubt=self.doubt)
-
-    def _conventions(self, run: "Run") -> Conventions:
-        return {**run.conventions, "dtype": "float32"} if self.manner == "float32" else run.conventions
-
-    def shown(self, run: "Run") -> Case:
-        """Return the case as the target gets it, before any copies are made."""
-        return self.copies.rescaled(self.case, run.conventions) if self.copies else self.case
-
-    def put(self, run: "Run", patient: bool = False) -> Call | None:
-        operation, case = run.operation, self.shown(run)
-        sent = self.copies.grown(operation, case) if self.copies else case
-        request = request_for(operation, sent.inputs, run.takes, self._conventions(run))
-        how = {"manner": self.manner, "left_alone": list(self.left_alone)}
-        [reply] = run.target.stream(operation.name, [request], patient, **{k: v for k, v in how.items() if v})
-        call = Call(operation, sent, [], reply, doubt=self.doubt)
-        return self.copies.folded(call, case) if self.copies else call.recast(case)
-
-    def finding(self, run: "Run", call: Call | None) -> Finding | None:
-        """Return the first finding that fails, or one that passes, or None if nothing was judged."""
-        if call is None:
-            return None
-        # It may compute in the type that it is given, or in its own.
-        starts = [self._conventions(run), run.conventions][: 1 + (self.manner == "float32")]
-        findings = [call.finding(check.requirement.id, starts[0]) for check in call.checks]
-        wrong = next((finding for finding in findings if not finding.passed), None)
-        if wrong is None:
-            return PASSED if call.is_judged(starts[0]) else None
-        # The plain cases may have left a choice open that matters here.
-        choices = {name: values for name, values in run.choices.items() if call.depends_on(name)}
-        others = (each for start in starts for each in assignments(start, choices, most_changes=2))
-        return PASSED if first_that_explains([call], others) else wrong
-
-    def outcome(self, run: "Run") -> Finding | None:
-        return self.finding(run, self.put(run))
-
-    def alone_fails(self, run: "Run") -> bool:
-        """Say whether it fails once more, while the plain case passes, so that the manner is to blame."""
-        plain, again = self.plainly().outcome(run), self.outcome(run)
-        return bool(plain and plain.passed and again and not again.passed)
 
 
 class Retold(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 from mlconform.engine.call import Call
 from mlconform.engine.pairs import OF_THE_SOLVER
+from mlconform.engine.retelling.asking import alone_fails, finding_on, put
 from mlconform.engine.retelling.samples import passed, varied
 from mlconform.engine.run import Run
 from mlconform.engine.telling import DEFAULTS, Retold, Telling
@@ -54,11 +55,11 @@ def with_defaults(run: Run) -> Iterator[Retold]:
         setting = [call for call in calls if name in call.case.inputs] or calls
         tellings = filter(None, (_left_alone(run, call, name) for call in varied(setting, 4 * _CASES)))
         for number, telling in zip(range(1 if name in _COSTLY else _CASES), tellings):
-            call = telling.put(run)
+            call = put(run, telling)
             if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
                 return
-            finding = telling.finding(run, call)
-            if call and finding and (finding.passed or telling.alone_fails(run)):
+            finding = finding_on(run, telling, call)
+            if call and finding and (finding.passed or alone_fails(run, telling)):
                 yield Retold.of(
                     DEFAULTS, f"default_{name}/{number}", call, finding, telling, in_words(telling)
                 )

@@ -10,6 +10,7 @@ from mlconform.engine.cases import deliver
 from mlconform.engine.copies import Copies, pointwise_dimensions
 from mlconform.engine.pairs import settings_in
 from mlconform.engine.retelling import defaults
+from mlconform.engine.retelling.asking import alone_fails, finding_on, outcome, put
 from mlconform.engine.retelling.manners import in_float32
 from mlconform.engine.retelling.samples import passed, varied
 from mlconform.engine.run import TIMING_MARGIN, WORST_GROWTH, Run
@@ -150,8 +151,8 @@ class _Climber:
     def step(self, size: int, rung: int) -> _Step | None:
         started = time.monotonic()
         telling = self._climb.at(size, rung)
-        call = telling.put(self._run, patient=True) if telling else None
-        finding = telling.finding(self._run, call) if telling else None
+        call = put(self._run, telling, patient=True) if telling else None
+        finding = finding_on(self._run, telling, call) if telling else None
         if not (telling and call and finding):
             return None
         return _Step(size, telling, call, finding, time.monotonic() - started)
@@ -221,8 +222,8 @@ def _is_new(run: Run, step: _Step) -> bool:
     if isinstance(step.call.reply, Fault):
         return True
     if step.telling.copies:
-        return step.telling.alone_fails(run)
-    again = step.telling.outcome(run)
+        return alone_fails(run, step.telling)
+    again = outcome(run, step.telling)
     return broken.isdisjoint(run.failing()) and bool(again and not again.passed)
 
 
@@ -232,6 +233,6 @@ def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
     telling = step.telling
     for name in () if isinstance(step.call.reply, Fault) else telling.left_alone:
         given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
-        if (finding := given.outcome(run)) and finding.passed:
+        if (finding := outcome(run, given)) and finding.passed:
             return DEFAULTS, f"{defaults.in_words(replace(telling, left_alone=[name]))}, and {size}"
     return climb.requirement, f"in float32 {size}" if telling.manner else size

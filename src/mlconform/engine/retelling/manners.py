@@ -7,6 +7,7 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
+from mlconform.engine.retelling.asking import alone_fails, finding_on, put
 from mlconform.engine.retelling.samples import passed, varied
 from mlconform.engine.run import Run
 from mlconform.engine.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
@@ -153,10 +154,10 @@ def in_each_manner(run: Run) -> Iterator[Retold]:
         if not any(f"{run.operation.name}.{name}" in run.selected for name in names):
             continue
         for number, telling in enumerate(manner.cases(run, manner.name)):
-            call = telling.put(run)
+            call = put(run, telling)
             if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
                 return
-            finding = telling.finding(run, call)
+            finding = finding_on(run, telling, call)
             if not (call and finding):
                 continue
             broken = "" if finding.passed else _broken(manner, call, finding)
@@ -164,7 +165,7 @@ def in_each_manner(run: Run) -> Iterator[Retold]:
             if finding.passed:
                 for name in dict.fromkeys([manner.if_wrong, manner.if_slight]):
                     yield Retold.of(name, family, call, PASSED, telling)
-            elif broken and telling.alone_fails(run):
+            elif broken and alone_fails(run, telling):
                 yield Retold.of(broken, family, call, finding, telling, manner.words)
 
 
