@@ -255,11 +255,11 @@ def wide(draw: Draws, size: int) -> Inputs:
     return {"X": X, "y": _labels(draw, X, 3), "penalty": 10, "queries": X[:6] / 2, **CAREFUL}
 
 
-@fit.ladder("classes", top=32)
+@fit.ladder("classes", top=40)
 def crowded(draw: Draws, size: int) -> Inputs:
     """An intercept's curvature is its class's share, so the classes are equally common."""
     y = uneven_labels(draw, size, 4, 4)
-    return _careful(draw, {"X": draw.bell((len(y), 1)) + (y[:, None] % 3 - 1) / 4, "y": y, "penalty": 3})
+    return _careful(draw, {"X": draw.bell((len(y), 1)) + (y[:, None] % 3 - 1) / 4, "y": y, "penalty": 4 * size})
 
 
 def _apart(draw: Draws) -> Inputs:
