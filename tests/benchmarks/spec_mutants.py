@@ -33,7 +33,7 @@ from mlconform.document.spec import spec
 from support import first_rejection
 
 POINTS = 60
-CPU_SECONDS = 30
+CPU_SECONDS = 10
 BOUNDS = {"<=": [">=", "<"], ">=": ["<=", ">"], "<": [">"], ">": ["<"], "==": ["<", ">"]}
 EDITS = [
     ("sign", r"(?<= )[-+](?= )", lambda sign: ["+" if sign == "-" else "-"]),
@@ -162,7 +162,7 @@ def objections(mutant):
             yield name
 
 
-def is_rejected(mutant):
+def fate(mutant):
     """An error fails the tests too. Running out of time does not count."""
 
     def judge():
@@ -176,7 +176,7 @@ def is_rejected(mutant):
     child = multiprocessing.get_context("fork").Process(target=judge)
     child.start()
     child.join()
-    return child.exitcode == 1
+    return {0: "survives", 1: "rejected"}.get(child.exitcode, "times out")
 
 
 def main():
@@ -201,10 +201,10 @@ def main():
                     "all",
                 ]
                 false.update(groups)
-                if is_rejected(mutant):
+                if (outcome := fate(mutant)) == "rejected":
                     rejected.update(groups)
                 else:
-                    print(f"survives in {mutant.owner}: {' '.join(mutant.excerpt.split())}")
+                    print(f"{outcome} in {mutant.owner}: {' '.join(mutant.excerpt.split())}", flush=True)
         print(f"{name}: {rejected[name]} of {false[name]} rejected, from {len(mutants)} mutants", flush=True)
     print(f"{truths.total()} tried: {dict(truths)}")
     for group in ("sign", "bound", "constant", "index", "formulas", "theorems", "all"):

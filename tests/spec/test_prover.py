@@ -161,6 +161,11 @@ def test_an_induction_needs_its_start_and_its_step(claim, right):
     assert prove(theorem).proved == right
 
 
+@pytest.mark.parametrize("claim", ["x == m", "sigmoid(x) < 0", "x - x > 0"])
+def test_an_identity_that_was_derived_proves_nothing_else(claim):
+    assert not proved(claim, steps="(x + 1) ** 2 \n == x ** 2 + 2 * x + 1 # Expand")
+
+
 def test_a_chain_goes_one_way():
     with pytest.raises(ValueError, match="up and down"):
         proved(steps="0 \n < 2 # Up \n > 1 # Down")

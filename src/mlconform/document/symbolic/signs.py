@@ -1,9 +1,11 @@
 """Decides the sign of an expression, given facts about the signs of others. When in doubt it says no."""
 
 import itertools
+import math
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
@@ -29,6 +31,8 @@ ANY = NONZERO | ZERO
 OF_RELATION = {"==": ZERO, "!=": NONZERO, ">": POSITIVE, ">=": NONNEGATIVE, "<": NEGATIVE, "<=": NONPOSITIVE}
 KINKED = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise)
 _MOST_NESTED_SUMS = 3
+_PROBES = 4
+_MOST_TERMS = 1500
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,8 @@ def holds(claim: Fact, facts: Sequence[Fact], depth: int = 0) -> bool:
     rearranged = normal(expression)
     if _by_algebra(claim.of(rearranged), [f.of(normal(f.expression)) for f in known], thorough=False):
         return True
-    if (shorter := _without_a_term(expression)) is not None and holds(claim.of(shorter), facts, depth):
+    shorter = None if wanted == ZERO else _without_a_term(expression)
+    if shorter is not None and holds(claim.of(shorter), facts, depth):
         return True
     # Terms that are not 0 may still cancel.
     if wanted == NONZERO or depth == _MOST_NESTED_SUMS:
@@ -170,6 +175,8 @@ def _by_algebra(claim: Fact, facts: list[Fact], thorough: bool) -> bool:
     expression = claim.expression.xreplace(symbols)
     facts = [fact.of(fact.expression.xreplace(symbols)) for fact in facts]
     facts = [fact for fact in facts if fact.expression.free_symbols & expression.free_symbols]
+    if _is_refuted(claim.of(expression), facts):
+        return False
     equations = [fact.expression for fact in facts if fact.signs == ZERO]
     rewritten = [expression.xreplace(rule) for each in equations for rule in _solved(each, 0)]
     for count, form in enumerate(_forms(expression, thorough)):
@@ -178,18 +185,66 @@ def _by_algebra(claim: Fact, facts: list[Fact], thorough: bool) -> bool:
         if count == 2 and facts:
             if _signs(expression, facts) <= claim.signs or _signs(form, facts) <= claim.signs:
                 return True
-            if any(plain_signs(sympy.factor(each)) <= claim.signs for each in rewritten):
+            if any(plain_signs(_factored(each)) <= claim.signs for each in rewritten):
                 return True
     return False
+
+
+def _is_refuted(claim: Fact, facts: list[Fact]) -> bool:
+    """Look for numbers that fit the facts and break the claim. Algebra is slowest on what it cannot prove."""
+    symbols = list(sympy.ordered(sympy.Tuple(*(each.expression for each in (claim, *facts))).free_symbols))
+    draw = random.Random(0)
+
+    def number(symbol: Any) -> Any:
+        size = draw.randint(1, 3) if symbol.is_integer else sympy.Float(draw.expovariate(1), 50)
+        return sympy.sympify(size) * draw.choice(sorted(plain_signs(symbol) - ZERO or ZERO))
+
+    def sign(expression: Any, point: dict[Any, Any]) -> int | None:
+        value = expression.xreplace(point).evalf(50)
+        return (
+            (0 if abs(value) < 1e-20 else int(sympy.sign(value)))
+            if value.is_Number and value.is_finite
+            else None
+        )
+
+    for _ in range(_PROBES):
+        point = {symbol: number(symbol) for symbol in symbols if symbol.is_real}
+        broken = sign(claim.expression, point) in NONZERO - claim.signs
+        if broken and all(sign(fact.expression, point) in fact.signs for fact in facts):
+            return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _factored(expression: Any) -> Any:
+    """Factor, unless the fraction is so large that doing so would take minutes."""
+    return sympy.factor(expression) if _most_terms(sympy.together(expression)) <= _MOST_TERMS else expression
+
+
+def _most_terms(expression: Any) -> int:
+    """Bound the number of terms in the largest factor, once it is multiplied out."""
+
+    def count(part: Any) -> int:
+        if part.is_Pow and part.exp.is_Integer:
+            return math.comb(count(part.base) + abs(int(part.exp)) - 1, abs(int(part.exp)))
+        return (
+            sum(map(count, part.args))
+            if part.is_Add
+            else math.prod(map(count, part.args))
+            if part.is_Mul
+            else 1
+        )
+
+    return max(count(factor.as_base_exp()[0]) for factor in sympy.Mul.make_args(expression))
 
 
 def _forms(expression: Any, thorough: bool) -> Iterator[Any]:
     """Yield equal expressions, cheapest first, until one shows its sign."""
     yield expression
     yield sympy.factor_terms(sympy.expand(expression))
-    yield sympy.factor(expression)
+    yield _factored(expression)
     opened = open_logarithms(expression)
-    yield sympy.factor(sympy.expand(opened))
+    yield _factored(sympy.expand(opened))
     if thorough:
         # exp is a bijection onto the positive numbers, so a real exponent may be written as a logarithm.
         exponents = {s for power in expression.atoms(sympy.exp) for s in power.free_symbols}
@@ -223,8 +278,10 @@ def _signs_from(fact: Fact, expression: Any) -> Signs:
     """Read the expression as a multiple of the fact's, or as the fact's plus a rest."""
     expression, known = open_logarithms(expression), open_logarithms(fact.expression)
     found = ANY
-    ratio = sympy.factor(expression / known)
-    if 0 not in plain_signs(sympy.denom(ratio)):
+    if _factored(known) == 0:
+        return found
+    ratio = _factored(_factored(expression) / _factored(known))
+    if not ratio.has(sympy.nan, sympy.zoo) and 0 not in plain_signs(sympy.denom(ratio)):
         found &= times(plain_signs(ratio), fact.signs)
     for sign in (1, -1):
         rest = plain_signs(sympy.factor_terms(sympy.expand(expression - sign * known)))
