@@ -74,7 +74,7 @@ def test_a_wrong_setting_shows_in_the_predictions(cls, name, change):
     assert rejects("gradient_boosting.scores", with_fault(cls, name, change))
 
 
-@pytest.mark.parametrize("change", [lambda rounds: rounds + 1, lambda rounds: min(rounds, 50)])
+@pytest.mark.parametrize("change", [lambda rounds: rounds + 1, lambda rounds: min(rounds, 15)])
 def test_a_wrong_number_of_stumps_shows_in_the_labels(change):
     class Faulty(GuardedAdaBoost):
         def __init__(self, n_estimators):

@@ -155,7 +155,7 @@ def test_a_wrong_polarity_is_named_whichever_way_ties_go(in_training):
             )
         return 1 * (scores > 0)
 
-    failures = report_of("adaboost", wrong, among=of_family("adaboost", "noisy_labels")).failures
+    failures = report_of("adaboost", wrong, among=of_family("adaboost", "noisy_labels")[-14:]).failures
     assert {POLARITY[:30] in one.cause or "polarity" in one.pitfall for one in failures} == {True}
 
 

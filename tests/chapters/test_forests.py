@@ -52,7 +52,8 @@ def test_a_run_stays_within_its_number_of_tests():
     unproved = ("vote", "out_of_bag", "never_left_out")
     count = sum(
         2
-        if name in ("independent", "fresh_subsets") or (name == "replacement" and operation != "bootstrap")
+        if name in ("independent", "fresh_subsets", "refits")
+        or (name == "replacement" and operation != "bootstrap")
         else 1
         for operation in ("bootstrap", "bagging", "random_forest")
         for rule, check in load(operation).checks.items()
@@ -62,6 +63,8 @@ def test_a_run_stays_within_its_number_of_tests():
         if case.level == check.requirement.level
         and case.family in (check.families or [case.family])
         and check.when(case.inputs)
+        # These three are statistical only on designs whose columns are all equal.
+        and (name not in unproved or not np.ptp(case.inputs["X"], axis=1).any())
     )
     assert count <= statistics.MOST_TESTS - 100
 
@@ -97,6 +100,10 @@ def deeper(levels):
     return faulty(fit=fit)
 
 
+def without_repeats(stream, rows):
+    return [rows[i] for i in set(stream.choices(range(len(rows)), k=len(rows)))]
+
+
 def once_a_tree(self, rows, columns, depth=0):
     return LabelsOnly.tree(self, rows, columns if depth else LabelsOnly.subset(self, columns), depth)
 
@@ -105,6 +112,7 @@ FAULTS = {
     "ten percent fewer rows": ("refits", resampled(0.9)),
     "ten percent more rows": ("refits", resampled(1.1)),
     "subsample": ("refits", faulty(sample=lambda self, rows: self.stream.sample(rows, len(rows) * 4 // 5))),
+    "repeats dropped": ("refits", faulty(sample=lambda self, rows: without_repeats(self.stream, rows))),
     "no replacement": ("replacement", faulty(sample=lambda self, rows: rows)),
     "one seed": (
         "independent",

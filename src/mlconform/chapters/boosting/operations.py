@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from mlconform.chapters.boosting.close_calls import with_close_calls
 from mlconform.chapters.boosting.stages import read_answers
-from mlconform.chapters.common import SCALES, features, large_size
+from mlconform.chapters.common import SCALES, features
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.boosting.sums import TreeSum
 from mlconform.oracles.boosting.votes import AdaBoost
@@ -28,17 +29,29 @@ def _rows(draw: Draws, rows: int, columns: int) -> Floats:
     return np.round(X, 2 if rows <= CORE_BINS else 1) + 0.0
 
 
-def _tall_rows(draw: Draws) -> Floats:
+def _tall_rows(draw: Draws, rows: int) -> Floats:
     """Return rows in the order of one column, so that the last ones are not like the rest."""
-    X = np.round(draw.bell((draw.integer(1025, 1200), 2)) * 32) / 32
+    X = np.round(draw.bell((rows, 2)) * 512) / 512
     return X[np.argsort(X[:, 0], kind="stable")]
 
 
-def _wide_rows(draw: Draws) -> Floats:
-    """Return many columns, of which the last has the widest spread, and so the most say in the signal."""
-    X = _rows(draw, 36, draw.integer(33, 36))
-    X[:, -1] *= 16
-    return X
+def _wide_rows(draw: Draws, columns: int) -> tuple[Floats, Floats]:
+    """Return many columns, and a signal in the last one and in one other."""
+    X = np.round(draw.bell((36, columns)), 2)
+    return X, 2 * X[:, -1] + X[:, draw.integer(0, columns - 1)] + draw.bell(len(X))
+
+
+def _even_features(draw: Draws, tenths: int) -> tuple[Floats, Ints]:
+    """All columns matter alike, so the members differ, and their sum takes thousands of values."""
+    X = draw.integers(-3, 4, (draw.integer(100, 140), 16)).astype(float)
+    signal = X.sum(axis=1) + 2 * draw.bell(len(X))
+    return X, 1 * (signal > np.sort(signal)[len(X) * tenths // 10])
+
+
+def _many_classes(draw: Draws, classes: int) -> tuple[Floats, Ints]:
+    """The last classes are the largest, so that stumps name them."""
+    y = np.repeat(np.arange(classes), 2 + np.maximum(np.arange(classes) - classes + 5, 0) * 3)
+    return np.round(np.column_stack([y / 8, y % 3]) + draw.bell((len(y), 2)) / 4, 2), y
 
 
 def _queries(draw: Draws, X: Floats, recombined: int) -> Floats:
@@ -188,10 +201,16 @@ def weighted(draw: Draws) -> Inputs:
 
 @adaboost.family(4)
 def close_votes(draw: Draws) -> Inputs:
-    """Among many mixtures and after many rounds, some votes are so close that a small error flips a label."""
-    X = _rows(draw, draw.integer(40, 60), 6)
+    X, y = _even_features(draw, 5)
     rate = draw.in_turn([1.0, 1.0, 1.0, 0.5])
-    return _vote(draw, X, draw.integer(16, 24), learning_rate=rate, queries=_queries(draw, X, 200))
+    return with_close_calls({"X": X, "y": y, "rounds": draw.integer(18, 24), "learning_rate": rate})
+
+
+@adaboost.family(2)
+def close_votes_after_few_mistakes(draw: Draws) -> Inputs:
+    X = np.round(draw.bell((240, 5)), 2)
+    y = (X[:, 0] > 0) ^ (np.abs(X[:, 0]) >= np.sort(np.abs(X[:, 0]))[-draw.in_turn([1, 2])])
+    return with_close_calls({"X": X, "y": y * 1, "rounds": 20, "learning_rate": 1.0})
 
 
 @adaboost.family(16)
@@ -210,24 +229,30 @@ def three_classes_on_a_line() -> Iterator[Inputs]:
             yield {"X": np.c_[range(len(y))], "y": y, "rounds": rounds, "class_count": 3}
 
 
-@adaboost.family(3)
-def wide(draw: Draws) -> Inputs:
-    return _vote(draw, _wide_rows(draw), 4)
+@adaboost.ladder("columns", 256)
+def wide(draw: Draws, size: int) -> Inputs:
+    X, signal = _wide_rows(draw, size)
+    return {**_vote(draw, X, 4), "y": signal > 0}
 
 
-@adaboost.family(2)
-def many_rounds(draw: Draws) -> Inputs:
-    return _vote(draw, np.round(draw.bell((40, 3)), 2), draw.integer(52, 60))
+@adaboost.ladder("members", 300)
+def many_rounds(draw: Draws, size: int) -> Inputs:
+    """One clear cut leaves no tie in the first round, and the noise keeps later members useful."""
+    X = np.round(draw.bell((150, 3)), 2)
+    y = (X[:, 0] > 0) ^ (draw.permutation(len(X)) % 4 == 0)
+    return {**_vote(draw, X, size, queries=_queries(draw, X, 400)), "y": y}
 
 
-@adaboost.family(2)
-def past_256_rows(draw: Draws) -> Inputs:
-    return _vote(draw, _rows(draw, draw.integer(257, 300), 2), 5)
+@adaboost.ladder("rows", 8192)
+def many_values(draw: Draws, size: int) -> Inputs:
+    X = _tall_rows(draw, size)
+    return _vote(draw, X, 5, queries=np.vstack([_queries(draw, X, 24), X[:: size // 512 + 1]]))
 
 
-@adaboost.family(2)
-def past_1000_rows(draw: Draws) -> Inputs:
-    return _vote(draw, _tall_rows(draw), 5)
+@adaboost.ladder("classes", 50)
+def many_classes(draw: Draws, size: int) -> Inputs:
+    X, y = _many_classes(draw, size)
+    return {**_vote(draw, X, 5), "y": y, "class_count": size}
 
 
 def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Callable[..., Inputs]:
@@ -256,24 +281,54 @@ def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Calla
             inputs = problem(draw, loss=loss)
             return {**inputs, "sample_weight": _weights(draw, len(inputs["y"]))}
 
-        def long(draw: Draws) -> Inputs:
-            X = _rows(draw, 30, 2)
-            return problem(draw, X, loss, rounds=draw.integer(101, 104), learning_rate=0.05, max_depth=1)
+        def ladder(unit: str, top: int, make: Callable[[Draws, int], Inputs]) -> None:
+            make.__name__ = f"{loss}_{make.__name__}"
+            fit.ladder(unit, top)(make)
+
+        def many_rounds(draw: Draws, size: int) -> Inputs:
+            X = np.round(draw.bell((60, 3)), 2)
+            steps = {"rounds": size, "learning_rate": 1 / 16, "max_depth": 1}
+            return problem(draw, X, loss, queries=_queries(draw, X, 400), **steps)
+
+        def wide(draw: Draws, size: int) -> Inputs:
+            X, signal = _wide_rows(draw, size)
+            return problem(
+                draw, X, loss, y=signal if loss == "squared" else signal > 0, rounds=2, max_depth=1
+            )
+
+        def many_values(draw: Draws, size: int) -> Inputs:
+            X = _tall_rows(draw, size)
+            return problem(draw, X, loss, rounds=2, max_depth=2, learning_rate=0.5)
 
         family(18, "loss", lambda draw: problem(draw, loss=loss))
         family(5, "weighted", weighted)
-        family(2, "wide", lambda draw: problem(draw, _wide_rows(draw), loss, rounds=2))
         family(
             2,
             "deep",
             lambda draw: problem(draw, _rows(draw, 60, 3), loss, rounds=2, max_depth=draw.integer(4, 6)),
         )
-        family(1, "many_rounds", long)
-        family(1, "past_256_rows", lambda draw: problem(draw, _rows(draw, draw.integer(257, 300), 2), loss))
-        family(1, "past_1000_rows", lambda draw: problem(draw, _tall_rows(draw), loss, rounds=2))
+        ladder("members", 300, many_rounds)
+        ladder("columns", 256, wide)
+        # Newton boosting's columns have few values, so copies of rows show as much.
+        if fit is gradient_boosting:
+            ladder("rows", 8192, many_values)
 
     add_for("squared")
     add_for("logistic")
+
+    @fit.ladder("levels", 40)
+    def long_chain(draw: Draws, size: int) -> Inputs:
+        """Targets that alternate and grow are cut off one by one, from the large end."""
+        x = np.arange(size + 3)
+        steps = {"rounds": 1, "max_depth": size, **({"penalty": 0.0} if fit is newton_boosting else {})}
+        return problem(draw, np.c_[x / 1], "squared", y=(x % 2 * 2 - 1) * (1 + x / 16), **steps)
+
+    @fit.ladder("classes", 50)
+    def many_classes(draw: Draws, size: int) -> Inputs:
+        X, y = _many_classes(draw, size)
+        return problem(
+            draw, X, "logistic", y=y, class_count=size, rounds=1, max_depth=1, learning_rate=1 / 64
+        )
 
     @fit.exhaustive
     def four_points() -> Iterator[Inputs]:
@@ -284,14 +339,14 @@ def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Calla
             for loss in ("squared", "logistic"):
                 yield {**common, **penalty, "y": (0, *y), "loss": loss, "max_depth": 1 + y[0]}
 
-    @fit.family(4)
+    @fit.family(6)
     def close_calls(draw: Draws) -> Inputs:
-        """Among many mixtures, some scores are so near 0 that a small error flips a label."""
-        X = draw.integers(0, 7, (draw.integer(60, 90), 6)).astype(float) - 3
-        y = (_signal(draw, X / 4) > draw.number(0.2, 0.6)).astype(np.int64)
-        steps = {"rounds": draw.integer(10, 16), "learning_rate": draw.in_turn([0.5, 0.3])}
-        depth = draw.in_turn([1, 1, 1, 2])
-        return problem(draw, X, "logistic", y=y, max_depth=depth, queries=_queries(draw, X, 200), **steps)
+        """A rare class makes the leaves large and the curvatures small."""
+        X, y = _even_features(draw, draw.in_turn([6, 8, 9]))
+        steps = {"rounds": draw.integer(14, 20), "learning_rate": draw.in_turn([0.5, 0.3])}
+        penalty = {"penalty": draw.in_turn([1.0, 0.1, 0.0])} if fit is newton_boosting else {}
+        depth = draw.in_turn([1, 1, 2])
+        return with_close_calls(problem(draw, X, "logistic", y=y, max_depth=depth, **steps, **penalty))
 
     @fit.family(14)
     def three_or_more_classes(draw: Draws) -> Inputs:
@@ -437,11 +492,14 @@ def near_thresholds(draw: Draws) -> Inputs:
     return _stages(draw, 8, 3, draw.magnitudes(-14, -2, (8, 3)))
 
 
-@cascade.family(3)
-def many_stages(draw: Draws) -> Inputs:
-    return _stages(draw, 12, draw.choice([12, 33, 38]))
+@cascade.ladder("stages", 64)
+def many_stages(draw: Draws, size: int) -> Inputs:
+    inputs = _stages(draw, 8, size)
+    # One row gets as far as the last stage.
+    inputs["scores"][0] = inputs["thresholds"] + np.where(np.arange(size) < size - 1, 1, -1)
+    return inputs
 
 
-@cascade.family(6)
-def many_rows(draw: Draws) -> Inputs:
-    return _stages(draw, large_size(draw), 3)
+@cascade.ladder("rows", 16384)
+def many_rows(draw: Draws, size: int) -> Inputs:
+    return _stages(draw, size, 3)

@@ -29,6 +29,9 @@ from mlconform.vocabulary.inputs import queries_of
 from mlconform.vocabulary.operation import Inputs, Trial
 from mlconform.vocabulary.shapes import has_nan
 
+# A cause takes two more searches, and it shows in the short cases too.
+_MOST_ROUNDS_FOR_A_CAUSE = 30
+
 
 def _some_ensemble(trial: Trial, judge: Callable[[Trial, Vote], Finding | None]) -> Finding | None:
     if "trees" in trial.output:
@@ -164,6 +167,8 @@ def weighted_vote(trial: Trial) -> Finding | None:
 
 def _with_cause(trial: Trial, found: Finding | None) -> Finding | None:
     if not found or found.passed or "trees" in trial.output or has_several_classes(trial.inputs):
+        return found
+    if trial["rounds"] > _MOST_ROUNDS_FOR_A_CAUSE:
         return found
     for in_training in (True, False):
         flipped = _searched(

@@ -63,7 +63,8 @@ def sample_size(trial: Trial) -> Finding | None:
 def vote(trial: Trial) -> Finding | None:
     ensemble = trial.once(ForestCertificate)
     rows, shares = np.ones(len(ensemble.queries), dtype=bool), ensemble.fields.get("probabilities")
-    if (is_small(trial.inputs) or trial.material_only) and ensemble.trees:
+    # The designs with many trees and few queries are there for their statistics.
+    if (is_small(trial.inputs) or len(rows) > MOST_RUNS or trial.material_only) and ensemble.trees:
         low, high = mean_votes(trial, ensemble.queries, np.tile(rows, (len(ensemble.trees), 1)))
     elif ensemble.is_regression:
         low, high = (np.full((len(rows), 1), float(end)) for end in (ensemble.y.min(), ensemble.y.max()))

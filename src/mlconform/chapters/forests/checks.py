@@ -99,7 +99,8 @@ def replacement(trial: Trial) -> Finding | None:
     ensemble = trial.once(ForestCertificate)
     counts = ensemble.in_bag
     if counts is None and ensemble.is_regression and bookkeeping.has_pure_leaves(trial):
-        return _because(inference.expected_votes, f"{samples.WRONG_SHARE} Or {samples.SAME_STREAM}")(trial)
+        found = inference.expected_votes(trial) or inference.fits_its_rows(trial)
+        return found and found.because(f"{samples.WRONG_SHARE} Or {samples.SAME_STREAM}")
     if counts is None:
         return inference.rows_drawn(trial)
     return worst(samples.with_replacement(counts), samples.uniform(counts))
@@ -160,7 +161,7 @@ for _ensemble in ENSEMBLES:
     _ensemble.check("criterion", families=["criteria"])(
         _because(inference.expected_votes, "the splits are ranked by another criterion.")
     )
-    _ensemble.check("thresholds", families=["steps", "one_step"])(
+    _ensemble.check("thresholds", families=["steps", "one_step", "deep_classes", "deep_numbers"])(
         _because(inference.fits_its_rows, "some threshold is never tried, or the trees stop early.")
     )
     _ensemble.check("every_feature", families=["every_column"])(

@@ -11,6 +11,7 @@ import numpy as np
 from mlconform.chapters.common import features
 from mlconform.chapters.forests.operations import any_seed
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.trees.certificate import NO_LIMIT
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
 
@@ -71,6 +72,19 @@ def _family(count: int, level: Any = "core") -> Callable[[Callable[[Draws], Inpu
     return add
 
 
+def _ladder(unit: str, top: int) -> Callable[[Callable[[Draws, int], Inputs]], None]:
+    def add(function: Callable[[Draws, int], Inputs]) -> None:
+        for ensemble in ENSEMBLES:
+
+            def drawn(draw: Draws, size: int, ensemble: Operation = ensemble) -> Inputs:
+                return _for(ensemble, {**function(draw, size), "seed": any_seed(draw)})
+
+            drawn.__name__ = function.__name__
+            ensemble.ladder(unit, top)(drawn)
+
+    return add
+
+
 def _fixed(function: Callable[[], Iterator[Inputs]]) -> None:
     for ensemble in ENSEMBLES:
 
@@ -96,6 +110,9 @@ def _is_valid(inputs: Inputs) -> bool:
 def _is_ordinary(inputs: Inputs) -> bool:
     gaps = np.diff(np.sort(inputs["X"], axis=0), axis=0)
     largest = max(np.abs(inputs["X"]).max(), np.abs(inputs["y"]).max())
+    # A criterion ranks the splits of classes only.
+    if inputs["regression"] and "criterion" in inputs:
+        return False
     return bool(largest <= 1e3 and gaps[gaps > 0].min(initial=1) >= 1e-3 and inputs["X"].shape[1] >= 3)
 
 
@@ -161,15 +178,33 @@ def all_left_out() -> Iterator[Inputs]:
     yield on_a_line(range(6), [1, 1, 12, 1, 12, 1], 64, oob=True)
 
 
-@_family(2)
-def tall(draw: Draws) -> Inputs:
-    rows = draw.choice([257, 1025]) + draw.integer(0, 40)
-    return _data(draw, draw.integers(-2, 2, (rows, 3)).astype(float), 3, draw.choice([2, 12]))
+@_ladder("rows", 8192)
+def tall(draw: Draws, size: int) -> Inputs:
+    return _data(draw, draw.integers(-2, 2, (size, 3)).astype(float), 3, 2)
 
 
-@_family(1)
-def wide(draw: Draws) -> Inputs:
-    return _data(draw, draw.integers(-2, 2, (40, 35)).astype(float), 3, 2)
+@_ladder("columns", 256)
+def wide(draw: Draws, size: int) -> Inputs:
+    return {**_data(draw, draw.integers(-2, 2, (24, size)).astype(float), 3, 2), "max_features": size}
+
+
+@_ladder("members", 300)
+def many_voters(draw: Draws, size: int) -> Inputs:
+    """The labels are noise, so among many queries some votes are close, and each tree's counts."""
+    X, queries = np.round(draw.bell((20, 3)), 2), np.round(draw.bell((200, 3)), 2) + 1 / 512
+    return {
+        "X": X,
+        "y": draw.permutation(len(X)) % 2,
+        "n_estimators": size,
+        "max_features": 2,
+        "queries": queries,
+    }
+
+
+@_ladder("members", 300)
+def many_averaged(draw: Draws, size: int) -> Inputs:
+    """Each tree says 0 or 1, so the mean of any other number of trees falls between the steps."""
+    return on_a_line([0, 1] * 3, [2, 1] * 3, size, regression=True)
 
 
 @_fixed
@@ -177,6 +212,15 @@ def in_bag_share() -> Iterator[Inputs]:
     """The number of trees is a prime, so that no other number of them gives the same shares."""
     yield own_classes(MOST_RUNS, 701)
     yield on_a_line([0, 1], [9, 1], 61, regression=True)
+    yield on_a_line([0, 1] * (MOST_RUNS // 2), [1] * MOST_RUNS, 127, regression=True)
+
+
+@random_forest.exhaustive
+def no_majority() -> Iterator[Inputs]:
+    """No split is possible. The last class gets the most votes, and yet fewer than half."""
+    yield designed(
+        [((1,), label, 4 if label == 5 else 2) for label in range(6)], [0] * COLUMNS, 601, max_features=2
+    )
 
 
 @_fixed
@@ -185,15 +229,31 @@ def single_tree() -> Iterator[Inputs]:
 
 
 @_family(1)
-def many_classes(draw: Draws) -> Inputs:
+def single_tree_of_dozens(draw: Draws) -> Inputs:
+    """So many rows are never all drawn, which shows in the labels alone."""
     return own_classes(draw.integer(30, 36), 1)
 
 
-@_family(1)
-def deep(draw: Draws) -> Inputs:
-    """Each class is cut off in turn, from the end where the classes are large."""
-    places = draw.integer(22, 26)
-    return on_a_line(range(places), [6 + place for place in range(places)], 2, criterion="gini")
+@_ladder("classes", 50)
+def many_classes(draw: Draws, size: int) -> Inputs:
+    return own_classes(size, 1)
+
+
+def _chain(levels: int, **rest: Any) -> Inputs:
+    """Groups of alternating labels are cut off one by one. They are too large for a sample to blur."""
+    return on_a_line(
+        [place % 2 for place in range(levels + 1)], [64] * (levels + 1), 3, max_depth=NO_LIMIT, **rest
+    )
+
+
+@_ladder("levels", 40)
+def deep_classes(draw: Draws, size: int) -> Inputs:
+    return _chain(size)
+
+
+@_ladder("levels", 40)
+def deep_numbers(draw: Draws, size: int) -> Inputs:
+    return _chain(size, regression=True)
 
 
 @_fixed
@@ -219,10 +279,11 @@ def steps(draw: Draws) -> Inputs:
     return _staircase(places, changes, classes or 2, regression=not classes)
 
 
-@random_forest.family(2)
+@random_forest.family(4)
 def one_step(draw: Draws) -> Inputs:
     """A stump has no second split with which to make up for a threshold that it skipped."""
-    return _staircase(260, [draw.integer(1, 259)], 2, max_depth=1, seed=any_seed(draw))
+    regression = draw.in_turn([False, True])
+    return _staircase(260, [draw.integer(1, 259)], 2, max_depth=1, seed=any_seed(draw), regression=regression)
 
 
 def _corner(groups: Sequence[Group], copies: Sequence[int], trees: int, **rest: Any) -> Inputs:
@@ -238,6 +299,7 @@ def criteria() -> Iterator[Inputs]:
     yield _corner(disputed, halves, 120, criterion="entropy")
     fewer_errors = [((1, 1), 1, 19), ((0, 1), 1, 15), ((0, 1), 0, 10), ((0, 0), 0, 2)]
     yield _corner(fewer_errors, halves, 260)
+    yield _corner(fewer_errors, halves, 60, regression=True)
     purer_side = [((1, 1), 0, 24), ((0, 1), 1, 4), ((0, 0), 2, 8)]
     yield _corner(purer_side, halves, 40)
 

@@ -6,27 +6,32 @@ from functools import partial
 import numpy as np
 
 from mlconform.chapters.forests.bookkeeping import has_pure_leaves
-from mlconform.chapters.forests.designs import COLUMNS
+from mlconform.chapters.forests.designs import COLUMNS, designed
 from mlconform.numerics.arrays import Floats
 from mlconform.numerics.statistics import FALSE_ALARM, distinct_chances, share_evidence
 from mlconform.oracles.forests import samples
 from mlconform.oracles.forests.certificate import ForestCertificate
 from mlconform.oracles.forests.expectation import Rules, expected_shares
 from mlconform.text import show
-from mlconform.vocabulary.findings import Finding, within
+from mlconform.vocabulary.findings import Finding, first_failure, within
 from mlconform.vocabulary.inputs import solve_once
 from mlconform.vocabulary.operation import Inputs, Trial
 
 # Labels show one sample in a call, and a size that is a tenth off takes this many to show surely.
 REFITS, REFITS_FOR_LABELS = 30, 900
+# So many one-leaf fits tell a sample with repeats from one without.
+LEAF_REFITS = 300
 # Calls count as independent if they give at least this share of the expected number of different answers.
 FRESH_ENOUGH = 0.87
 
 
-def _test_votes(trial: Trial, low: Floats, high: Floats) -> Finding:
-    """Test the mean vote, or else that no class was expected to beat the predicted one."""
+def _test_votes(trial: Trial, low: Floats, high: Floats, draws: int = 1) -> Finding:
+    """Test the mean vote, or else that no class was expected to beat the predicted one.
+
+    A tree's vote is the mean of so many independent `draws`.
+    """
     ensemble = trial.once(ForestCertificate)
-    shares, trees = ensemble.shares(), ensemble.size
+    shares, trees = ensemble.shares(), ensemble.size * draws
     if shares is not None:
         closest = np.clip(np.clip(shares, low, high), shares - ensemble.budget, shares + ensemble.budget)
         evidence = share_evidence(closest, low, high, trees)
@@ -74,7 +79,9 @@ def expected_votes(trial: Trial) -> Finding | None:
             bounds = solve_once(trial.inputs, (rules, "queries" in trial), expect)
             if bounds is None:
                 return None
-            findings.append(_test_votes(trial, *bounds))
+            # The soft vote of a tree with no split is a share of all its draws.
+            draws = 1 if hard or np.ptp(ensemble.X, axis=0).any() else len(ensemble.y)
+            findings.append(_test_votes(trial, *bounds, draws))
     return min(findings, key=lambda finding: finding.ratio)
 
 
@@ -128,13 +135,29 @@ def one_leaf_vote(trial: Trial) -> Finding | None:
 
 
 def refits(inputs: Inputs) -> list[Inputs]:
-    count = REFITS if "with_probabilities" in inputs else REFITS_FOR_LABELS
-    return [{**inputs, "seed": seed} for seed in range(2, count + 2)]
+    designs = [inputs] * REFITS
+    if "with_probabilities" not in inputs:
+        one_of_three = designed([((1,), 0, 2), ((1,), 1, 1)], [0] * COLUMNS, 1, max_features=1)
+        delivered = {name: value for name, value in one_of_three.items() if name in inputs}
+        designs = [inputs] * REFITS_FOR_LABELS + [delivered] * LEAF_REFITS
+    return [{**design, "seed": seed} for seed, design in enumerate(designs, 2)]
+
+
+def _repeats_count(leaves: list[Trial]) -> Finding | None:
+    """One row of three wins a leaf exactly if it is drawn twice or more, which has the chance 7/27."""
+    if not leaves:
+        return None
+    share = float(np.mean([leaf.once(ForestCertificate).labels[0] for leaf in leaves]))
+    evidence = share_evidence(np.array([share]), 7 / 27, 7 / 27, len(leaves))
+    finding = samples.weighed(
+        evidence, lambda _: ("about 0.26", share, "how often one row of three wins a leaf")
+    )
+    return finding.because("a row is not counted as often as it was drawn, or the sample is not of n draws.")
 
 
 def across_calls(trial: Trial) -> Finding | None:
     """Test the samples of many one-tree fits. Calls that repeat each other are not judged."""
-    shown = [shown_rows(other) for other in trial.others]
+    shown = [shown_rows(other) for other in trial.others[:REFITS_FOR_LABELS]]
     held = [tuple(rows > 0.5) for rows in shown if rows is not None]
     if len(held) < len(shown) or not has_pure_leaves(trial):
         return None
@@ -144,7 +167,8 @@ def across_calls(trial: Trial) -> Finding | None:
     expected = sets @ (1 - (1 - 1 / sets) ** np.bincount(np.sum(held, axis=1), minlength=rows + 1))
     if len(set(held)) < max(FRESH_ENOUGH * expected, rows):
         return None
-    return samples.mean_distinct(float(np.sum(held)) / calls, rows, calls)
+    distinct = samples.mean_distinct(float(np.sum(held)) / calls, rows, calls)
+    return first_failure([distinct, _repeats_count(list(trial.others[REFITS_FOR_LABELS:]))])
 
 
 def designed_out_of_bag(trial: Trial, whole: bool) -> Finding | None:

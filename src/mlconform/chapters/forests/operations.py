@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import SCALES, features, large_size, row_weights
+from mlconform.chapters.common import SCALES, features, row_weights
 from mlconform.numerics.arrays import Floats, condition_number
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, operation
@@ -39,9 +39,9 @@ def many_samples(draw: Draws) -> Inputs:
     return _resampling(draw, draw.choice([2, 3, 5, 10, 40]), 1500)
 
 
-@bootstrap.family(5)
-def many_rows(draw: Draws) -> Inputs:
-    return _resampling(draw, large_size(draw), 40)
+@bootstrap.ladder("rows", 4096)
+def many_rows(draw: Draws, size: int) -> Inputs:
+    return _resampling(draw, size, 40)
 
 
 @bootstrap.family(2, "robust")
@@ -76,10 +76,10 @@ def weighted_ballots(draw: Draws) -> Inputs:
     return {**inputs, "weights": row_weights(draw, len(inputs["votes"]))}
 
 
-@majority_vote.family(6)
-def close_elections(draw: Draws) -> Inputs:
+@majority_vote.ladder("members", 1024)
+def close_elections(draw: Draws, size: int) -> Inputs:
     """In each column, the last member breaks a tie between two classes."""
-    pairs = large_size(draw) // 2
+    pairs = (size - 1) // 2
     tied = np.column_stack([draw.permutation(2 * pairs) % 2 for _ in range(4)])
     return {"votes": np.vstack([tied, [0, 1, 1, 0]])}
 
@@ -94,11 +94,6 @@ def landslide() -> Iterator[Inputs]:
 def close_weights(draw: Draws) -> Inputs:
     lead = draw.in_turn([1e-4, 1e-7, 1e-10])
     return {"votes": [[0, 1], [1, 0]], "weights": draw.number(0.1, 3) + lead * draw.permutation(2)}
-
-
-@majority_vote.family(3)
-def many_ballots(draw: Draws) -> Inputs:
-    return {"votes": draw.integers(0, 2, (3, large_size(draw)))}
 
 
 @average_predictions.family(30)
@@ -118,10 +113,9 @@ def unequal_weights(draw: Draws) -> Inputs:
     return {"predictions": features(draw, 6, 2), "weights": draw.magnitudes(-7, 1, 6)}
 
 
-@average_predictions.family(10)
-def many_forecasts(draw: Draws) -> Inputs:
-    predictions = draw.uniform(0, 1, (large_size(draw), 2))
-    return {"predictions": draw.choice([predictions, predictions, predictions.T])}
+@average_predictions.ladder("members", 1024)
+def many_forecasts(draw: Draws, size: int) -> Inputs:
+    return {"predictions": draw.uniform(0, 1, (size, 2))}
 
 
 @average_predictions.stress(SCALES, 1)
@@ -176,6 +170,6 @@ def many_folds(draw: Draws) -> Inputs:
     return _stack(draw, 35, 2, 35)
 
 
-@stacking.family(4)
-def tall(draw: Draws) -> Inputs:
-    return _stack(draw, large_size(draw), 2, 5)
+@stacking.ladder("rows", 4096)
+def tall(draw: Draws, size: int) -> Inputs:
+    return _stack(draw, max(size, 8), 2, 5)

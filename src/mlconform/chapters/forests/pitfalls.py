@@ -1,5 +1,6 @@
 """Plausible wrong implementations."""
 
+import random
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def reseeded_for_each_sample(values: Floats, n_samples: int, seed: int) -> Float
 
     Seed it once, before the loop.
     """
-    return np.repeat(right.bootstrap(values, 1, seed=seed), n_samples, axis=0)
+    return np.array([np.random.default_rng(seed).choice(values, len(values)) for _ in range(n_samples)])
 
 
 @bootstrap.pitfall("values")
@@ -46,7 +47,7 @@ def positions_returned(values: Floats, n_samples: int, seed: int) -> Floats:
 
     Index the values with them.
     """
-    return right.bootstrap(np.arange(len(values)), n_samples, seed=seed)
+    return 1.0 * np.random.default_rng(seed).integers(0, len(values), (n_samples, len(values)))
 
 
 @bootstrap.pitfall("repeatable")
@@ -55,7 +56,8 @@ def seed_unused(values: Floats, n_samples: int, seed: int) -> Floats:
 
     Seeding `random` does nothing to NumPy, and `np.random.seed` does nothing to `default_rng`.
     """
-    return right.bootstrap(values, n_samples)
+    random.Random().seed(seed)
+    return np.random.default_rng().choice(values, (n_samples, len(values)))
 
 
 @majority_vote.pitfall("winner")

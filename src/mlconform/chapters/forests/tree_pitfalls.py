@@ -17,8 +17,8 @@ Record = dict[str, Any]
 Random = np.random.Generator
 
 
-def resample(random: Random, rows: int, size: float = 1.0) -> Ints:
-    return np.bincount(random.integers(0, rows, round(size * rows)), minlength=rows)
+def resample(random: Random, rows: int) -> Ints:
+    return np.bincount(random.integers(0, rows, rows), minlength=rows)
 
 
 def forest(
@@ -44,7 +44,7 @@ def one_tree_short(X: Floats, y: Ints, n_estimators: int, queries: Floats, seed:
 
     The loop runs over `range(1, n_estimators)`.
     """
-    return forest(X, y, max(n_estimators - 1, 1), queries, seed)["probabilities"]
+    return forest(X, y, len(range(1, n_estimators)) or 1, queries, seed)["probabilities"]
 
 
 @bagging.pitfall("replacement")
@@ -54,7 +54,11 @@ def without_replacement(X: Floats, y: Ints, n_estimators: int, queries: Floats, 
 
     Every tree then sees the same data, and no row is ever out of bag.
     """
-    return forest(X, y, 1, queries, seed, lambda _, rows: np.ones(rows, int))["probabilities"]
+
+    def sample(random: Random, rows: int) -> Ints:
+        return np.bincount(random.choice(rows, rows, replace=False))
+
+    return forest(X, y, n_estimators, queries, seed, sample)["probabilities"]
 
 
 @bagging.pitfall("sample_size", "refits")
@@ -66,7 +70,11 @@ def smaller_samples(
 
     About 63% of the rows appear in a sample because it takes n draws, not because it takes fewer.
     """
-    return forest(X, y, n_estimators, queries, seed, partial(resample, size=0.63))["probabilities"]
+
+    def sample(random: Random, rows: int) -> Ints:
+        return np.bincount(random.integers(0, rows, round(0.63 * rows)), minlength=rows)
+
+    return forest(X, y, n_estimators, queries, seed, sample)["probabilities"]
 
 
 @bagging.pitfall("independent")
@@ -76,7 +84,11 @@ def shared_seed(X: Floats, y: Ints, n_estimators: int, queries: Floats, seed: in
 
     Identical trees gain nothing over one. Draw each member's seed from one generator.
     """
-    return forest(X, y, 1, queries, seed)["probabilities"]
+
+    def sample(_: Random, rows: int) -> Ints:
+        return resample(np.random.default_rng(seed), rows)
+
+    return forest(X, y, n_estimators, queries, seed, sample)["probabilities"]
 
 
 @bagging.pitfall("repeatable")
@@ -86,7 +98,8 @@ def seed_not_passed_on(X: Floats, y: Ints, n_estimators: int, queries: Floats, s
 
     Every draw, of rows and of features, has to follow from the seed.
     """
-    return forest(X, y, n_estimators, queries, None)
+    unseeded = np.random.default_rng()
+    return forest(X, y, n_estimators, queries, seed, lambda _, rows: resample(unseeded, rows))
 
 
 def _under(gain: Gain) -> Callable[..., Record]:
@@ -155,6 +168,17 @@ def first_tree_decides(X: Floats, y: Ints, n_estimators: int, queries: Floats, s
     return {**record, "predictions": tree_values(record["trees"][0], queries).argmax(axis=1)}
 
 
+@random_forest.pitfall("vote")
+def median_label(X: Floats, y: Ints, n_estimators: int, queries: Floats, seed: int) -> Floats:
+    """The label is the median of the trees' labels.
+
+    That is the winner whenever one class has half the votes, as it always has among two. Count the votes.
+    """
+    trees = forest(X, y, n_estimators, queries, seed)["trees"]
+    labels = np.sort([tree_values(tree, queries).argmax(axis=1) for tree in trees], axis=0)
+    return labels[len(labels) // 2]
+
+
 @bagging.pitfall("out_of_bag")
 @random_forest.pitfall("out_of_bag")
 def every_tree_votes(X: Floats, y: Ints, n_estimators: int, queries: Floats, seed: int, oob: bool) -> Record:
@@ -187,7 +211,8 @@ def all_features(
 
     That is bagging. One strong feature then heads every tree, and the trees stay alike.
     """
-    return forest(X, y, n_estimators, queries, seed)["probabilities"]
+    fit = partial(decision_tree, candidates=lambda rows: np.arange(rows.shape[1]))
+    return forest(X, y, n_estimators, queries, seed, fit=fit)["probabilities"]
 
 
 @random_forest.pitfall("fresh_subsets")

@@ -259,7 +259,9 @@ def wide(draw: Draws, size: int) -> Inputs:
 def crowded(draw: Draws, size: int) -> Inputs:
     """An intercept's curvature is its class's share, so the classes are equally common."""
     y = uneven_labels(draw, size, 4, 4)
-    return _careful(draw, {"X": draw.bell((len(y), 1)) + (y[:, None] % 3 - 1) / 4, "y": y, "penalty": 4 * size})
+    return _careful(
+        draw, {"X": draw.bell((len(y), 1)) + (y[:, None] % 3 - 1) / 4, "y": y, "penalty": 4 * size}
+    )
 
 
 def _apart(draw: Draws) -> Inputs:

@@ -13,8 +13,9 @@ import numpy as np
 from mlconform.chapters.common import OFFSETS, SCALES, is_weighted, row_weights, valid_weights
 from mlconform.chapters.trees import samples
 from mlconform.chapters.trees.samples import HAIR, ONE_BIT, TWO_BITS
-from mlconform.numerics.arrays import Floats
+from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.trees.branchings import always_answerable
+from mlconform.oracles.trees.certificate import NO_LIMIT
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -24,7 +25,6 @@ decision_tree = operation("decision_tree")
 regression_tree = operation("regression_tree")
 prune_tree = operation("prune_tree")
 
-NO_LIMIT = decision_tree.signature.settings["max_depth"].default
 CORE_SIZE = 1e3
 CORE_GAP = 1e-5
 CORE_WEIGHTS = (1e-2, 1e2)
@@ -149,45 +149,42 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
         X = (draw.integer(-9000, 9000) + draw.integers(0, 12, (12, 2))) / draw.choice([50_000, 20])
         return samples.with_queries(draw, X, targets(draw, X))
 
-    @fit.family(3)
-    def many_columns(draw: Draws) -> Inputs:
-        """One of the last columns decides everything, since small nodes would tie in most of the others."""
-        X = draw.integers(0, 3, (16, draw.integer(34, 70))).astype(float)
-        groups = draw.permutation(len(X)) % 3
-        X[:, -draw.integer(1, 2)] = groups
-        return samples.with_queries(draw, X, targets(draw, X[:3])[groups])
+    @fit.ladder("columns", 256)
+    def many_columns(draw: Draws, size: int) -> Inputs:
+        """The last column decides everything, since small nodes would tie in most of the others."""
+        X = draw.integers(0, 2, (18, size)).astype(float)
+        X[:, -1] = groups = draw.permutation(len(X)) % 3
+        y = np.array([0, 1, 2]) if fit is decision_tree else draw.permutation(3) * 2.5
+        return samples.with_queries(draw, X, y[groups])
 
     @fit.family(3)
     def dozens_of_rows(draw: Draws) -> Inputs:
         return sample(draw, 40, 110)
 
-    @fit.exhaustive
-    def long_chain() -> Iterator[Inputs]:
+    @fit.ladder("levels", 40)
+    def long_chain(draw: Draws, size: int) -> Inputs:
         """Alternating labels are cut off one by one, so the tree is as deep as it can be."""
-        yield samples.on_a_line(range(36), np.arange(36) % 2)
+        return samples.on_a_line(range(size + 1), np.arange(size + 1) % 2)
 
     fit.exhaustive(samples.faint_gains)
 
-    @fit.family(1)
-    def hundreds_of_rows(draw: Draws) -> Inputs:
-        """Boxes with a few stray rows keep the tree small enough for a search that is quadratic."""
-        X = np.column_stack([draw.permutation(draw.integer(260, 300)) / 100] * 2)
-        X[:, 1] = X[draw.permutation(len(X)), 0]
-        boxes = (X[:, 0] > draw.number(0.5, 2)) + 2 * (X[:, 1] > draw.number(0.5, 2))
-        boxes[:4] = draw.permutation(4)
-        return samples.with_queries(draw, X, targets(draw, X[:4])[boxes])
-
-    @fit.exhaustive
-    def one_cut_among_many() -> Iterator[Inputs]:
+    def one_cut(x: Ints, step: int) -> Inputs:
         """The second feature matters only below one value of the first.
 
         Deeper splits can repair a missed cut on the training rows, but not on the queries beside it.
         """
-        for rows, shift in itertools.product((11, 43, 307, 1031), (0, 1)):
-            x, step = np.arange(rows) * 7 % rows, rows // 2 + shift
-            queries = list(itertools.product(np.arange(step - 5, step + 5) / 4, (0, 1)))
-            y = np.where(x < step, x % 2, 2 if fit is decision_tree else 5)
-            yield {"X": np.column_stack([x / 4, x % 2]), "y": y, "queries": queries}
+        queries = list(itertools.product(np.arange(step - 5, step + 5) / 16, (0, 1)))
+        y = np.where(x < step, x % 2, 2 if fit is decision_tree else 3)
+        return {"X": np.column_stack([x / 16, x % 2]), "y": y, "queries": queries}
+
+    @fit.exhaustive
+    def one_cut_among_dozens() -> Iterator[Inputs]:
+        for rows, shift in itertools.product((11, 43), (0, 1)):
+            yield one_cut(np.arange(rows) * 7 % rows, rows // 2 + shift)
+
+    @fit.ladder("rows", 8192)
+    def one_cut_among_many(draw: Draws, size: int) -> Inputs:
+        return one_cut(draw.permutation(size), draw.integer(size // 2, size * 2 // 3))
 
     @fit.family(16 if fit is decision_tree else 6)
     def near_ties(draw: Draws) -> Inputs:
@@ -196,16 +193,13 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
         criterion = draw.choice(["gini", "entropy"])
         return {**samples.near_tie(draw, criterion), "criterion": criterion}
 
-    @fit.family(1)
-    def a_thousand_noisy_rows(draw: Draws) -> Inputs:
-        X = draw.integers(0, 3, (draw.integer(1025, 1300), 2)).astype(float)
-        return samples.with_queries(draw, X, targets(draw, X))
-
-    @fit.family(1)
-    def hundreds_of_leaves(draw: Draws) -> Inputs:
-        """Every row has a cell of the grid to itself, so the tree ends in single rows of a large sample."""
-        X = np.array(list(itertools.product(range(8), repeat=3)), dtype=float)
-        return samples.with_queries(draw, X, targets(draw, draw.bell((len(X), 1))))
+    @fit.ladder("leaves", 2048)
+    def many_leaves(draw: Draws, size: int) -> Inputs:
+        """No two rows share a value, so every valid tree repeats its targets, and no search is needed."""
+        rows = 2 * size if fit is decision_tree else size
+        X = np.column_stack([draw.permutation(rows), draw.permutation(rows)]) / 8
+        y = draw.permutation(rows) % 4 if fit is decision_tree else X[:, 0]
+        return {"X": X, "y": y, "queries": X}
 
     @fit.family(14)
     def shallow(draw: Draws) -> Inputs:
@@ -272,12 +266,11 @@ _add_threshold_families(decision_tree, samples.labels)
 _add_threshold_families(regression_tree, samples.responses)
 
 
-@decision_tree.family(3)
-def many_classes(draw: Draws) -> Inputs:
-    classes = draw.choice([7, 12, 35])
-    X = draw.integers(0, 5, (classes + 20, 2)).astype(float)
+@decision_tree.ladder("classes", 50)
+def many_classes(draw: Draws, size: int) -> Inputs:
+    X = draw.integers(0, 5, (size + 20, 2)).astype(float)
     return samples.with_queries(
-        draw, X, np.append(draw.permutation(classes), draw.integers(classes - 4, classes - 1, 20))
+        draw, X, np.append(draw.permutation(size), draw.integers(size - 4, size - 1, 20))
     )
 
 
@@ -371,10 +364,13 @@ def free_leaves(draw: Draws) -> Inputs:
     return {**draw.in_turn([scattered, mixed_leaves])(draw), "penalty": 0.0}
 
 
-@prune_tree.family(2)
-def many_rows(draw: Draws) -> Inputs:
-    X = draw.integers(0, 4, (draw.choice([260, 1030]), 2)).astype(float)
-    return samples.with_queries(draw, X, samples.labels(draw, X), penalty=draw.integer(10, 40) / 10 / len(X))
+@prune_tree.ladder("rows", 16384)
+def many_rows(draw: Draws, size: int) -> Inputs:
+    X = draw.integers(0, 4, (size, 2)).astype(float)
+    inputs = samples.with_queries(
+        draw, X, samples.labels(draw, X), penalty=draw.integer(10, 40) / 10 / len(X)
+    )
+    return {**inputs, "queries": inputs["queries"][-100:]}
 
 
 def _meets_unseen_value(inputs: Inputs) -> bool:
@@ -407,12 +403,12 @@ def a_gain_at_the_limit() -> Iterator[Inputs]:
     return ({**ONE_BIT, "min_gain": factor} for factor in HAIR)
 
 
-@id3_tree.exhaustive
-def long_chain() -> Iterator[Inputs]:
+@id3_tree.ladder("levels", 40)
+def long_chain(draw: Draws, size: int) -> Inputs:
     """Each attribute marks one group of class 1, and the largest that is left is cut off next."""
-    groups = np.eye(13, 12, dtype=np.int64)
-    X = np.repeat(groups, np.arange(1, 14), axis=0)
-    yield {"X": X, "y": X.sum(axis=1), "queries": groups}
+    groups = np.eye(size + 1, size, dtype=np.int64)
+    X = np.repeat(groups, np.arange(1, size + 2), axis=0)
+    return {"X": X, "y": X.sum(axis=1), "queries": groups}
 
 
 @id3_tree.family(10)
@@ -435,15 +431,16 @@ def many_values_and_classes(draw: Draws) -> Inputs:
     return samples.table(draw, 50, np.array([draw.choice([12, 35]), 3, 2]), classes=draw.integer(7, 14))
 
 
-@id3_tree.family(2)
-def many_columns(draw: Draws) -> Inputs:
-    X = draw.integers(0, 1, (24, draw.integer(34, 40)))
+@id3_tree.ladder("columns", 256)
+def many_columns(draw: Draws, size: int) -> Inputs:
+    X = draw.integers(0, 1, (40, size))
     return {"X": X, "y": X[:, -1] + X[:, -2], "queries": np.vstack([X, 1 - X])}
 
 
-@id3_tree.family(2)
-def large_tables(draw: Draws) -> Inputs:
-    return samples.table(draw, draw.choice([260, 1030]), draw.integers(2, 3, 3))
+@id3_tree.ladder("rows", 16384)
+def large_tables(draw: Draws, size: int) -> Inputs:
+    inputs = samples.table(draw, size, draw.integers(2, 3, 3))
+    return {**inputs, "queries": inputs["queries"][-100:]}
 
 
 @id3_tree.family(5)

@@ -8,8 +8,8 @@ from mlconform.numerics.budgets import CLEAR_MATCH
 from mlconform.vocabulary.findings import Finding
 
 State = TypeVar("State")
-# How many rounds the search for a matching ensemble may work out beyond one straight run.
-MOST_DETOURS = 60
+# The search for a matching ensemble may work out so many whole runs, and so many rounds more.
+MOST_RUNS, MOST_DETOURS = 6, 60
 
 
 class Search:
@@ -18,7 +18,7 @@ class Search:
     def __init__(self, rounds: int) -> None:
         self.rounds = rounds
         self.incomplete = False
-        self._steps_left = rounds + MOST_DETOURS
+        self._steps_left = MOST_RUNS * rounds + MOST_DETOURS
 
     def ensembles(self, start: State, successors: Callable[[State], Sequence[State]]) -> Iterator[State]:
         waiting = [(start, 0)]

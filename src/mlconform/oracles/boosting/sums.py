@@ -97,14 +97,16 @@ class TreeSum:
         kind = MedianRound if has_medians else Round
         return [kind(self, scores, derivatives, most_trees) for derivatives in choices], complete
 
-    def stays_ordinary(self, rounds: int) -> bool:
-        """Say whether the scores of one valid ensemble stay in the core domain."""
+    def one_ensemble(self, rounds: int) -> Scores:
+        """Return the scores of one valid ensemble. It ends early if they leave the core domain."""
         scores = self.start()
-        for _ in range(rounds):
-            if self.is_ordinary(scores):
-                each = (self.rounds_at(scores, k, most_trees=1)[0][0] for k in range(self.loss.outputs))
-                scores = scores.after(one.step(one.valid_trees()[0]) for one in each)
-        return self.is_ordinary(scores)
+        while scores.rounds < rounds and self.is_ordinary(scores):
+            each = (self.rounds_at(scores, k, most_trees=1)[0][0] for k in range(self.loss.outputs))
+            scores = scores.after(one.step(one.valid_trees()[0]) for one in each)
+        return scores
+
+    def stays_ordinary(self, rounds: int) -> bool:
+        return self.is_ordinary(self.one_ensemble(rounds))
 
     def successors(self, scores: Scores, search: Search) -> list[Scores]:
         if not self.is_ordinary(scores):
@@ -236,7 +238,8 @@ class Round:
                     (own, np.intersect1d(one, other)) for (own, one), (_, other) in zip(sides, cuts[key][1])
                 ]
             cuts[key] = float(gains[j, 0, place]), sides
-        return best, sorted(cuts.values(), key=lambda cut: -cut[0])
+        # The last bits of a gain differ between machines, and the order must not.
+        return best, sorted(cuts.values(), key=lambda cut: -round(cut[0], 9))
 
     def step(self, tree: Leaves) -> Step:
         fitted, (added, budget) = np.zeros(len(self.problem.y)), np.zeros((2, len(self.problem.queries)))

@@ -20,6 +20,8 @@ from mlconform.vocabulary.findings import PASSED, Finding, Malformed, first_fail
 from mlconform.vocabulary.inputs import weights_of
 from mlconform.vocabulary.operation import Trial
 
+# The default of `max_depth`, which the spec calls no limit.
+NO_LIMIT = 1000
 OF_ITS_TREE = "of the tree that is shown"
 OF_ANY_TREE = "of one valid tree (no other gives yours either)"
 
@@ -143,6 +145,21 @@ class TreeCertificate:
             findings.append(within(said["probabilities"], values, budget, f"the probabilities {source}"))
         return first_failure(findings)
 
+    def _own_targets(self, at: Floats) -> Floats | None:
+        """If a column tells all rows apart, some cut of a mixed node gains, so a full tree repeats them."""
+        growth, y = self.growth, self.trial["y"]
+        limited = growth.min_leaf > 1 or growth.min_split > 2 or growth.min_gain or "penalty" in self.trial
+        if (
+            limited
+            or self.trial.inputs.get("max_depth", NO_LIMIT) < NO_LIMIT
+            or not np.array_equal(at, growth.X)
+        ):
+            return None
+        told_apart = np.diff(np.sort(at, axis=0), axis=0).all(axis=0).any()
+        if not told_apart or not growth.statistics.any(axis=0).all():
+            return None
+        return np.eye(self.classes)[y] if self.classes else y
+
     @cached_property
     def predictions(self) -> Finding | None:
         """Compare with the tree that is shown. Search the valid trees unless that is one of them."""
@@ -157,6 +174,10 @@ class TreeCertificate:
             finding = self._compare(self._shown_values(at), said, OF_ITS_TREE)
             if (finding and not finding.passed) or not self._structure or self._structure.passed:
                 return finding
+
+        own = self._own_targets(at)
+        if own is not None and (found := self._compare(own, said, OF_ANY_TREE)) and found.passed:
+            return found
 
         def fits(value: Floats, queries: Ints) -> bool:
             numbers = said.get("probabilities" if self.classes else "predictions")
