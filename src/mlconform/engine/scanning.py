@@ -16,8 +16,8 @@ from mlconform.engine.variants import changes_requests, gives_float32, matching_
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Conventions
 
-# The shares of the limit on time for trying variants, and for explaining a failure.
-_VARIANTS, _DIAGNOSIS = 0.6, 0.2
+# The shares of the limit on time for trying variants, for retelling cases, and for explaining a failure.
+_VARIANTS, _RETELLING, _DIAGNOSIS = 0.5, 0.15, 0.15
 _GUARDED_CASES = 12
 
 
@@ -28,6 +28,8 @@ def _drawn(operation: str, seed: int) -> list[Case]:
 
 
 class Scanning(Session):
+    declares_variants = True
+    ladder_seconds = 0.2
     attempt: Attempt | None = None
     conventions: Conventions
 
@@ -46,8 +48,12 @@ class Scanning(Session):
         self.target.allow(_VARIANTS * self.options.timeout)
         run = self._under_its_variants(name)
         self.conventions = run.conventions
-        self.target.allow(_DIAGNOSIS * self.options.timeout)
         return run
+
+    def retell(self, run: Run) -> None:
+        self.target.allow(_RETELLING * self.options.timeout)
+        super().retell(run)
+        self.target.allow(_DIAGNOSIS * self.options.timeout)
 
     def _under_its_variants(self, name: str) -> Run:
         run = self.put(name)

@@ -120,7 +120,9 @@ class Guesser:
             return self._by_surroundings(node.name, node) or Meaning(_COMMONEST, Certainty.POSSIBLE)
         if (fits or predicts) and _takes_targets(node):
             return self._by_surroundings(node.name, node)
-        shown = words.formulas_shown_by(source, 2) if _is_short(node) and not (fits or predicts) else ()
+        compares = any(isinstance(part, ast.FunctionDef) and len(part.args.args) == 3 for part in node.body)
+        is_formula = compares and _is_short(node) and not (fits or predicts)
+        shown = words.formulas_shown_by(source, 2) if is_formula else ()
         return Meaning(shown[:_MOST_OPERATIONS], Certainty.POSSIBLE) if shown else None
 
     def _of_methods(self, blank: Guess, node: ast.ClassDef) -> Iterator[Guess]:

@@ -200,6 +200,7 @@ MODEL_FILLERS = [
     (r"(?:is_)?classifi(?:er|cation)", ("=True",)),
     (r"max_pass\w*", ("=20",)),
     (r"p", ("=2",)),
+    (r"(?:poly\w*_)?degree", ("=1",)),
 ]
 # The same for any function.
 FILLERS = [

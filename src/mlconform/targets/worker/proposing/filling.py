@@ -76,7 +76,7 @@ def _guesses(wanted: Wanted, name: str) -> list[str]:
     """Return what to try for a parameter with an unknown name, likeliest first."""
     given = [wanted.given[name]] if name in wanted.given else []
     if is_called(name, f"xs?|{STRONG['X']}|{STRONG['y']}"):
-        return given
+        return [source for source in _by_use(wanted, name) if source == "label_name"] or given
     if name in wanted.words or "called" in wanted.uses(name):
         return _likeliest(wanted.words.get(name, ())) + given
     spare = ["rounds", "n_estimators", "k", "step_size", "steps", "penalty", "smoothing"]

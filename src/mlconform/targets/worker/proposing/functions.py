@@ -121,6 +121,8 @@ def _data_readings(
         tables = [name for name in required if is_called(name, WEAK["X"]) and named.get(name) != "queries"]
         table = next(iter(tables or required), None)
         queries = {name: "queries" for name, role in named.items() if role == "queries" and name != table}
+        rows = [name for name in required if name != table and is_called(name, WEAK["queries"])]
+        queries = queries or dict.fromkeys(rows[:1], "queries")
         if table:
             yield 1.5, {table: "X_with_y", **queries}
             yield 1.7, {table: "X_with_y", **dict.fromkeys(queries, "queries_with_blank")}
