@@ -34,6 +34,26 @@ def test_the_residuals_sum_to_zero_after_every_round(ml, X, y, rounds, rate):
     assert (y - ml.gradient_boosting(X, y, rounds, learning_rate=rate).predictions).sum() == 0
 
 
+@law("samme-step", rejects="adaboost.weight_for_two_classes", whatever=["labels", "several_votes"])
+@given(classes=st.integers(3, 6), copies=st.integers(1, 3), rounds=rounds)
+def test_no_member_gets_a_negative_vote(ml, classes, copies, rounds):
+    y = np.repeat(np.arange(classes), copies)
+    assert ml.adaboost(np.c_[y / 1], y, rounds, class_count=classes).member_weights >= 0
+
+
+@law(
+    "softmax-derivatives",
+    rejects="gradient_boosting.classes_take_turns",
+    whatever=["leaf_step", "class_loss"],
+)
+@given(x=st.integers(3, 6).flatmap(lambda classes: st.permutations(range(classes))), rate=rates)
+def test_classes_with_a_leaf_each_are_treated_alike(ml, x, rate):
+    ml.needs("gradient_boosting", "max_depth")
+    y, several = np.arange(len(x)) / 1, {"loss": "logistic", "class_count": len(x)}
+    fit = ml.gradient_boosting(np.c_[x] / 1, y, 1, learning_rate=rate, max_depth=2, **several)
+    assert fit.class_probabilities[0, 0] == fit.class_probabilities[-1, -1]
+
+
 @law("boosting-descends", rejects="gradient_boosting.stale_residuals", whatever=["leaf_step"])
 @given(X=rows, y=vectors(n), rounds=rounds, rate=rates)
 def test_the_training_loss_never_rises_above_that_of_the_start(ml, X, y, rounds, rate):

@@ -54,3 +54,10 @@ def test_id3_finds_an_attribute_that_gives_the_class_away(ml, noise, y, alone):
 @given(X=rows, y=both_classes)
 def test_a_leaf_that_costs_more_than_all_errors_is_never_added(ml, X, y):
     assert len(set(ml.prune_tree(X, y, 1.125).predictions)) == 1
+
+
+@law("leaf-median", rejects="regression_tree.means_in_the_leaves", whatever=["gain_limit", "own_error"])
+@given(y=vectors(n))
+def test_no_response_is_a_better_constant_than_the_median_of_a_leaf(ml, y):
+    leaf = ml.regression_tree(np.zeros((len(y), 1)), y, absolute_error=True).predictions
+    assert abs(y - leaf).sum() <= np.abs(y[:, None] - y).sum(axis=0).min()
