@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.copies import Copies, pointwise_dimensions
@@ -19,6 +21,7 @@ from mlconform.targets.protocol import Fault, Raised
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.findings import PASSED, Finding
+from mlconform.vocabulary.inputs import remembering, weights_of
 from mlconform.vocabulary.operation import Ladder
 from mlconform.vocabulary.shapes import read_inputs
 
@@ -26,7 +29,7 @@ MOST_ROWS, MOST_QUERIES = 50_000, 5_000
 _FACTOR, _LEAST_SIZE, _LEAST_RUNG, _MOST_RUNGS = 4, 4, 16, 5
 # Past this, the budget for a sum in float32 is too wide to show much.
 _MOST_IN_FLOAT32 = 4_096
-_DRAWS_FOR_A_RUNG = 8
+_DRAWS_FOR_A_RUNG, _CANDIDATES = 8, 10
 _NOISE_SECONDS = 0.01
 # These say that the case is too large for this code on this machine, and not that the code is wrong.
 _OUT_OF_ROOM = ("MemoryError", "_ArrayMemoryError", "RecursionError")
@@ -105,7 +108,9 @@ def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
         return
     unpaced = [call for call in calls if not call.doubt and _counts_only_by_weight(call)]
     if operation.copies_are_weights and unpaced:
-        tellings = [Telling(call.case) for call in varied(unpaced, 3)]
+        candidates = varied(unpaced, _CANDIDATES)
+        telling_most = sorted(candidates, key=partial(_ignores_weights, run))[:3]
+        tellings = [Telling(call.case) for call in telling_most]
         yield _Climb("copies_of_rows", "rows", MOST_ROWS, partial(_copied, run, tellings, "n", True))
         for telling in _hardest_in_float32(run, unpaced):
             at = partial(_copied, run, [telling], "n", True)
@@ -121,6 +126,13 @@ def _shows_a_difference(dimension: str, call: Call) -> bool:
         return len({str(entry) for entry in output}) > 2
     along = [name for name in output if signature.fields[name].dimensions[:1] == (dimension,)]
     return bool(along) and all(len({str(entry) for entry in output[name]}) > 1 for name in along)
+
+
+def _ignores_weights(run: Run, call: Call) -> bool:
+    """Say whether the answer would stay right if the later rows counted for more, and so hide lost ones."""
+    inputs, rows = call.case.inputs, call.case.rows
+    skewed = remembering(inputs | {"sample_weight": weights_of(inputs, rows) * np.linspace(0.5, 1.5, rows)})
+    return call.recast(replace(call.case, inputs=skewed)).passes(run.conventions)
 
 
 def _counts_only_by_weight(call: Call) -> bool:
