@@ -150,7 +150,7 @@ def test_integers_that_wrap_around_are_only_fragile():
         "mean_squared_error", lambda y_true, y_pred: np.mean((y_true - y_pred) ** 2), ladder_seconds=0
     )
     assert broken(report) == ["mean_squared_error.narrow_storage"]
-    assert "uint8" in report.failures[0].cause
+    assert "with uint8 data" in report.failures[0].cause
 
 
 def test_a_cutoff_that_grows_with_the_rows_is_found_in_float32():

@@ -12,7 +12,7 @@ from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.inputs import remembering, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs, Operation
-from mlconform.vocabulary.shapes import sizes_of, taking
+from mlconform.vocabulary.shapes import sizes_of, suffices, taking
 
 # A row's dual weight is shared among its copies in any way, so no one copy shows it.
 _SHARED_AMONG_COPIES = ("duals",)
@@ -73,44 +73,45 @@ class Copies:
         origins = self.origins(operation, case.inputs)
         return replace(case, inputs=taking(operation.signature, case.inputs, self.dimension, origins))
 
-    def folded(self, large: Call, small: Case) -> Call | None:
-        """Return the large call as one on the small case, or None if too little of its answer is left."""
+    def folded(self, large: Call, small: Case) -> list[Call]:
+        """Return the large call as calls on the small case, which are all right if it is.
+
+        There are none if too little of its answer is left.
+        """
         signature, origins = large.operation.signature, self.origins(large.operation, small.inputs)
         if self.as_weights:
             weights = weights_of(small.inputs, small.rows) * np.bincount(origins, minlength=small.rows)
-            small = replace(
-                small, inputs=remembering(small.inputs | {"sample_weight": weights}), copies=self.size
-            )
+            inputs = remembering(small.inputs | {"sample_weight": weights})
+            small = replace(small, inputs=inputs, copies=self.size)
         if large.problem:
-            return large.recast(small)
+            return [large.recast(small)]
         if signature.returns:
-            return large.recast(
-                small, self._fold({"": large.output}, {"": signature.returns}, origins, {self.dimension})[""]
-            )
+            folds = _folds({"": large.output}, {"": signature.returns}, origins, {self.dimension})
+            return [large.recast(small, fold[""]) for fold in folds]
         dropped = (*_NESTED, *(_SHARED_AMONG_COPIES if self.as_weights else ()))
         record = {name: value for name, value in large.output.items() if name not in dropped}
-        suffices = any(record.keys() >= set(fields) for fields in signature.block.suffices)
+        if not suffices(signature, record):
+            return []
         # Without queries, the answers are for the rows.
         along = {self.dimension, *["q"] * (self.as_weights and "queries" not in small.inputs)}
-        return large.recast(small, self._fold(record, signature.fields, origins, along)) if suffices else None
+        return [large.recast(small, fold) for fold in _folds(record, signature.fields, origins, along)]
 
-    def _fold(
-        self, record: dict[str, Any], slots: dict[str, Slot], origins: Ints, along: set[str]
-    ) -> dict[str, Any]:
-        """Of each entry's copies, keep the one that lies furthest from their median."""
-        axes = {
-            name: axis for name in record for axis, own in enumerate(slots[name].dimensions) if own in along
-        }
-        if not axes:
-            return record
-        table = np.hstack(
-            [np.moveaxis(record[k], axis, 0).reshape(self.size, -1) for k, axis in axes.items()]
-        )
-        kept = []
-        for entry in range(origins.max() + 1):
-            copies = np.flatnonzero(origins == entry)
-            gaps = np.abs(table[copies] - np.median(table[copies], axis=0).astype(float))
-            kept.append(
-                copies[np.where(np.isnan(table[copies]), np.inf, np.nan_to_num(gaps)).max(axis=1).argmax()]
-            )
-        return record | {name: np.take(record[name], kept, axis) for name, axis in axes.items()}
+
+def _folds(
+    record: dict[str, Any], slots: dict[str, Slot], origins: Ints, along: set[str]
+) -> list[dict[str, Any]]:
+    """Keep each entry's first copy, and then the copy that lies furthest from that."""
+    axes = {name: axis for name in record for axis, own in enumerate(slots[name].dimensions) if own in along}
+    if not axes:
+        return [record]
+    table = np.hstack([np.moveaxis(record[k], axis, 0).reshape(len(origins), -1) for k, axis in axes.items()])
+    first = np.unique(origins, return_index=True)[1]
+    same = (table == table[first[origins]]) | (np.isnan(table) & np.isnan(table[first[origins]]))
+    gaps = np.where(same, 0, np.nan_to_num(np.abs(table * 1.0 - table[first[origins]]), nan=np.inf)).max(
+        axis=1
+    )
+    furthest = np.array([np.where(origins == entry, gaps, -1).argmax() for entry in range(len(first))])
+    return [
+        record | {name: np.take(record[name], kept, axis) for name, axis in axes.items()}
+        for kept in ([first, furthest] if gaps.any() else [first])
+    ]

@@ -192,7 +192,7 @@ class _Explaining:
                 )
         if group.is_condition and not unsteady:
             group = self._causes.condition(group, self._failing, self._passing)
-        crashed = call.problem and not group.text
+        is_unclear = group.is_unbounded or (call.problem and not group.text)
         return _failure(
             self._run,
             self._rules,
@@ -203,7 +203,7 @@ class _Explaining:
             declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
             cases=sum(not self._finding(one).passed for one in group.calls),
             special=self._causes.traits.special(call, self._causes.passing(self._conventions))
-            if crashed
+            if is_unclear
             else "",
         )
 

@@ -19,7 +19,7 @@ OF_THE_SOLVER = frozenset(
     {"tolerance", "max_iterations", "step_size", "steps", "seed", "queries", "with_probabilities", "storage"}
 )
 FAMILIES = ("two_settings", "more_columns")
-_CASES, _TRIES, _MOST_ROWS = 2, 12, 40
+_CASES, _TRIES, _MOST_ROWS = 4, 12, 40
 
 
 def settings_in(operation: Operation, inputs: Inputs) -> list[Setting]:
@@ -98,7 +98,7 @@ def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Itera
     with_columns = [name for name, slot in signature.inputs.items() if "d" in slot.dimensions]
     can_widen = "X" in with_columns and {"X", "queries"}.issuperset(with_columns)
     wide: list[Sequence[Setting]] = [*((setting,) for setting in settings), *pairs] if can_widen else []
-    for family, together, count in (("two_settings", pairs, _CASES), ("more_columns", wide, 1)):
+    for family, together, count in (("two_settings", pairs, _CASES), ("more_columns", wide, _CASES // 2)):
         found: list[Inputs] = []
         for wanted in together:
             drawn = _attempts(draws, operation, having, wanted)

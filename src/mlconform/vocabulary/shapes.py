@@ -84,10 +84,14 @@ def read_output(signature: Signature, inputs: Inputs, output: Any) -> Any:
         for name, slot in signature.fields.items()
         if output.get(name) is not None
     }
-    if not any(all(name in record for name in fields) for fields in signature.block.suffices):
+    if not suffices(signature, record):
         hints = "".join(suggestion(str(name), signature.fields) for name in output.keys() - record.keys())
         raise Malformed(f"the record needs {enough}, and has {_quoted(list(output))}.{hints}")
     return record
+
+
+def suffices(signature: Signature, record: Mapping[str, Any]) -> bool:
+    return any(record.keys() >= set(fields) for fields in signature.block.suffices)
 
 
 def _quoted(value: Any) -> str:

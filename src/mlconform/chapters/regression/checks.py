@@ -129,7 +129,9 @@ for _fit in (least_squares, ridge):
     _fit.check("collinearity", families=["column_gap", "square_at_offset"], exports=FITTED)(whole_fit)
 
 least_squares.check("zero_column", when=has_zero_column, exports=FITTED)(whole_fit)
-least_squares.check("rank_deficient", families=["missing_rank"], exports=FITTED)(whole_fit)
+least_squares.check(
+    "rank_deficient", families=["missing_rank", "missing_rank_with_settings"], exports=FITTED
+)(whole_fit)
 polynomial_regression.check("high_degree", families=["degree"], exports=FITTED)(whole_fit)
 
 

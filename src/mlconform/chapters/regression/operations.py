@@ -237,6 +237,14 @@ def missing_rank(draw: Draws) -> Inputs:
     return _dependent_problem(draw)
 
 
+@least_squares.family(9, "robust")
+def missing_rank_with_settings(draw: Draws) -> Inputs:
+    rows, has_intercept = draw.integer(3, 6), draw.in_turn([False, False, True])
+    X = draw.integers(-4, 4, (rows, rows + draw.integer(1, 3))).astype(float)
+    weights = {"sample_weight": draw.uniform(0.1, 3, rows)} if draw.in_turn([0, 1, 1]) else {}
+    return {"X": X, "y": _response(draw, X), "queries": X[:2], "fit_intercept": has_intercept, **weights}
+
+
 @ridge.family(20)
 def dependent_columns(draw: Draws) -> Inputs:
     return {**_dependent_problem(draw), **_penalty(draw)}

@@ -1,5 +1,6 @@
 """Divides the failing calls of a run among their causes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,14 +12,25 @@ from mlconform.engine.causes.alterations import other_questions
 from mlconform.engine.causes.distortions import distorted_answers
 from mlconform.engine.causes.hypothesis import Hypothesis
 from mlconform.engine.causes.pitfalls import known_mistakes
-from mlconform.engine.causes.traits import Traits
+from mlconform.engine.causes.traits import Trait, Traits
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
 from mlconform.engine.run import Run
 from mlconform.engine.variants import gives_float32, matching_variants
 from mlconform.vocabulary.operation import Conventions
-from mlconform.vocabulary.shapes import has_nan
+from mlconform.vocabulary.shapes import has_nan, suffices
 
 _MOST_COMPARED = 60
+_MANY_BUDGETS = 100
+# These follow from the fit. Without any other field, the rest may pass only because less can be seen.
+_DERIVED = (
+    "scores",
+    "probabilities",
+    "labels",
+    "predictions",
+    "distances",
+    "class_scores",
+    "class_probabilities",
+)
 # Fewer failures than this, left over by a cause, are its ties rather than a second bug.
 _FEWEST_FOR_ANOTHER = 3
 # What a check sees must be seen on this share of the failing cases, and of those on which it sees anything.
@@ -40,6 +52,9 @@ class Group:
     declare: dict[str, str] = field(default_factory=dict)
     # Whether the text only says when it fails, which further calls may still refute.
     is_condition: bool = False
+    # Whether cases that have the same mistake in reach pass, for no reason that could be found.
+    is_unbounded: bool = False
+    trait: Trait | None = None
 
 
 def _spread(calls: Sequence[Call]) -> list[Call]:
@@ -105,7 +120,7 @@ class Causes:
             by_rule.setdefault(broken_by(call, conventions)[0], []).append(call)
         for calls in (by_rule[rule] for rule in spec().requirements if rule in by_rule):
             earlier = core[0] if is_wrong_anywhere else next((g for g in found if _covers(g, calls)), None)
-            group = earlier or self._of_stress(calls)
+            group = earlier or self._of_stress(calls, [call for one in core for call in one.calls])
             earlier = earlier or next((g for g in found if g.text and g.text == group.text), None)
             if earlier:
                 earlier.calls += calls
@@ -119,12 +134,14 @@ class Causes:
             self._pitfalls[key] = list(known_mistakes(self._run.operation, conventions))
         return self._pitfalls[key]
 
-    def _of_stress(self, calls: list[Call]) -> Group:
+    def _of_stress(self, calls: list[Call], ordinary: list[Call]) -> Group:
         """Under stress the budgets are wide, so only a pitfall's very answers are evidence."""
         conventions = self._run.conventions
         passing = _spread(self.passing(conventions, "robust"))
         for pitfall in () if _seen_by_climb(calls) else self._mistakes(conventions):
-            if pitfall.explains_all(_spread(calls)) and pitfall.allows(passing):
+            # One that gives other wrong answers than the target on ordinary cases agrees here by chance.
+            wrong = _spread([call for call in ordinary if call.case.level == "core" and not call.problem])
+            if pitfall.explains_all(_spread(calls)) and pitfall.allows(passing) and pitfall.allows(wrong):
                 return Group(calls, conventions, _matching(pitfall), pitfall)
         return Group(calls, conventions, _seen_by_checks(calls, conventions))
 
@@ -148,6 +165,9 @@ class Causes:
                 if one.allows(passing):
                     yield Group(failing, conventions, prefix + _matching(one), one)
                     return
+        if whole and _cannot_agree_by_chance(failing, conventions):
+            yield Group(failing, conventions, _matching(whole[0]), whole[0], is_unbounded=True)
+            return
         for one in hypotheses if not failing[0].problem else ():
             if one.explained_part(sample) and one.allows(scopes[0][1]):
                 part = one.explained_part(failing)
@@ -164,8 +184,12 @@ class Causes:
             yield Group(failing, conventions, "every answer holds NaN or an infinity.")
         elif seen := _seen_by_checks(failing, conventions):
             yield Group(failing, conventions, (scopes[-1][0] if trait else "") + seen)
+        elif field := _only_wrong_field(sample, conventions):
+            yield Group(
+                failing, conventions, f"only its {field} are wrong: its other outputs pass.", trait=trait
+            )
         else:
-            yield Group(failing, conventions, is_condition=True)
+            yield Group(failing, conventions, is_condition=True, trait=trait)
 
     def condition(self, group: Group, failing: Sequence[Call], passing: Sequence[Call]) -> Group:
         """Say when a group fails, given these further calls from the reduction of one of its cases."""
@@ -184,9 +208,36 @@ def _matching(hypothesis: Hypothesis, where: str = "every") -> str:
     )
 
 
+def _cannot_agree_by_chance(failing: Sequence[Call], conventions: Conventions) -> bool:
+    """Two mistakes often give the same label or the same tree, and never the same digits."""
+    if not {"tree", "trees"}.isdisjoint(failing[0].operation.signature.fields) or failing[0].problem:
+        return False
+    findings = [call.finding(broken_by(call, conventions)[0], conventions) for call in failing]
+    answers = {repr(one.got) for one in findings if _MANY_BUDGETS < one.ratio < math.inf}
+    return len(answers) > 1
+
+
+def _only_wrong_field(failing: Sequence[Call], conventions: Conventions) -> str:
+    """Return the field without which every answer would pass."""
+    signature = failing[0].operation.signature
+
+    def passes_without(name: str, call: Call) -> bool:
+        rest = {key: value for key, value in call.output.items() if key != name}
+        other = call.recast(call.case, rest) if suffices(signature, rest) else None
+        return bool(other and other.passes(conventions) and other.is_judged(conventions))
+
+    names = [name for name in signature.fields if all(name in (call.output or ()) for call in failing)]
+    found = [
+        name for name in names if name in _DERIVED and all(passes_without(name, call) for call in failing)
+    ]
+    return found[0].replace("_", " ") if len(found) == 1 else ""
+
+
 def _covers(group: Group, calls: Sequence[Call]) -> bool:
     if group.hypothesis:
         return group.hypothesis.explains_all(_spread(calls))
+    if group.trait and not group.calls[0].problem:
+        return all(map(group.trait.holds, calls))
     return bool(calls[0].problem) and {c.kind_of_problem for c in calls} == {group.calls[0].kind_of_problem}
 
 

@@ -88,6 +88,7 @@ def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
             found[f"when {name} holds a 0"] = not values.all()
         found[f"when {name} holds a negative number"] = values.min() < 0
     found |= _of_weights(inputs["sample_weight"]) if "sample_weight" in inputs else {}
+    found["when it is asked about new rows"] = "queries" in inputs
     found["with one query"] = len(inputs.get("queries", ())) == 1
     for name in inputs.keys() & {"k", "n_folds", "degree"}:
         found[f"when {name} is {'odd' if inputs[name] % 2 else 'even'}"] = True

@@ -26,7 +26,8 @@ def put(run: Run, telling: Telling, patient: bool = False) -> Call | None:
     how = {"manner": telling.manner, "left_alone": list(telling.left_alone)}
     [reply] = run.target.stream(operation.name, [request], patient, **{k: v for k, v in how.items() if v})
     call = Call(operation, sent, [], reply, doubt=telling.doubt)
-    return telling.copies.folded(call, case) if telling.copies else call.recast(case)
+    calls = telling.copies.folded(call, case) if telling.copies else [call.recast(case)]
+    return min(calls, key=lambda one: one.passes(_conventions(run, telling)), default=None)
 
 
 def finding_on(run: Run, telling: Telling, call: Call | None) -> Finding | None:

@@ -1,7 +1,6 @@
 """Leaves each setting alone, and judges the answer by the value that the target states for it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +9,10 @@ from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.engine.retelling.asking import alone_fails, finding_on, put
 from mlconform.engine.retelling.samples import passed, varied
 from mlconform.engine.run import Run
-from mlconform.engine.telling import DEFAULTS, Retold, Telling
+from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold, Telling
 from mlconform.targets.protocol import Fault, Returned
-from mlconform.text import show
-from mlconform.vocabulary.case import Case, admits
+from mlconform.vocabulary.case import admits
+from mlconform.vocabulary.operation import Inputs
 from mlconform.vocabulary.shapes import read_inputs
 
 _CASES = 4
@@ -21,51 +20,76 @@ _CASES = 4
 _COSTLY = ("n_estimators", "rounds")
 
 
-def stated(run: Run, case: Case) -> dict[str, Any]:
-    """Return the target's own values of the inputs that decide the problem, if the worker knows them."""
+def stated(run: Run, inputs: Inputs) -> dict[str, list[Any]]:
+    """Return what the target's own settings may stand for on these inputs, if the worker knows."""
     if run.operation.name not in run.target.handshake.proposals:
         return {}
-    [reply] = run.target.stream(run.operation.name, [case.inputs], ask="stated")
-    slots = run.operation.signature.inputs
-    return {
-        name: value
-        for name, value in (reply.output if isinstance(reply, Returned) else {}).items()
-        if name in slots and name not in OF_THE_SOLVER and not slots[name].dimensions
-        if isinstance(value, str) == (slots[name].element == "str")
-        if not isinstance(value, str) or any(case.inputs.get(name) == value for case in run.cases)
-    }
+    [reply] = run.target.stream(run.operation.name, [inputs], ask="stated")
+    own = reply.output if isinstance(reply, Returned) else {}
+    return {name: values for name, values in own.items() if _is_in_the_spec(run, name, values[0])}
 
 
-def _left_alone(run: Run, call: Call, name: str) -> Telling | None:
-    value, operation = stated(run, call.case).get(name), run.operation
-    # A pace that suited one problem may not suit another.
-    if value is None or (call.doubt and value != call.case.inputs.get(name)):
-        return None
-    with suppress(ValueError):
-        inputs = read_inputs(operation.signature, dict(call.case.inputs) | {name: value})
-        if admits(operation, inputs, "core"):
-            return Telling(replace(call.case, inputs=inputs), left_alone=[name], doubt=call.doubt)
-    return None
+def _is_in_the_spec(run: Run, name: str, value: Any) -> bool:
+    slot = run.operation.signature.inputs.get(name)
+    if not slot or slot.dimensions or name in OF_THE_SOLVER:
+        return False
+    if slot.element == "str":
+        return any(case.inputs.get(name) == value for case in run.cases)
+    return not isinstance(value, str)
+
+
+def _left_alone(run: Run, call: Call, name: str) -> list[Telling]:
+    """Return one telling for each value that the default may stand for."""
+    tellings, operation = [], run.operation
+    for value in stated(run, call.case.inputs).get(name, ()):
+        try:
+            inputs = read_inputs(operation.signature, dict(call.case.inputs) | {name: value})
+        except ValueError:
+            return []
+        # A pace that suited one problem may not suit another.
+        if not admits(operation, inputs, "core") or (call.doubt and value != call.case.inputs.get(name)):
+            return []
+        tellings.append(Telling(replace(call.case, inputs=inputs), left_alone=[name], doubt=call.doubt))
+    return tellings
+
+
+def _samples(calls: Sequence[Call], name: str) -> list[Call]:
+    """Where a case sets it, it matters. A family with a check of its own may be the only one to show it."""
+    setting = [call for call in calls if name in call.case.inputs] or calls
+    if name in _COSTLY:
+        return varied(setting, 1)
+    special = {check: call for call in setting for check in call.checks if check.families and not check.also}
+    return list(dict.fromkeys([*varied(setting, _CASES), *list(special.values())[:_CASES]]))
 
 
 def with_defaults(run: Run) -> Iterator[Retold]:
     calls = passed(run)
-    for name in stated(run, calls[0].case) if calls else ():
-        # Where a case sets it, it matters.
-        setting = [call for call in calls if name in call.case.inputs] or calls
-        tellings = filter(None, (_left_alone(run, call, name) for call in varied(setting, 4 * _CASES)))
-        for number, telling in zip(range(1 if name in _COSTLY else _CASES), tellings):
-            call = put(run, telling)
+    for name in stated(run, varied(calls, 1)[0].case.inputs) if calls else ():
+        for number, sample in enumerate(_samples(calls, name)):
+            if not (tellings := _left_alone(run, sample, name)):
+                continue
+            first, call = tellings[0], put(run, tellings[0])
             if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
                 return
-            finding = finding_on(run, telling, call)
-            if call and finding and (finding.passed or alone_fails(run, telling)):
-                yield Retold.of(
-                    DEFAULTS, f"default_{name}/{number}", call, finding, telling, in_words(telling)
-                )
+            if not (call and (finding := finding_on(run, first, call))):
+                continue
+            family = f"default_{name}/{number}"
+            if not finding.passed and all(alone_fails(run, one) for one in tellings):
+                yield Retold.of(DEFAULTS, family, call, finding, first, in_words(first))
+            elif finding.passed:
+                yield Retold.of(DEFAULTS, family, call, finding, first)
+                yield from _on_a_second_fit(run, first, family) if not number and name not in _COSTLY else ()
+
+
+def _on_a_second_fit(run: Run, plain: Telling, family: str) -> Iterator[Retold]:
+    """A default that is worked out from the data must be worked out again."""
+    telling = replace(plain, manner="refit_after_more")
+    call = put(run, telling) if run.conventions["second_fit"] == "afresh" else None
+    finding = finding_on(run, telling, call)
+    if call and finding and not (finding.passed or call.problem) and alone_fails(run, telling):
+        cause = f"on a second fit, when {plain.left_alone[0]} is left at its default"
+        yield Retold.of(INDEPENDENT, f"refit_{family}", call, finding, telling, cause)
 
 
 def in_words(telling: Telling) -> str:
-    names = " and ".join(telling.left_alone)
-    values = " and ".join(show(telling.case.inputs[name], 6) for name in telling.left_alone)
-    return f"when {names} is left at its default, which stands for {values} here"
+    return f"when {telling.left_alone[0]} is left at its default, in the place of the value shown"

@@ -73,8 +73,9 @@ def _drawn(run: Run, ladder: Ladder, seed: int, size: int, rung: int) -> Telling
         inputs = read_inputs(operation.signature, ladder.draw(draws, size))
         case = deliver(operation, Case(ladder.name, ladder.name, "core", inputs), run.takes, run.conventions)
         if case and admits(operation, case.inputs, "core"):
-            own = defaults.stated(run, passed(run)[0].case)
-            return Telling(case, left_alone=[name for name in own if own[name] == case.inputs.get(name)])
+            # With no data, only the defaults that do not depend on it are stated.
+            own = defaults.stated(run, {})
+            return Telling(case, left_alone=[name for name in own if own[name] == [case.inputs.get(name)]])
     return None
 
 
@@ -90,6 +91,8 @@ def _copied(
 
 def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
     operation, calls = run.operation, passed(run)
+    if not calls:
+        return
     for dimension in pointwise_dimensions(operation):
         is_query = "queries" in operation.signature.inputs
         asked = [call for call in calls if "queries" in call.case.inputs or not is_query]
@@ -212,8 +215,10 @@ class _Climber:
 def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
     """Yield one outcome for each ladder, and note the reach. `seconds` is the time for each."""
     is_broken = any(call.case.level == "core" and not call.passes(run.conventions) for call in run.calls)
-    for one in _climbs(run, seed) if passed(run) else ():
-        if f"{run.operation.name}.{one.requirement}" not in run.selected:
+    failed: set[str] = set()
+    for one in sorted(_climbs(run, seed), key=lambda one: one.requirement != LARGE):
+        # What a ladder has found, the next in the same unit would only find again.
+        if f"{run.operation.name}.{one.requirement}" not in run.selected or one.unit in failed:
             continue
         climber, family = _Climber(run, one, seconds), f"{LADDER}{one.name}/0"
         failure = climber.first_failure(seed)
@@ -222,6 +227,7 @@ def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
         # Where small cases fail too, only a rung that passed shows that size matters.
         if failure and (climber.passed or not is_broken) and _is_new(run, failure[0]):
             step, below = climber.least_failure(*failure)
+            failed.add(one.unit)
             name, cause = _blame(run, one, step, below)
             yield Retold.of(name, family, step.call, step.finding, step.telling, cause)
         elif climber.passed:

@@ -60,7 +60,7 @@ def _classified(run: Run, manner: str) -> Iterable[Telling]:
     )
     if not (predicts_classes or "probabilities" in fields):
         return ()
-    full = [call for call in passed(run) if _has_every_class(call.case)]
+    full = [call for call in passed(run) if "queries" in call.case.inputs and _has_every_class(call.case)]
     return _again(varied(full, 4, prefer=lambda call: call.case.inputs["y"].max() > 1), manner)
 
 
@@ -138,11 +138,11 @@ MANNERS = (
     Manner("class_names", "when the labels are strings", _classified, STORAGE, STORAGE),
     Manner("float32", "when the arrays are float32", _single, STORAGE, NARROW_STORAGE),
     *(
-        Manner(name, f"when the data is stored as {name}", _whole, NARROW_STORAGE, NARROW_STORAGE)
+        Manner(name, f"with {name} data", _whole, NARROW_STORAGE, NARROW_STORAGE)
         for name in ("int64", "int8", "uint8")
     ),
     *(
-        Manner(name, f"when the data is stored as {name}", _designed, NARROW_STORAGE, NARROW_STORAGE)
+        Manner(name, f"with {name} data", _designed, NARROW_STORAGE, NARROW_STORAGE)
         for name in ("int16", "uint16", "int32")
     ),
 )

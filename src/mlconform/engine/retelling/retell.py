@@ -6,7 +6,7 @@ from mlconform.engine.retelling.defaults import with_defaults
 from mlconform.engine.retelling.ladder import climb
 from mlconform.engine.retelling.manners import REFITS, in_each_manner
 from mlconform.engine.run import Run
-from mlconform.engine.telling import DEFAULTS, Retold
+from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold
 
 
 @np.errstate(all="ignore")
@@ -15,7 +15,7 @@ def retell(run: Run, seconds: float, seed: int = 0) -> None:
     # Another program is sent the numbers alone, and has no objects or arrays that we could reach.
     if run.operation.name in run.target.handshake.proposals:
         run.retold += in_each_manner(run)
-        if f"{run.operation.name}.{DEFAULTS}" in run.selected:
+        if any(f"{run.operation.name}.{name}" in run.selected for name in (DEFAULTS, INDEPENDENT)):
             run.retold += with_defaults(run)
     run.retold += climb(run, seconds, seed)
 

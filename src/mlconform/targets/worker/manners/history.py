@@ -65,9 +65,11 @@ def _refitting(earlier_data: Callable[[Values], Values]) -> Callable[[Estimator,
             raise Untaken("it is built anew for each fit")
         own, earlier = estimator.build(values), earlier_data(values)
         try:
-            _question(estimator.train(own, earlier), earlier["X"][:3])
+            model = estimator.train(own, earlier)
         except Exception as error:
             raise Untaken("it does not take the earlier data") from error
+        is_as_wide = earlier["X"].shape[1:] == values["X"].shape[1:]
+        _question(model, values.get("queries", values["X"]) if is_as_wide else earlier["X"][:3])
         return estimator.train(own, values)
 
     return fit

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ..binding import Binding
@@ -15,29 +15,36 @@ _NO_LIMIT = {"max_depth": 1000, "min_gain": 0.0, "min_samples_leaf": 1, "min_sam
 
 def stated_values(
     binding: Binding, parameters: Parameters, params: Mapping[str, Any], inputs: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Return the values in the spec's terms, on these inputs. `params` are those that the user has set."""
+) -> dict[str, list[Any]]:
+    """Return what each may stand for on these inputs, in the spec's terms. `params` are the user's own."""
     passed = {**binding.call_arguments, **binding.fit_arguments, **binding.arguments}
-    found: dict[str, Any] = {}
-    for theirs, source in passed.items():
-        if theirs in parameters and parameters[theirs].default is not REQUIRED:
-            found.update(_in_our_terms(source, params.get(theirs, parameters[theirs].default), inputs))
-    return found
+    found = {
+        source[2:] if source.startswith("1/") else source: _meanings(
+            source, params.get(theirs, parameters[theirs].default), inputs.get("X")
+        )
+        for theirs, source in passed.items()
+        if theirs in parameters and parameters[theirs].default is not REQUIRED
+    }
+    return {name: values for name, values in found.items() if values}
 
 
-def _in_our_terms(source: str, value: Any, inputs: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    X, is_number = inputs.get("X"), type(value) in (int, float)
+def _meanings(source: str, value: Any, X: Any) -> list[Any]:
     if source in _NO_LIMIT and (value is None or (source == "max_depth" and value == math.inf)):
-        yield source, _NO_LIMIT[source]
-    elif source.startswith("1/") and is_number and value:
-        yield source[2:], 1 / value
-    elif source == "gamma" and value in ("scale", "auto") and X is not None and X.var():
-        yield source, 1 / (X.shape[1] * (float(X.var()) if value == "scale" else 1))
-    elif source == "max_features" and value in ("sqrt", "log2") and X is not None:
-        count = {"sqrt": math.sqrt, "log2": math.log2}[value](X.shape[1])
-        # Nothing says which way a fraction is rounded.
-        yield from [(source, int(count))] * (count % 1 == 0)
-    elif source == "max_features" and type(value) is float:
-        yield from [(source, X.shape[1])] * (value == 1) if X is not None else ()
-    elif type(value) in (int, float, bool, str):
-        yield source, value
+        return [_NO_LIMIT[source]]
+    if type(value) not in (int, float, bool, str):
+        return []
+    if source.startswith("1/"):
+        return [1 / value] if value and not isinstance(value, str) else []
+    if source == "gamma" and value in ("scale", "auto"):
+        spread = 0 if X is None else float(X.var()) if value == "scale" else 1
+        return [1 / (X.shape[1] * spread)] if spread else []
+    if source == "max_features" and not isinstance(value, int):
+        return [] if X is None else _column_counts(value, X.shape[1])
+    return [value]
+
+
+def _column_counts(value: float | str, columns: int) -> list[int]:
+    """Nothing says which way a fraction is rounded."""
+    by_name = {"sqrt": math.sqrt(columns), "log2": math.log2(columns)}
+    count = by_name.get(value) if isinstance(value, str) else value * columns
+    return sorted({max(math.floor(count), 1), max(math.ceil(count), 1)}) if count is not None else []
