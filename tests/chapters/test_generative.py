@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+import sklearn
 from flint import fmpq_mat
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import mlconform
 from mlconform.chapters import load
@@ -11,6 +13,7 @@ from mlconform.chapters.iris import flowers
 from mlconform.document.exact import formula
 from mlconform.document.examples import reference_functions
 from mlconform.numerics.exact import rational
+from mlconform.targets.in_process import InProcess
 from support import cases
 
 pytestmark = pytest.mark.chapter("generative")
@@ -65,3 +68,12 @@ def test_a_fit_of_the_flowers_is_judged_by_the_size_of_its_error(name):
     assert verdict() == "conforms"
     assert verdict(priors=[0.3333, 0.3333, 0.3334]) == "fragile"
     assert verdict(priors=[0.3, 0.3, 0.4]) == "fails"
+
+
+@pytest.mark.parametrize(
+    ("version", "ddof"), [("1.2.2", "1"), ("1.9.0", "1"), ("1.9.1", None), ("1.10.dev0", None)]
+)
+def test_the_divisor_of_scikit_learn_follows_its_version(monkeypatch, version, ddof):
+    monkeypatch.setattr(sklearn, "__version__", version)
+    target = InProcess.of(LinearDiscriminantAnalysis, "linear_discriminant")
+    assert target.handshake.declarations.get("linear_discriminant.ddof") == ddof

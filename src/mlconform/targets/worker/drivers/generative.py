@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from typing import Any
 
 import numpy as np
@@ -58,7 +60,12 @@ def naive_bayes_on_counts(estimator: Estimator, inputs: dict[str, Any]) -> dict[
 
 
 def _pooling(estimator: Estimator) -> dict[str, str]:
-    return {"pooling": "priors"} if estimator.value("solver") in ("lsqr", "eigen") else {}
+    """Say how scikit-learn's solvers pool the covariance. Before 1.9.1, the SVD divided by n - K."""
+    solver = estimator.value("solver")
+    if solver == "svd" and "sklearn" in sys.modules:
+        release = [int(part) for part in re.findall(r"\d+", sys.modules["sklearn"].__version__)[:3]]
+        return {"ddof": "1"} if release < [1, 9, 1] else {}
+    return {"pooling": "priors"} if solver in ("lsqr", "eigen") else {}
 
 
 @driver(declarations=_pooling)
