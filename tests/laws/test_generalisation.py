@@ -43,6 +43,15 @@ def test_swapping_the_sets_negates_the_gap(ml, train, test):
     assert ml.generalization_gap(test, train) == -ml.generalization_gap(train, test)
 
 
+@law("training-error-flatters", rejects="generalization_gap.reversed_difference")
+@given(y=vectors(), v=vectors())
+def test_the_gaps_of_two_means_add_up_to_twice_their_squared_distance(ml, y, v):
+    def gap(train, test):
+        return ml.generalization_gap((train - train.mean()) ** 2, (test - train.mean()) ** 2)
+
+    assert gap(y, v) + gap(v, y) == 2 * (y.mean() - v.mean()) ** 2
+
+
 @law("selection-is-optimistic", rejects="select_hyperparameter.chosen_on_test_rows")
 @given(validation=probabilities(M), train=probabilities(M), test=probabilities(M))
 def test_no_candidate_has_less_validation_error_than_the_chosen_one(ml, validation, train, test):

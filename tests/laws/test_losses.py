@@ -29,6 +29,12 @@ def test_the_hinge_lies_above_each_of_its_tangents(ml, m, u):
     assert ml.hinge_loss(u) >= ml.hinge_loss(m) + ml.hinge_subgradient(m) * (u - m)
 
 
+@law("hinge-convex", rejects="hinge_loss.mistakes_only")
+@given(m=margins(n), u=margins(n))
+def test_the_hinge_lies_below_each_of_its_chords(ml, m, u):
+    assert ml.hinge_loss((m + u) / 2) <= (ml.hinge_loss(m) + ml.hinge_loss(u)) / 2
+
+
 @law("logistic-bounds-zero-one", rejects="logistic_loss.flipped_margin")
 @given(m=margins())
 def test_logistic_loss_in_bits_is_never_below_zero_one(ml, m):
@@ -53,7 +59,7 @@ def test_logistic_loss_lies_above_each_of_its_tangents(ml, m, u):
     assert ml.logistic_loss(u) >= ml.logistic_loss(m) + ml.logistic_gradient(m) * (u - m)
 
 
-@law("logistic-loss-slope", rejects="logistic_gradient.positive_slope")
+@law("logistic-loss-derivative", rejects="logistic_gradient.positive_slope")
 @given(m=margins())
 def test_the_slope_is_minus_the_probability_of_the_wrong_class(ml, m):
     assert ml.logistic_gradient(m) == -ml.sigmoid(-m)

@@ -29,6 +29,14 @@ def test_precision_is_recall_with_the_roles_swapped(ml, y, predicted):
     assert ml.precision(y, predicted) == ml.recall(predicted, y)
 
 
+@law("f1-bounds", rejects="f1.arithmetic_mean")
+@given(y=both_classes, predicted=both_classes)
+def test_f1_falls_short_of_the_plain_mean_by_a_square(ml, y, predicted):
+    precision, recall = ml.precision(y, predicted), ml.recall(y, predicted)
+    shortfall = (precision + recall) / 2 - ml.f1(y, predicted)
+    assert 2 * (precision + recall) * shortfall == (precision - recall) ** 2
+
+
 @law("micro-average", rejects="accuracy.balanced_accuracy")
 @given(y=both_classes, predicted=labels(n))
 def test_accuracy_is_the_recall_weighted_by_support(ml, y, predicted):
@@ -36,7 +44,7 @@ def test_accuracy_is_the_recall_weighted_by_support(ml, y, predicted):
     assert ml.accuracy(y, predicted) == y.mean() * of_ones + (1 - y.mean()) * of_zeros
 
 
-@law("micro-average", rejects="confusion_matrix.buffered_increment")
+@law("four-counts", rejects="confusion_matrix.buffered_increment")
 @given(y=both_classes, predicted=labels(n))
 def test_a_row_of_the_confusion_matrix_sums_to_the_size_of_its_class(ml, y, predicted):
     assert ml.confusion_matrix(y, predicted).sum(axis=1) == np.bincount(y)
@@ -55,7 +63,7 @@ def test_weighted_f1_counts_each_class_by_its_true_size(ml, y, predicted):
     assert ml.weighted_f1(y, predicted) == y.mean() * of_ones + (1 - y.mean()) * of_zeros
 
 
-@law("rates-rise", rejects="roc_auc.balanced_classes_assumed")
+@law("rates-ignore-class-sizes", rejects="roc_auc.balanced_classes_assumed")
 @given(y=both_classes, z=scores(n))
 def test_the_auc_does_not_depend_on_how_common_the_classes_are(ml, y, z):
     assert ml.roc_auc(np.repeat(y, 1 + y), np.repeat(z, 1 + y)) == ml.roc_auc(y, z)
@@ -106,6 +114,13 @@ varying = vectors(n).filter(lambda y: np.ptp(y) >= 1)
 def test_the_mean_scores_0_and_the_truth_1(ml, y):
     assert ml.r2(y, np.full(len(y), y.mean())) == 0
     assert ml.r2(y, y) == 1
+
+
+@law("r2-of-the-best-line", rejects="r2.sample_variance")
+@given(x=varying, y=varying)
+def test_the_best_line_scores_the_square_of_the_correlation(ml, x, y):
+    fitted = np.polyval(np.polyfit(x, y, 1), x)
+    assert ml.r2(y, fitted) == np.corrcoef(x, y)[0, 1] ** 2
 
 
 @law("r2-range", rejects="r2.residuals_centred")
