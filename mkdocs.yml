@@ -5,6 +5,8 @@ use_directory_urls: false
 exclude_docs: |
   /build.sh
   /package*.json
+  /scripts/
+  /vendoring/
 
 theme:
   name: material
@@ -37,7 +39,7 @@ extra:
   # Without this entry, the offline plugin loads the same script from a CDN.
   polyfills: [assets/vendor/iframe-worker.js]
 
-extra_css: [assets/vendor/katex/katex.min.css, assets/site.css]
+extra_css: [assets/vendor/katex/katex.min.css, assets/site.css, assets/exercises.css]
 extra_javascript: [assets/vendor/katex/katex.min.js, assets/site.js]
 
 validation:
@@ -91,6 +93,9 @@ nav:
       - Looking back:
           - spec/comparison.md
           - misconceptions.md
+  - Practise:
+      - exercises.md
+      - playground.md
   - Run:
       - guide/tutorial.md
       - guide/scan.md

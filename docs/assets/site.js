@@ -14,3 +14,9 @@ for (const slider of document.querySelectorAll(".figure input[type=range]")) {
     figure.querySelector("output").value = frames[slider.valueAsNumber].dataset.value;
   });
 }
+
+// The editor is large, so only a page that has a use for it loads it.
+if (document.querySelector(".workspace, .overview")) {
+  const src = new URL("vendor/exercises.js", document.currentScript.src);
+  document.body.append(Object.assign(document.createElement("script"), { src }));
+}

@@ -1,37 +1,33 @@
 """Renders each kind of block as Markdown."""
 
-import ast
 import importlib
-import inspect
-import textwrap
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from mlconform.chapters import load_pitfalls
 from mlconform.document import blocks
 from mlconform.document.examples import evaluate
+from mlconform.document.exercises import ExerciseBlock
 from mlconform.document.formulas import Formula, formula_lines
 from mlconform.document.latex import Printer, symbols_of
-from mlconform.document.signatures import Signature, Slot
 from mlconform.document.spec import read_block, spec
+from mlconform.site.exercises.boxes import exercise_box
 from mlconform.site.figures import figure_html
-from mlconform.site.links import requirement_link
+from mlconform.site.interfaces import interface
+from mlconform.site.links import convention_anchor, requirement_link
 from mlconform.site.markup import (
-    anchor,
     boxed,
-    code,
     display_maths,
     one_line,
     operation_heading,
+    permalink,
     table,
     typeset_numbers,
 )
+from mlconform.site.pitfalls import pitfall_boxes
 from mlconform.site.reference import reference_box
 from mlconform.site.theorems import derivation_box, theorem_box
 from mlconform.text import plain
-from mlconform.vocabulary.operation import Pitfall
 
 
 class Renderer:
@@ -96,6 +92,9 @@ class Renderer:
         block = read_block(body, blocks.MisconceptionBlock)
         return misconception_box(block, "A common misconception")
 
+    def _exercise_block(self, body: str) -> str:
+        return exercise_box(read_block(body, ExerciseBlock), self._printer)
+
     def _operation_block(self, body: str) -> str:
         signature = spec().signatures[read_block(body, blocks.OperationBlock).name]
         reference = reference_box(signature.name)
@@ -142,6 +141,7 @@ class Renderer:
         )
         other = " Any other positive number may be declared too." if block.any_number else ""
         title = f"{'Variant' if variant else 'Open choice'}: `{block.name}`"
+        title += " " + permalink(convention_anchor(block))
         return boxed(
             "convention",
             title,
@@ -150,63 +150,21 @@ class Renderer:
         )
 
     def _pitfalls_block(self, body: str) -> str:
-        """Show each pitfall once, even if it serves several operations."""
-        shared: dict[object, list[tuple[str, Pitfall]]] = defaultdict(list)
-        for name in body.split():
-            for pitfall in load_pitfalls(name):
-                shared[pitfall.function.__code__, pitfall.mistake].append((name, pitfall))
-        parts = []
-        for uses in shared.values():
-            pitfall, rules = uses[0][1], [rule for _, use in uses for rule in use.breaks]
-            caught = ", ".join(requirement_link(rule, folder="") for rule in rules)
-            names = ", ".join(f"`{name}`" for name, _ in uses) if len(uses) < 5 else f"{len(uses)} operations"
-            explanation = pitfall.explanation.partition("\n\n")[2]
-            details = (explanation, code(_without_docstring(pitfall.function)), f"Caught by {caught}.")
-            parts.append(boxed("pitfall", f"{names}: {pitfall.mistake}", *details, folded=True))
-        return "\n\n".join(parts)
+        return pitfall_boxes(body.split())
 
 
-def interface(signature: Signature) -> str:
-    block = signature.block
-    roles = {"": signature.arguments, "setting": signature.settings, "hint": signature.hints}
-    inputs = [_slot_row(name, slot, role) for role, slots in roles.items() for name, slot in slots.items()]
-    if signature.returns:
-        result = f"**Returns** `{signature.returns.type}`: {signature.returns.meaning}"
-    else:
-        enough = ", or ".join(" with ".join(f"`{name}`" for name in fields) for fields in block.suffices)
-        fields = table(
-            ["Field", "Type", "Meaning"], [_slot_row(n, s, "") for n, s in signature.fields.items()]
-        )
-        result = f"**Returns** a record. It needs {enough}; all fields are judged.\n\n{fields}"
-    return "\n\n".join(
-        [
-            f"`{signature}`",
-            block.summary,
-            table(["Input", "Type", "Meaning"], inputs),
-            result,
-            f"**Valid inputs:** {block.preconditions}",
-            f"**Core domain:** {block.core}",
-        ]
-    )
-
-
-def misconception_box(block: blocks.MisconceptionBlock, title: str) -> str:
+def misconception_box(block: blocks.MisconceptionBlock, title: str, *remarks: str) -> str:
+    answer = (f"**In fact.** {block.truth.strip()}", f"**Counterexample.** {block.counterexample.strip()}")
     return boxed(
         "misconception",
-        title,
-        f"{anchor(block.id)}*“{one_line(block.belief)}”*",
-        f"**In fact.** {block.truth.strip()}",
-        f"**Counterexample.** {block.counterexample.strip()}",
+        f"{title} {permalink(block.id)}",
+        f"*“{one_line(block.belief)}”*",
+        boxed("answer", "What is wrong with that?", *answer, *remarks, folded=True),
     )
 
 
 def symbol_table(symbols: dict[str, list[str]]) -> str:
     return table(["Symbol", "Meaning"], [(f"${latex}$", meaning) for latex, meaning in symbols.values()])
-
-
-def _slot_row(name: str, slot: Slot, role: str) -> tuple[str, str, str]:
-    default = "" if slot.default is None else f" Default: `{slot.default!r}`."
-    return f"`{name}`" + (f" ({role})" if role else ""), f"`{slot.type}`", slot.meaning + default
 
 
 def _cell(value: Any, digits: int) -> str:
@@ -219,11 +177,3 @@ def _cell(value: Any, digits: int) -> str:
         return typeset_numbers(str(value))
     ordinary = abs(value) < 1e-13 or 10.0**-digits <= abs(value) < 1e7
     return typeset_numbers(f"{value:z.{digits}f}" if ordinary else f"{value:.1e}")
-
-
-def _without_docstring(function: Callable[..., Any]) -> str:
-    source = textwrap.dedent(inspect.getsource(function))
-    definition = ast.parse(source).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    lines, docstring = source.splitlines(), definition.body[0]
-    return "\n".join(lines[definition.lineno - 1 : docstring.lineno - 1] + lines[docstring.end_lineno :])

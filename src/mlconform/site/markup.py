@@ -31,8 +31,9 @@ def boxed(kind: str, title: str, *parts: str, folded: bool = False) -> str:
     return f'{"???" if folded else "!!!"} {kind} "{one_line(title).replace(chr(34), "&quot;")}"\n\n{body}'
 
 
-def code(source: str) -> str:
-    return f"```python\n{source.rstrip()}\n```"
+def code(source: str, marked_lines: Sequence[int] = ()) -> str:
+    marks = f' hl_lines="{" ".join(map(str, marked_lines))}"' if marked_lines else ""
+    return f"```python{marks}\n{source.rstrip()}\n```"
 
 
 def display_maths(latex: str) -> str:
@@ -41,6 +42,11 @@ def display_maths(latex: str) -> str:
 
 def anchor(name: str) -> str:
     return f"[](){{ #{name} }}"
+
+
+def permalink(name: str, words: str = "¶") -> str:
+    """Return a link to itself, for the title of a box."""
+    return f"[{words}](#{name}){{ #{name} .permalink title='Permanent link' }}"
 
 
 def operation_heading(name: str) -> str:

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from mlconform.document.spec import spec
-from mlconform.site.definitions import PACKAGE, Definition, namespace
+from mlconform.site.definitions import INPUT_CHECKS, PACKAGE, Definition, namespace
 from mlconform.site.markup import anchor, boxed, code
 
-INPUT_CHECKS = f"{PACKAGE}._inputs"
 _INPUT_CHECKS_LINK = "[the input checks](../reference/input_checks.md)"
 # A helper of up to this many lines is quicker to read again than to look up.
 _SHORT = 10

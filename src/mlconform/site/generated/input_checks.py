@@ -1,8 +1,7 @@
 """The code with which the reference checks its inputs."""
 
-from mlconform.site.definitions import namespace
+from mlconform.site.definitions import INPUT_CHECKS, namespace
 from mlconform.site.markup import code
-from mlconform.site.reference import INPUT_CHECKS
 
 
 def render() -> str:

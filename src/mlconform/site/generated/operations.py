@@ -1,8 +1,8 @@
 """Every operation, with its inputs and outputs."""
 
 from mlconform.document.signatures import Signature
-from mlconform.site.blocks import interface
 from mlconform.site.generated._by_chapter import by_chapter
+from mlconform.site.interfaces import interface
 from mlconform.site.links import quoted
 from mlconform.site.markup import operation_heading
 

@@ -4,13 +4,16 @@ from mlconform.chapters import load_pitfalls
 from mlconform.document.signatures import Signature
 from mlconform.document.spec import spec
 from mlconform.site.generated._by_chapter import by_chapter
-from mlconform.site.links import requirement_link
+from mlconform.site.links import FROM_A_SUBFOLDER, pitfall_place, requirement_link
 from mlconform.site.markup import operation_heading, table
 
 
 def _section(signature: Signature) -> str:
     rows = [
-        (pitfall.mistake, "<br>".join(map(requirement_link, pitfall.breaks)))
+        (
+            f"{pitfall.mistake} [Code]({FROM_A_SUBFOLDER}{pitfall_place(signature.name, pitfall.name)})",
+            "<br>".join(map(requirement_link, pitfall.breaks)),
+        )
         for pitfall in load_pitfalls(signature.name)
     ]
     return f"{operation_heading(signature.name)}\n\n{table(['Mistake', 'Caught by'], rows)}"

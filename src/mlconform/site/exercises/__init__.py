@@ -1,0 +1,1 @@
+"""Exercises: their code and answers, how they are judged, and how they are shown."""

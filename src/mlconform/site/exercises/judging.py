@@ -1,0 +1,150 @@
+"""Judges a reader's code with the suite. This runs in the browser, which has no second process."""
+
+import contextlib
+import io
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mlconform import UsageError
+from mlconform.document.spec import spec
+from mlconform.engine.options import Options, scan_options
+from mlconform.engine.report import Failure, Report
+from mlconform.engine.run import Run
+from mlconform.engine.session import Session
+from mlconform.engine.several import scan
+from mlconform.reports import several
+from mlconform.reports.explanation import details, headline, unexpected
+from mlconform.site.links import lesson_place, pitfall_place, requirement_place
+from mlconform.text import counted
+
+FILE = "my_ml.py"
+_MOST_PRINTED = 4000
+
+
+class ShownFailure(Struct):
+    level: str
+    headline: str
+    rule: str
+    evidence: str
+    cause: str
+    # The words of each link, and its place from the folder of the chapters.
+    links: dict[str, str]
+
+
+class ShownTarget(Struct):
+    verdict: str
+    title: str = ""
+    remarks: list[str] = []
+    failures: list[ShownFailure] = []
+
+
+class Feedback(Struct):
+    """All that the page shows, as plain text."""
+
+    solved: bool
+    summary: str
+    targets: list[ShownTarget] = []
+    printed: str = ""
+
+
+class _AsStated(Session):
+    """The exercise states the interface, so a failure is not taken as a sign of another."""
+
+    ladder_seconds = 0.15
+
+    def run(self, name: str) -> Run:
+        return self.put(name)
+
+
+class _Printed(io.StringIO):
+    """A `print` in the code runs on hundreds of cases, or for ever."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED - self.tell()])
+        return len(text)
+
+
+@contextlib.contextmanager
+def _saved(code: str) -> Iterator[_Printed]:
+    with TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path(FILE).write_text(code, "utf-8", errors="replace")
+        with contextlib.redirect_stdout(_Printed()) as printed, contextlib.redirect_stderr(printed):
+            yield printed
+
+
+def check_code(code: str, operation: str, rules: Sequence[str] = ()) -> Feedback:
+    """It is solved if every core requirement is met, and these `rules` too."""
+    options = Options(target=f"{FILE}:{operation}", operation=operation, only=[f"{operation}.*"])
+    with _saved(code) as printed:
+        try:
+            with _AsStated(replace(options, in_process=True)) as session:
+                report = session.report()
+        except UsageError as error:
+            reason = str(error).replace(f"{Path.cwd()}/", "")
+            return Feedback(False, "The code could not be run.", [ShownTarget("none", remarks=[reason])])
+    unmet = {result.requirement for result in report.results if result.verdict not in (None, "conforms")}
+    solved = bool(report) and not unmet.intersection(rules)
+    declined = [result.message for result in report.results if result.verdict == "incomplete"]
+    remarks = [f"It declined some cases: {why}" for why in declined[:1]]
+    shown = ShownTarget(report.verdict or "none", remarks=remarks, failures=_failures(report))
+    return Feedback(solved, _in_a_sentence(report, solved), [shown], printed.getvalue())
+
+
+def _in_a_sentence(report: Report, solved: bool) -> str:
+    cases = counted(report.cases, "case")
+    if report.verdict == "conforms":
+        return f"Solved. It conforms on all {cases}."
+    if solved:
+        return "Solved. It is right on ordinary inputs, and fragile on extreme ones. Can you mend that too?"
+    if report.verdict == "fragile":
+        return "Not yet. It is right on ordinary inputs, and still fragile on the extreme ones in question."
+    return f"Not yet. It {'fails' if report.verdict == 'fails' else 'is incomplete'}, judged on {cases}."
+
+
+def scan_code(code: str, progress: Callable[[str, int, int], None] | None = None) -> Feedback:
+    with _saved(code) as printed:
+        summary = scan([Path(FILE)], replace(scan_options({"jobs": 1}), in_process=True), progress)
+    targets = [
+        ShownTarget(
+            target.verdict or "none",
+            f"{target.name}, on line {target.line}, as {target.operation}",
+            several.context(target),
+            _failures(target),
+        )
+        for target in summary.worst_first
+    ]
+    mentions = [f"{heading}: {', '.join(lines)}" for heading, lines in several.mentions(summary).items()]
+    if not (targets or mentions):
+        mentions = ["Give each function or class a name that says what it is, such as sigmoid or KNN."]
+    targets += [ShownTarget("none", remarks=mentions)] * bool(mentions)
+    words = f"{summary.summary}." if summary.targets else "No implementation was found."
+    return Feedback(bool(summary), words, targets, printed.getvalue())
+
+
+def _failures(report: Report) -> list[ShownFailure]:
+    return [_shown(failure, report) for failure in unexpected(report)]
+
+
+def _shown(failure: Failure, report: Report) -> ShownFailure:
+    rule = spec().requirements[failure.requirement]
+    # The lines that are left out name commands, and a page has links for them.
+    *evidence, _ = details(replace(failure, cause="", declare=[], rerun=""), report.results)
+    links = {"Read the lesson": lesson_place(rule), "The rule": requirement_place(rule.id)}
+    if failure.pitfall:
+        links["This mistake"] = pitfall_place(rule.operation, failure.pitfall)
+    return ShownFailure(
+        failure.level, headline(failure), failure.text, "\n".join(evidence), failure.cause, links
+    )
+
+
+def respond(request: str, progress: Callable[[str, int, int], None]) -> str:
+    """Answer the page's worker, in JSON."""
+    task = msgspec.json.decode(request)
+    if "operation" in task:
+        return msgspec.json.encode(check_code(task["code"], task["operation"], task["rules"])).decode()
+    return msgspec.json.encode(scan_code(task["code"], progress)).decode()
