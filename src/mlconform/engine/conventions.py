@@ -49,17 +49,22 @@ def first_that_explains(calls: Sequence[Call], candidates: Iterable[Conventions]
 def settle_choices(
     calls: Sequence[Call], start: Conventions, choices: Mapping[str, Sequence[str]]
 ) -> Conventions:
-    """Return the open choices that explain every case, or else every core case, or else the most cases."""
+    """Return the open choices that explain every case, or else every core case, or else fail least."""
     affected = [call for call in calls if any(map(call.depends_on, choices))]
     core = [call for call in affected if call.case.level == "core"]
     for wanted in (affected, core):
         if found := first_that_explains(wanted, assignments(start, choices)):
             return found
     best = start
-    for name, values in choices.items():
-        candidates = [{**best, name: value} for value in values]
-        best = min(candidates, key=lambda candidate: sum(not call.passes(candidate) for call in core))
+    # One choice may show its worth only once a later one is right, so each is visited twice.
+    for name, values in [*choices.items()] * min(len(choices), 2):
+        candidates = [best, *({**best, name: value} for value in values)]
+        best = min(candidates, key=lambda candidate: _failures(core, candidate))
     return best
+
+
+def _failures(calls: Sequence[Call], conventions: Conventions) -> int:
+    return sum(not finding.passed for call in calls for finding in call.findings(conventions).values())
 
 
 def evident_choices(

@@ -146,6 +146,8 @@ def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
 class _Explaining:
     def __init__(self, run: Run, causes: Causes, group: Group) -> None:
         self._run, self._causes, self._group, self._conventions = run, causes, group, group.conventions
+        of_the_run = set(run.calls)
+        self._own = [call for call in group.calls if call in of_the_run]
         self._rules = self._broken_rules()
         # The calls that the reduction makes are evidence too.
         self._failing: list[Call] = []
@@ -153,7 +155,7 @@ class _Explaining:
 
     def _broken_rules(self) -> list[str]:
         """Return them with the one that tells most about the cause first."""
-        counts = Counter(rule for call in self._group.calls for rule in broken_by(call, self._conventions))
+        counts = Counter(rule for call in self._own for rule in broken_by(call, self._conventions))
         hypothesis, operation = self._group.hypothesis, self._run.operation
         leads = [one.breaks[0] for one in operation.pitfalls if hypothesis and one.name == hypothesis.pitfall]
         rules = [rule for rule in spec().requirements_of[operation.name] if rule.id in counts]
@@ -171,7 +173,7 @@ class _Explaining:
     def _first(self) -> Call:
         """Return the smallest case at the mildest stress that shows the cause."""
         steps = ["", *(family.stress for family in self._run.operation.families)]
-        failing = [call for call in self._group.calls if not self._finding(call).passed]
+        failing = [call for call in self._own if not self._finding(call).passed]
 
         def order(call: Call) -> tuple[int, bool, int]:
             shows_it = self._group.text.endswith(self._finding(call).cause or "\0")
@@ -201,7 +203,7 @@ class _Explaining:
             cause=unsteady or group.text,
             pitfall=group.hypothesis.pitfall if group.hypothesis else "",
             declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
-            cases=sum(not self._finding(one).passed for one in group.calls),
+            cases=sum(not self._finding(one).passed for one in self._own),
             special=self._causes.traits.special(call, self._causes.passing(self._conventions))
             if is_unclear
             else "",

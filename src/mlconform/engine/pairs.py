@@ -1,6 +1,6 @@
 """Further cases in which each two settings meet, and each meets more columns than rows."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import combinations, islice
 
 import numpy as np
@@ -85,13 +85,16 @@ def _can_meet(operation: Operation, first: Setting, second: Setting) -> bool:
     return first[0] != second[0] and not (hints and None not in (first[1], second[1]))
 
 
-def paired_cases(operation: Operation, core: Sequence[Case], seed: int) -> Iterator[Case]:
+def paired_cases(
+    operation: Operation, core: Sequence[Case], seed: int, among: Collection[Setting] = ()
+) -> Iterator[Case]:
+    """With `among`, only those settings are paired."""
     draws, signature = SeededDraws(f"{operation.name}/pairs/{seed}"), operation.signature
     # A check that names its families relies on how they are built.
     general = [c for c in core if not any(c.family in check.families for check in operation.checks.values())]
     having = _plainest(operation, general)
     is_array = {name for name, _ in having if signature.inputs[name].dimensions} - {"sample_weight"}
-    settings = [setting for setting in having if setting[0] not in is_array]
+    settings = [setting for setting in having if setting[0] not in is_array and setting in (among or having)]
     pairs: list[Sequence[Setting]] = [
         pair for pair in combinations(settings, 2) if _can_meet(operation, *pair)
     ]

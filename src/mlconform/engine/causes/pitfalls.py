@@ -12,9 +12,9 @@ from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.causes.hypothesis import Fit, Hypothesis
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
 from mlconform.targets.in_process import InProcess
-from mlconform.targets.protocol import Returned
+from mlconform.targets.protocol import Raised, Returned
 from mlconform.vocabulary.operation import Conventions, Operation
-from mlconform.vocabulary.shapes import has_nan
+from mlconform.vocabulary.shapes import has_nan, suffices
 
 # Scalar code raises these where array code gives NaN or an infinity.
 _ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError")
@@ -39,6 +39,12 @@ def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
         return Fit.UNKNOWN
     [reply] = pitfall.stream(operation.name, [request_for(operation, case.inputs, takes, conventions)])
     imitation = Call(operation, case, checks, reply)
+    if isinstance(call.output, dict) and isinstance(imitation.output, dict):
+        # Both must be wrong in what both show.
+        shared = call.output.keys() & imitation.output.keys()
+        if not suffices(operation.signature, dict.fromkeys(shared)):
+            return Fit.UNKNOWN
+        imitation = imitation.recast(case, {name: imitation.output[name] for name in shared})
     same = _same_answer(call, imitation, conventions)
     if same and call.passes(conventions):
         return Fit.SILENT
@@ -54,6 +60,9 @@ def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
         return has_nan(imitation.output)
     if isinstance(call.reply, Returned) and call.problem:
         return call.problem == imitation.problem
+    # Which exception a slip raises depends on how it is spelt. The evidence is in which cases raise.
+    if isinstance(call.reply, Raised) and isinstance(imitation.reply, Raised):
+        return True
     if call.problem or imitation.problem:
         return call.kind_of_problem == imitation.kind_of_problem
     tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)

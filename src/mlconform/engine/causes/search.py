@@ -1,25 +1,29 @@
 """Divides the failing calls of a run among their causes."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, takewhile
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
 from mlconform.engine.causes.distortions import distorted_answers
 from mlconform.engine.causes.hypothesis import Hypothesis
+from mlconform.engine.causes.more_cases import cases_like
 from mlconform.engine.causes.pitfalls import known_mistakes
 from mlconform.engine.causes.traits import Trait, Traits
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
 from mlconform.engine.run import Run
 from mlconform.engine.variants import gives_float32, matching_variants
+from mlconform.targets.protocol import Fault
 from mlconform.vocabulary.operation import Conventions
 from mlconform.vocabulary.shapes import has_nan, suffices
 
-_MOST_COMPARED = 60
+_ENOUGH, _MOST_COMPARED = 12, 60
 _MANY_BUDGETS = 100
 # These follow from the fit. Without any other field, the rest may pass only because less can be seen.
 _DERIVED = (
@@ -28,6 +32,7 @@ _DERIVED = (
     "labels",
     "predictions",
     "distances",
+    "transformed",
     "class_scores",
     "class_probabilities",
 )
@@ -70,10 +75,12 @@ def broken_by(call: Call, conventions: Conventions) -> list[str]:
 class Causes:
     def __init__(self, run: Run) -> None:
         self._run, self.traits = run, Traits()
+        # Calls that were made only to learn more about a rare failure.
+        self._further: list[Call] = []
         self._pitfalls: dict[str, list[Hypothesis]] = {}
 
     def passing(self, conventions: Conventions, level: str = "core") -> list[Call]:
-        own = (call for call in self._run.calls if call.case.level in ("core", level))
+        own = (call for call in (*self._run.calls, *self._further) if call.case.level in ("core", level))
         return [call for call in own if call.is_judged(conventions) and call.passes(conventions)]
 
     def groups(self) -> list[Group]:
@@ -99,6 +106,8 @@ class Causes:
             kinds.setdefault(call.kind_of_problem, []).append(call)
         for kind, calls in sorted(kinds.items(), key=lambda item: -len(item[1])):
             groups = list(self._explained(calls, conventions))
+            if not groups[0].text and (more := self._more_like(calls)):
+                groups = [g for g in self._explained([*calls, *more], conventions) if set(g.calls) & {*calls}]
             variant = not (kind or groups[0].hypothesis) and partial_variant(
                 run, calls, self.passing(conventions)
             )
@@ -109,7 +118,18 @@ class Causes:
                 groups = [Group([c for c in calls if c not in left], conventions, text, declare=variant)]
                 groups += self._explained(left, varied) if left else ()
             found += groups
-        return found
+        return _without_repeats(found)
+
+    def _more_like(self, failing: Sequence[Call]) -> list[Call]:
+        """Draw further cases of the kinds that fail, if too few do to show why. Return those that fail too."""
+        run = self._run
+        if len(failing) >= _ENOUGH or any(isinstance(c.reply, Fault) or c.doubt for c in failing):
+            return []
+        deadline, before = time.monotonic() + run.target.timeout / 4, len(self._further)
+        with closing(run.narrowed(run.selected).ask(cases_like(run, [c.case for c in failing]))) as calls:
+            self._further += takewhile(lambda _: time.monotonic() < deadline, calls)
+        alike = (c for c in self._further[before:] if c.kind_of_problem == failing[0].kind_of_problem)
+        return [call for call in alike if broken_by(call, run.conventions)]
 
     def _with_robust(self, core: list[Group], failing: list[Call]) -> list[Group]:
         """Each robust requirement is a group, unless an earlier cause explains it too."""
@@ -206,6 +226,15 @@ def _matching(hypothesis: Hypothesis, where: str = "every") -> str:
     return hypothesis.text + f" Your output matches this mistake on {where} failing case." * bool(
         hypothesis.pitfall
     )
+
+
+def _without_repeats(groups: Sequence[Group]) -> list[Group]:
+    """A pitfall and a check may name one mistake, each on some of the cases."""
+    kept: dict[object, Group] = {}
+    for group in groups:
+        first = kept.setdefault(group.text.partition(". ")[0].rstrip(".") or id(group), group)
+        first.calls = first.calls if first is group else first.calls + group.calls
+    return list(kept.values())
 
 
 def _cannot_agree_by_chance(failing: Sequence[Call], conventions: Conventions) -> bool:

@@ -235,14 +235,19 @@ def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
 
 
 def _is_new(run: Run, step: _Step) -> bool:
-    """A rule that small cases break already says nothing about size. A hang is too slow to repeat."""
+    """A rule that small cases break too says nothing of size, unless only queries were added.
+
+    A hang is too slow to repeat."""
     broken = {rule for rule, finding in step.call.findings(run.conventions).items() if not finding.passed}
     if isinstance(step.call.reply, Fault):
         return True
-    if step.telling.copies:
+    copies = step.telling.copies
+    if not broken.isdisjoint(run.failing()) and not (copies and not copies.as_weights):
+        return False
+    if copies:
         return alone_fails(run, step.telling)
     again = outcome(run, step.telling)
-    return broken.isdisjoint(run.failing()) and bool(again and not again.passed)
+    return bool(again and not again.passed)
 
 
 def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
