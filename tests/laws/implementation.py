@@ -141,9 +141,8 @@ def _with_usual_hints(signature, given):
 def _is_clipped(inputs, conventions):
     clip = conventions.get("clip", "none")
     least = {"none": 0, "eps": np.finfo(conventions["dtype"]).eps}.get(clip, clip)
-    return clip != "none" and np.minimum(
-        inputs.get("p", inputs.get("probabilities")), 1 - inputs.get("p", inputs.get("probabilities"))
-    ).min() < float(least)
+    p = inputs.get("p", inputs.get("probabilities"))
+    return clip != "none" and np.minimum(p, 1 - p).min() < float(least)
 
 
 def _may_refuse(operation, inputs):

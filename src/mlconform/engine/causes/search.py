@@ -121,7 +121,7 @@ class Causes:
         return _without_repeats(found)
 
     def _more_like(self, failing: Sequence[Call]) -> list[Call]:
-        """Draw further cases of the kinds that fail, if too few do to show why. Return those that fail too."""
+        """Draw further cases like these, if they are too few to show why. Return those that fail too."""
         run = self._run
         if len(failing) >= _ENOUGH or any(isinstance(c.reply, Fault) or c.doubt for c in failing):
             return []
