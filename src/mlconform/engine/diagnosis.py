@@ -194,7 +194,7 @@ class _Explaining:
                 )
         if group.is_condition and not unsteady:
             group = self._causes.condition(group, self._failing, self._passing)
-        is_unclear = group.is_unbounded or (call.problem and not group.text)
+        is_unclear = group.is_unbounded or (call.problem and not (group.is_condition and group.text))
         return _failure(
             self._run,
             self._rules,

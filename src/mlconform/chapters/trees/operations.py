@@ -268,10 +268,9 @@ _add_threshold_families(regression_tree, samples.responses)
 
 @decision_tree.ladder("classes", 50)
 def many_classes(draw: Draws, size: int) -> Inputs:
-    X = draw.integers(0, 5, (size + 20, 2)).astype(float)
-    return samples.with_queries(
-        draw, X, np.append(draw.permutation(size), draw.integers(size - 4, size - 1, 20))
-    )
+    """Rows of their own put many different pairs of classes into a node together, and equal rows put many."""
+    X = np.append(draw.permutation(5 * size), draw.integers(-3, -1, size))[:, None].astype(float)
+    return samples.with_queries(draw, X, draw.permutation(6 * size) % size)
 
 
 @decision_tree.family(4, "robust")

@@ -74,11 +74,7 @@ def _takes_several_classes(estimator: Estimator) -> bool:
 def _fit(estimator: Estimator, inputs: dict[str, Any]) -> Model:
     if "class_count" in inputs and not _takes_several_classes(estimator):
         raise Untaken("it is for two classes only")
-    model = estimator.fit(inputs)
-    # K is in the formulas, and code that takes it from the largest label is right for the spec's labels.
-    if not getattr(model, "_in_order", True):
-        raise Untaken("it keeps no list of its classes")
-    return model
+    return estimator.fit(inputs)
 
 
 def _member_trees(model: Any) -> list[Any] | None:

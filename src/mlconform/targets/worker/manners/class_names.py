@@ -48,6 +48,12 @@ class _Named(Model):
         return {}
 
 
+def _keeps(model: Any, labels: list[Any]) -> bool:
+    kept = (value for value in getattr(model, "__dict__", {}).values() if hasattr(value, "__len__"))
+    short = (value for value in kept if getattr(value, "shape", (len(labels),)) == (len(labels),))
+    return any(set(map(str, value)) == set(map(str, labels)) for value in short)
+
+
 def _naming(name: Callable[[int], Any]) -> Callable[[Estimator, Mapping[str, Any]], Model]:
     def fit(estimator: Estimator, values: Mapping[str, Any]) -> Model:
         y, binding = values["y"], estimator.binding
@@ -55,7 +61,11 @@ def _naming(name: Callable[[int], Any]) -> Callable[[Estimator, Mapping[str, Any
         if y.dtype.kind != "i" or binding.labels != "zero_one" or binding.y == "one_hot" or in_one_table:
             raise Untaken("it takes labels of one form only")
         labels = [name(number) for number in range(y.max() + 1)]
-        return _Named(estimator.fit_afresh({**values, "y": numpy().array(labels)[y]}), labels)
+        model = estimator.fit_afresh({**values, "y": numpy().array(labels)[y]})
+        # Code that counts its classes by the largest label is right for the spec's labels alone.
+        if not isinstance(labels[0], str) and not _keeps(model.own, labels):
+            raise Untaken("it keeps no list of its classes")
+        return _Named(model, labels)
 
     return fit
 
