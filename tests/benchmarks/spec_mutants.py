@@ -185,10 +185,12 @@ def main():
     parser.add_argument("--sample", type=int, default=30, help="mutants from each chapter, or 0 for all")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    # SymPy imports much on first use, which each child would otherwise repeat.
-    list(gaps(spec().theorems["sigmoid-tails"]))
+    if fate(Mutant("none", "odds", "", formula_sources()["odds"])) != "survives":
+        sys.exit("The spec is rejected as it stands, so rejecting a mutant would show nothing.")
     truths, false, rejected = Counter(), Counter(), Counter()
     for name in options.chapters:
+        if broken := [each.id for each in spec().chapters[name].theorems if any(gaps(each))]:
+            sys.exit(f"Not proved as they stand: {', '.join(broken)}")
         mutants = list(mutants_of(spec().chapters[name]))
         random.Random(f"{name} {options.seed}").shuffle(mutants)
         for mutant in mutants[: options.sample or None]:

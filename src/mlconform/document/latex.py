@@ -31,6 +31,10 @@ def _is_tall(node: ast.expr) -> bool:
     return any(isinstance(part, ast.Div | ast.GeneratorExp) for part in ast.walk(node))
 
 
+def _is_sum(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) == "sum"
+
+
 class Printer:
     """A name prints as its entry in the symbol tables. A single letter needs no entry."""
 
@@ -111,7 +115,7 @@ class Printer:
                 return f"{self.latex(left, SUM)} + {self.latex(right, SUM)}", SUM
             case ast.Sub():
                 return f"{self.latex(left, SUM)} - {self.latex(right, BIG_OPERATOR)}", SUM
-            case ast.Div() if isinstance(right, ast.Constant) and _is_tall(left):
+            case ast.Div() if (isinstance(right, ast.Constant) and _is_tall(left)) or _is_sum(left):
                 binding = BIG_OPERATOR if self._print(left)[1] == BIG_OPERATOR else PRODUCT
                 return rf"\frac{{1}}{{{self.latex(right)}}} {self.latex(left, BIG_OPERATOR)}", binding
             case ast.Div():
@@ -191,7 +195,7 @@ class Printer:
             case "diff", [value, variable, *order]:
                 power = f"^{{{self._list(order)}}}" if order else ""
                 below = rf"\partial {self.latex(variable)}{power}"
-                if isinstance(value, ast.Name):
+                if isinstance(value, ast.Name | ast.Subscript):
                     return rf"\frac{{\partial{power} {self.latex(value)}}}{{{below}}}", FRACTION
                 sign = rf"\frac{{\partial{power}}}{{{below}}}"
                 return f"{sign} {self.latex(value, BIG_OPERATOR)}", BIG_OPERATOR

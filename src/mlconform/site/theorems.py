@@ -94,7 +94,10 @@ def _domain(domain: str, printer: Printer) -> str:
 
 
 def _definitions(word: str, where: dict[str, str], printer: Printer) -> list[str]:
-    return [word, *(display_maths(printer.naming(*each)) for each in where.items())] if where else []
+    if not where:
+        return []
+    *others, last = (f"$\\displaystyle {printer.naming(*each)}$" for each in where.items())
+    return [f"{word} {', '.join(others)}{' and ' * bool(others)}{last}.\n{{ .chain }}"]
 
 
 def _argument(theorem: TheoremBlock, printer: Printer) -> list[str]:
