@@ -183,6 +183,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chapters", nargs="*", default=list(spec().chapters))
     parser.add_argument("--sample", type=int, default=30, help="mutants from each chapter, or 0 for all")
+    parser.add_argument("--formulas", action="store_true", help="leave the theorems as they are")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if fate(Mutant("none", "odds", "", formula_sources()["odds"])) != "survives":
@@ -192,6 +193,7 @@ def main():
         if broken := [each.id for each in spec().chapters[name].theorems if any(gaps(each))]:
             sys.exit(f"Not proved as they stand: {', '.join(broken)}")
         mutants = list(mutants_of(spec().chapters[name]))
+        mutants = [each for each in mutants if isinstance(each.mutated, str) or not options.formulas]
         random.Random(f"{name} {options.seed}").shuffle(mutants)
         for mutant in mutants[: options.sample or None]:
             truths[found := truth(mutant)] += 1

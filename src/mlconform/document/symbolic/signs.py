@@ -274,6 +274,7 @@ def _signs(expression: Any, facts: list[Fact]) -> Signs:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _signs_from(fact: Fact, expression: Any) -> Signs:
     """Read the expression as a multiple of the fact's, or as the fact's plus a rest."""
     expression, known = open_logarithms(expression), open_logarithms(fact.expression)
