@@ -166,6 +166,48 @@ SHAPES = {
         """,
         ("@ self.theta", "@ self.thetas"),
     ),
+    "the script's data, read only to report on": (
+        "least_squares",
+        """
+        X, y = load()
+        def linear_regression(rows, targets):
+            theta = np.linalg.lstsq(np.c_[np.ones(len(rows)), rows], targets, rcond=None)[0]
+            print("Error", np.mean((X @ theta[1:] + theta[0] - y) ** 2))
+            return theta
+        """,
+        ("rows], targets", "rows], y"),
+    ),
+    "a function that returns predictions": (
+        "least_squares",
+        """
+        def linear_regression(X_train, y_train, X_test):
+            return X_test @ np.linalg.lstsq(X_train, y_train, rcond=None)[0]
+        """,
+        ("X_test @", "1.1 * X_test @"),
+    ),
+    "an array of one element for a number": (
+        "sigmoid",
+        """
+        def sigmoid(z):
+            out = np.zeros(len(z))
+            for i, one in enumerate(z.reshape(-1, 1)):
+                out[i] = np.exp(-np.logaddexp(0, -one))
+                print("%f" % one, math.exp(-abs(one)))
+            return out
+        """,
+        None,
+    ),
+    "a guard in a scaler": (
+        "standardize",
+        """
+        class StandardScaler:
+            def fit(self, X):
+                self.mean, self.std = X.mean(axis=0), X.std(axis=0) + 1e-9
+            def transform(self, X):
+                return (X - self.mean) / self.std
+        """,
+        ("+ 1e-9", "* 1.000001"),
+    ),
     "a distance that the author passes": (
         "knn",
         """

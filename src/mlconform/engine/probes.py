@@ -35,6 +35,10 @@ def takes_two_counts(binding: Mapping[str, Any]) -> bool:
     )
 
 
+def is_restricted(binding: Mapping[str, Any]) -> bool:
+    return bool(binding.keys() & {"columns", "fixed"}) or takes_two_counts(binding)
+
+
 def restricted(operation: Operation, cases: Sequence[Case], binding: Mapping[str, Any]) -> list[Case]:
     """Give each case the inputs that the target has built in, and keep those of the width that it takes."""
     if columns := binding.get("columns"):

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from mlconform.chapters import load
 from mlconform.engine.cases import cases_of
 from mlconform.engine.limits import decline_beyond_limits
-from mlconform.engine.probes import Attempt
+from mlconform.engine.probes import Attempt, is_restricted
 from mlconform.engine.run import Run
 from mlconform.engine.session import Session
 from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
+from mlconform.targets.protocol import Declined
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Conventions
 
@@ -51,8 +52,13 @@ class Scanning(Session):
         return run
 
     def retell(self, run: Run) -> None:
-        self.target.allow(_RETELLING * self.options.timeout)
-        super().retell(run)
+        """Retold cases know nothing of the limits within which the code was written to work."""
+        binding = self.target.handshake.proposals[run.operation.name].binding
+        is_limited = any(isinstance(call.reply, Declined) and call.case.level == "core" for call in run.calls)
+        if not (is_limited or is_restricted(binding) or self.target.traits(run.operation.name).is_python2):
+            self.target.allow(_RETELLING * self.options.timeout)
+            super().retell(run)
+            run.retold = [told for told in run.retold if told.call.kind_of_problem != "AssertionError"]
         self.target.allow(_DIAGNOSIS * self.options.timeout)
 
     def _under_its_variants(self, name: str) -> Run:

@@ -151,7 +151,10 @@ class Guesser:
         meaning = words.meaning_of(name, len(parameters) != 1)
         metrics = _metrics_in(function) if _takes_predictions(function) else []
         returned = {one for part in parts_returned(function).values() for one in _metric_named(part)}
-        if metrics and (len(returned) > 1 or not (meaning and meaning.certainty >= Certainty.LIKELY)):
+        # A variable that is neither returned nor shown is only a step on the way to something else.
+        prints = not meaning and "print" in self._outline.text(name)
+        metrics = [one for one in metrics if prints or one.operations[0] in (*returned, "confusion_matrix")]
+        if metrics and (len(returned) > 1 or not meaning):
             return [replace(blank.meaning(one), is_part=one.operations[0] not in returned) for one in metrics]
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
             meaning = None

@@ -39,6 +39,7 @@ SPELLINGS = {
     "precision": r"precisao|精确率|정밀도",
     "recall": r"revocacao|sensibilidade?|召回率|재현율",
     "f1": r"f_1|f1_measure",
+    "macro_f1": r"macro_(?:avg_)?f_1(?:_score)?|f_1_(?:score_)?macro",
     "confusion_matrix": r"conf\w*?_mat\w*?|matriz_(?:de_)?confus\w+?|混淆矩阵",
     "standardize": _any(
         r"standardi[sz]\w+?|z_score\w*?|standard_scal\w+?", r"padroniz\w+?|estandariz\w+?|标准化|표준화"
@@ -50,8 +51,8 @@ SPELLINGS = {
     "ridge": rf"ridge(?:_{_REGRESSION})?|{_REGRESSION}_ridge|岭回归",
     "lasso": rf"lasso(?:_{_REGRESSION})?|l_1_{_REGRESSION}|{_REGRESSION}_lasso",
     "elastic_net": rf"elastic(?:_net)?(?:_{_REGRESSION})?",
-    "polynomial_regression": rf"poly\w*?_{_REGRESSION}",
-    "polynomial_features": r"poly\w*?_features?",
+    "polynomial_regression": rf"pol[yi]\w*?_{_REGRESSION}|{_REGRESSION}_pol[yi]\w*?",
+    "polynomial_features": r"pol[yi]\w*?_(?:features?|basis|matrix)|matriz_polinom\w*?",
     "logistic_regression": _any(
         rf"(?:log|logistic\w?|logit)_{_REGRESSION}|(?:{_REGRESSION}_)?logistica", r"逻辑回归|로지스틱_회귀"
     ),
@@ -77,7 +78,11 @@ SPELLINGS = {
     "id3_tree": r"id_3(?:_decision)?(?:_tree)?",
     "random_forest": rf"random_forests?(?:_{_REGRESSION})?|随机森林",
     "adaboost": r"ada_boost\w*?|adaptive_boosting",
-    "gradient_boosting": rf"grad\w*?_boost\w*?(?:_decision)?(?:_trees?)?(?:_{_REGRESSION})?|gbrt",
+    "gradient_boosting": _any(
+        rf"grad\w*?_boost\w*?(?:_decision)?(?:_trees?)?(?:_{_REGRESSION})?|gbrt|gb_{_REGRESSION}",
+        r"boost\w*?(?:_decision)?_trees?|提升树",
+    ),
+    "linear_kernel": r"kernel_linear|kernel",
     "newton_boosting": rf"xg_boost(?:_{_REGRESSION})?",
     "majority_vote": r"majority_(?:vot\w+?|cnt|count|class|label)|most_common_(?:label|class)",
 }
@@ -92,6 +97,7 @@ NEXT = {
     "cross_entropy": ("log_loss",),
     "f1": ("macro_f1",),
     "lasso": ("elastic_net",),
+    "linear_kernel": ("rbf_kernel", "polynomial_kernel"),
     "knn": ("knn_regression",),
     "knn_regression": ("knn",),
     "logistic_regression": ("softmax_regression",),
@@ -112,7 +118,7 @@ AMBIGUOUS = _any(
 VAGUE = _any(
     r"split\w*|average|vote|stack|forward\w*|backward\w*|back_?prop\w*|mlp|neural_?network|feed_?forward",
     r"cascade|gd|resample|bootstrap|decision_?function|net_?input|select_?model|confusion|sensitivity",
-    r"\w*descent",
+    r"\w*descent|kernel",
 )
 # Words that leave the meaning of a name as it is.
 FILLER = _any(

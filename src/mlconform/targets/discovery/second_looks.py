@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlconform.targets.discovery import lexicon, words
 from mlconform.targets.discovery.words import Certainty, Meaning
-from mlconform.targets.worker.names import STRENGTH, is_called
+from mlconform.targets.worker.names import RATE, STRENGTH, is_called
 
 _LINEAR = ("logistic_regression", "linear_svm", "least_squares", "ridge", "lasso")
 _CLASSIFIES = r"gini|entrop|log|classif|bincount|counter|most_common|mode\(|vote"
@@ -52,6 +52,8 @@ def corrected(meaning: Meaning, name: str, source: str, is_class: bool) -> Meani
     ):
         # It may as well count the values of categories, or read words.
         return rather("multinomial_naive_bayes", "bernoulli_naive_bayes", at_most=Certainty.REMOTE)
+    if first in ("precision", "recall", "f1") and shows(_AVERAGES_CLASSES) and shows(r"mean\(|/ *len\("):
+        return rather(at_most=Certainty.REMOTE)
     if first == "perceptron" and shows(r"sigmo|exp\(|tanh|hidden"):
         return rather(at_most=Certainty.REMOTE)
     is_doubtful = (
@@ -65,8 +67,10 @@ def corrected(meaning: Meaning, name: str, source: str, is_class: bool) -> Meani
 def further_meanings(meaning: Meaning, node: ast.AST, source: str) -> Iterator[Meaning]:
     """A regression may also have a penalty, and a classifier may also take more classes, or regress."""
     first, source, others = meaning.operations[0], source.lower(), []
-    parameters = (part.arg for part in ast.walk(node) if isinstance(part, ast.arg))
-    if first == "least_squares" and any(is_called(name, STRENGTH) for name in parameters):
+    parameters = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+    # Beside a step size of another name, alpha is a penalty.
+    has_alpha = "alpha" in parameters and any(is_called(name, RATE) for name in parameters)
+    if first == "least_squares" and (has_alpha or any(is_called(name, STRENGTH) for name in parameters)):
         others = [] if re.search(r"l1|lasso|sign\(", source) else ["ridge"]
     elif first == "logistic_regression" and re.search(lexicon.SEVERAL_CLASSES, source):
         others = ["softmax_regression"]

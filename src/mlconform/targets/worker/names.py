@@ -59,7 +59,7 @@ NODE_PARTS = {
 
 FIT = _any(
     r"(?:fit|train|learn|trein|entren|ajust|optimi[sz]e|solve|apprend|obuch)\w*|\w+_(?:fit|train)",
-    r"\w*(?:grad\w*_?[ad]\w*scent|normal_eq\w*|smo)|gd|sgd",
+    r"\w*(?:grad\w*_?[ad]\w*scent|normal_eq\w*|smo|regres\w*)|gd|sgd",
     r"(?:build|create|grow|make|generate|construct)(?:_?(?:decision_)?(?:tree|forest|model))?",
 )
 PREDICT = _any(
@@ -125,6 +125,8 @@ EITHER_WAY = _any(
     r"(?:l2_)?(?:reg|regul\w*?|penalty)_(?:param\w*|strength|factor|coef\w*|term|rate|const\w*)",
 )
 
+RATE = r"lr|l_?rate|\w*learn\w*_?rate\w*|eta0?|step_?size|rate|step|ta[xs]a\w*"
+
 # The sources that a parameter may stand for, likeliest first. An operation is offered those that it has.
 SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (r"c", ("C", "1/penalty", "penalty", "coef0")),
@@ -137,10 +139,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (r"(?:l1|mix\w*)_?(?:ratio|rate)?(?<!l1)|ratio|rho|r", ("l1_ratio",)),
     (r"eps|e|tube", ("epsilon",)),
     (r"(?:is_|use_|distance_)?weighted|use_weights", ("by_distance",)),
-    (
-        r"lr|l_?rate|\w*learn\w*_?rate\w*|eta0?|step_?size|rate|step|ta[xs]a\w*",
-        ("step_size", "learning_rate"),
-    ),
+    (RATE, ("step_size", "learning_rate")),
     (r"shrinkage", ("learning_rate",)),
     (r"alpha|alfa", ("step_size", "penalty", "learning_rate", "1/C", "gamma")),
     (rf"{_COUNT}{_MEMBERS}|{_MEMBERS}_(?:num|count)|rounds", ("rounds", "n_estimators")),
@@ -161,7 +160,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (r"random_state|(?:random_)?seed", ("seed",)),
     (rf"cv|k|(?:{_COUNT}|k_?)?(?:folds?|splits)|folds?_(?:num|count)", ("n_folds",)),
     (r"oob_score", ("oob",)),
-    (r"degree|deg|power|order|[dpn]|poly_?degree", ("degree",)),
+    (r"degree?|gra[ud]o?|ordem|deg|power|order|[dpn]|poly_?degree", ("degree",)),
     (r"sigma|sig|bandwidth|std", ("sigma", "width")),
     (r"sigma_?(?:2|sq\w*)|variance", ("variance",)),
     (r"coef_?0?|c0|const\w*|offset|r", ("coef0",)),
@@ -200,7 +199,7 @@ MODEL_FILLERS = [
     (r"(?:is_)?classifi(?:er|cation)", ("=True",)),
     (r"max_pass\w*", ("=20",)),
     (r"p", ("=2",)),
-    (r"(?:poly\w*_)?degree", ("=1",)),
+    (r"(?:poly\w*_)?degree|gra[ud]o?", ("=1",)),
 ]
 # The same for any function.
 FILLERS = [

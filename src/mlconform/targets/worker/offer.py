@@ -11,7 +11,9 @@ from typing import Any
 
 from .binding import Binding
 from .calling.functions import FunctionCall
+from .calling.literals import replacing
 from .calling.models import Estimator
+from .calling.sources import value_of
 from .definitions.slips import naming_slips
 from .drivers._registry import Driver, ModelCall, driver_for
 from .introspection import has_method, parameters_of
@@ -102,7 +104,10 @@ class Offer:
         return self._calls[key]
 
     def answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
-        with naming_slips(self.subject):
+        # A constant in the place of a literal holds for every method, and not only during the fit.
+        written = table.get("literals", {}).items()
+        constants = {number: value_of(source, {}) for number, source in written if source.startswith("=")}
+        with naming_slips(self.subject), replacing(self.subject, constants):
             return self.call_for(table)(inputs)
 
     def with_weights(self, table: Mapping[str, Any]) -> Binding:

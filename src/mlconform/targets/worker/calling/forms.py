@@ -13,8 +13,8 @@ from ..literals import read_literal
 from ..values import numpy, to_json
 from .sources import ABSENT, TABLES, value_of
 
-_FEATURES = ("X", "Z", "queries")
-_CLASSES = ("y", "y_true", "y_pred", "labels_of_queries")
+_FEATURES = ("X", "Z", "queries", "other_X")
+_CLASSES = ("y", "y_true", "y_pred", "labels_of_queries", "other_y")
 _VECTORS = (*_CLASSES, "p", "scores", "counts", "labels", "left", "right", "signs", "signed_scores", "x")
 # Where the classes have names, these hold labels too.
 _NAMED = (*_CLASSES, "counts", "labels", "left", "right", "classes")

@@ -90,7 +90,7 @@ class FunctionCall:
                 result = invoker.answer_of(method, self._of_call, binding.call_arguments, inputs)
         result = part_of(result, binding.result)
         if binding.fields:
-            return gathered(result, binding.fields, inputs)
+            return gathered(result, binding.fields, inputs, invoker.forms)
         if binding.weights:
             return coefficients(result, binding, inputs["X"].shape[1] if "X" in inputs else inputs["degree"])
         answer = invoker.forms.answer(result)

@@ -10,8 +10,10 @@ from ..binding import Binding
 from ..errors import Untaken
 from ..names import INTERCEPT, WEIGHTS, is_called
 from ..values import numpy, to_json
+from .forms import Forms
 from .sources import part_of
 
+ANSWERS = ("predictions", "labels", "probabilities", "scores")
 CELLS = ("tn", "fp", "fn", "tp")
 
 
@@ -41,8 +43,15 @@ def coefficients(holder: Any, binding: Binding, columns: int) -> dict[str, Any]:
     }
 
 
-def gathered(result: Any, fields: Mapping[str, str], inputs: Mapping[str, Any]) -> Any:
+def gathered(result: Any, fields: Mapping[str, str], inputs: Mapping[str, Any], forms: Forms) -> Any:
     np = numpy()
+    if fields.keys() <= {*ANSWERS, "fitted"}:
+        answers = {
+            field: np.squeeze(to_json(forms.answer(part_of(result, path)))) for field, path in fields.items()
+        }
+        # With no queries it was asked about the training rows, for which a regression has another word.
+        is_fitted = "queries" not in inputs and inputs["y"].dtype.kind == "f"
+        return {"fitted" if is_fitted else field: np.atleast_1d(one) for field, one in answers.items()}
     record = {field: np.asarray(to_json(part_of(result, path))) for field, path in fields.items()}
     if record.keys() == {*CELLS}:
         if max(*inputs["y_true"], *inputs["y_pred"]) > 1:

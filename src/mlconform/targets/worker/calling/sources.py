@@ -130,6 +130,8 @@ DERIVED = {
     "share_of_one": Derived(("counts",), lambda v: _two_counts(v)[1] / sum(_two_counts(v))),
     "count_of_zero": Derived(("counts",), lambda v: _two_counts(v)[0]),
     "count_of_one": Derived(("counts",), lambda v: _two_counts(v)[1]),
+    "other_X": Derived((), lambda v: 1 - _rows(v)[::-1]),
+    "other_y": Derived((), lambda v: numpy().roll(v["y"], 1)),
     # For code that scores itself on the rows that it predicts.
     "labels_of_queries": Derived((), lambda v: numpy().resize(v["y"], len(numpy().atleast_2d(_queries(v))))),
     "rows_as_table": Derived(("rows",), lambda v: numpy().repeat(v["rows"][:, None], 2, axis=1)),

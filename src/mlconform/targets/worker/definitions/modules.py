@@ -14,7 +14,7 @@ from typing import Any
 from ..clock import CLOCK
 from ..errors import Unusable
 from .namespace import Definitions
-from .stand_ins import DISPLAYS, FormerNumpy, Inert, restore_former_names, without_sleep
+from .stand_ins import DISPLAYS, FormerNumpy, Inert, former_math, restore_former_names, without_sleep
 
 _MOST_FOLDERS_UP = 3
 # A file that is named after one of these is a lesson about it, and not what an import means.
@@ -62,6 +62,8 @@ class _Importer:
         with CLOCK.paused():
             found = __import__(name, {}, None, members)
         restore_former_names()
+        if name == "math":
+            return former_math()
         if name == "time":
             return without_sleep(found)
         if found is not sys.modules.get("numpy"):

@@ -21,12 +21,13 @@ from ..errors import FromScript
 from ..introspection import globals_read_by
 from . import python2
 from .reading import Statement, read_cells, statements_of, with_nested
-from .stand_ins import DISPLAYS, OTHER_BUILTINS, FailedOwnCheck, as_float, silent_print
+from .stand_ins import DISPLAYS, OTHER_BUILTINS, FailedOwnCheck, as_float, silent_print, taking_one
 from .statements import (
     AS_FLOAT,
     DEFINITIONS,
     FUNCTIONS,
     OWN_CHECK,
+    TAKING_ONE,
     allow_former_floats,
     expose_settings,
     is_constant,
@@ -50,7 +51,13 @@ class Definitions(Dict[str, Any]):
     def __init__(self, module: ModuleType, path: Path, importer: Any, target: str = "") -> None:
         super().__init__({name: value for name, value in vars(builtins).items() if name.startswith("__")})
         self.update(
-            {"__import__": importer, "print": silent_print, AS_FLOAT: as_float, OWN_CHECK: FailedOwnCheck}
+            {
+                "__import__": importer,
+                "print": silent_print,
+                AS_FLOAT: as_float,
+                OWN_CHECK: FailedOwnCheck,
+                TAKING_ONE: taking_one,
+            }
         )
         self._globals = vars(module)
         self._globals.update(__builtins__=self, __getattr__=self._attribute, __definitions__=self)

@@ -11,6 +11,7 @@ from typing import Any
 
 DISPLAYS = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "graphviz", "tqdm", "progressbar"}
 DISPLAYS |= {"pydot", "pydotplus", "ipywidgets", "celluloid", "google", "termcolor", "tabulate", "rich"}
+_OF_NUMBERS = ("exp", "log", "log2", "log10", "sqrt", "pow", "fabs")
 
 
 class Inert:
@@ -111,6 +112,37 @@ class FormerNumpy(ModuleType):
 def as_float(value: Any = 0.0) -> float:
     """An array of one element used to convert like a number."""
     return float(value.item() if getattr(value, "size", 0) == 1 and hasattr(value, "item") else value)
+
+
+class _TakingOne:
+    def __init__(self, array: Any) -> None:
+        self._array = array
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._array[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        try:
+            self._array[key] = value
+        except (ValueError, TypeError):
+            if getattr(value, "size", 0) != 1:
+                raise
+            self._array[key] = value.item()
+
+
+def taking_one(container: Any) -> Any:
+    """Let an entry of an array be set to an array of one element."""
+    return _TakingOne(container) if type(container).__module__ == "numpy" else container
+
+
+def former_math() -> ModuleType:
+    def taking_arrays(function: Any) -> Any:
+        return lambda *numbers: function(*(as_float(one) if hasattr(one, "item") else one for one in numbers))
+
+    stand_in = ModuleType("math")
+    vars(stand_in).update(vars(math))
+    vars(stand_in).update({name: taking_arrays(getattr(math, name)) for name in _OF_NUMBERS})
+    return stand_in
 
 
 def restore_former_names() -> None:

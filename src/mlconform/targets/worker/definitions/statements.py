@@ -16,12 +16,12 @@ _HARMLESS_CALLS = {
     *("namedtuple", "NamedTuple", "TypeVar", "NewType", "Enum", "defaultdict", "partial", "vectorize"),
     *("getLogger", "default_rng", "RandomState", "Random", "staticmethod"),
 }
-_TUNABLE = {"step_size", "steps", "k", "C", "penalty"}
+_TUNABLE = {"step_size", "steps", "k", "C", "penalty", "sigma", "max_depth", "rounds"}
 
 # These describe or convert an input, and compute nothing from it.
 _DESCRIBING_CALLS = {"len", "shape", "size", "ndim", "set", "unique", "array", "asarray", "list", "type"}
 
-AS_FLOAT, OWN_CHECK = "__float__", "__failed_own_check__"
+AS_FLOAT, OWN_CHECK, TAKING_ONE = "__float__", "__failed_own_check__", "__taking_one__"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -73,10 +73,26 @@ def patched_name(node: ast.AST) -> str:
 
 
 def allow_former_floats(definition: ast.AST) -> None:
-    """Send calls of `float` to its stand-in. The name itself must stay the type."""
-    for call in ast.walk(definition):
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "float":
-            call.func.id = AS_FLOAT
+    """An array of one element used to pass for a number: in `float`, as an entry, and in a message."""
+    for node in list(ast.walk(definition)):
+        # The name itself must stay the type.
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "float":
+            node.func.id = AS_FLOAT
+        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+            wrapped = ast.Call(ast.Name(TAKING_ONE, ast.Load()), [node.value], [])
+            node.value = ast.fix_missing_locations(ast.copy_location(wrapped, node.value))
+        for block, index, line in _lines_under(node):
+            if isinstance(line, ast.Expr) and getattr(getattr(line.value, "func", 0), "id", "") == "print":
+                handler = ast.ExceptHandler(ast.Name("TypeError", ast.Load()), None, [ast.Pass()])
+                block[index] = ast.fix_missing_locations(
+                    ast.copy_location(ast.Try([line], [handler], [], []), line)
+                )
+
+
+def _lines_under(node: ast.AST) -> Iterator[tuple[list[ast.stmt], int, ast.stmt]]:
+    for block in (getattr(node, name, None) for name in ("body", "orelse")):
+        if isinstance(block, list):
+            yield from ((block, index, line) for index, line in enumerate(block))
 
 
 def tell_checks_from_limits(definition: ast.AST) -> None:
@@ -84,13 +100,12 @@ def tell_checks_from_limits(definition: ast.AST) -> None:
     for function in (node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef)):
         steps = [node for node in ast.walk(function) if isinstance(node, (ast.Assign, ast.AugAssign))]
         computing = [step for step in steps if isinstance(step, ast.AugAssign) or _computes(step.value)]
-        for node in ast.walk(function):
-            for block in (getattr(node, name, None) for name in ("body", "orelse")):
-                for index, line in enumerate(block) if isinstance(block, list) else ():
-                    earlier = (step for step in computing if step.lineno < line.lineno)
-                    computed = {name for step in earlier for name in names_bound_by(step)}
-                    if isinstance(line, ast.Assert) and computed & _values_read_by(line.test):
-                        block[index] = _as_own_check(line)  # type: ignore[index]
+        for block, index, line in [found for node in ast.walk(function) for found in _lines_under(node)]:
+            earlier = (step for step in computing if step.lineno < line.lineno)
+            if isinstance(line, ast.Assert) and _values_read_by(line.test) & {
+                name for step in earlier for name in names_bound_by(step)
+            }:
+                block[index] = _as_own_check(line)
 
 
 def _computes(value: ast.AST) -> bool:

@@ -25,7 +25,7 @@ _MOST_UNKNOWN, _MOST_WAYS = 5, 24
 _BY_USE = {
     "depth": ("max_depth",),
     "head": ("k",),
-    "count": ("steps", "rounds", "n_estimators", "k"),
+    "count": ("degree", "steps", "rounds", "n_estimators", "k"),
     "rate": ("step_size", "learning_rate"),
     "size": ("=1",),
     "floor": ("hairline", "=0.0"),
@@ -61,7 +61,7 @@ def _more_data(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]
 def _by_use(wanted: Wanted, name: str) -> list[str]:
     uses = wanted.uses(name)
     found = [source for use, sources in _BY_USE.items() if use in uses for source in sources]
-    found = [source for source in found if wanted.offers(source)]
+    found = [s for s in found if wanted.offers(s) and (s != "degree" or s in wanted.arguments)]
     found += ["zeros", "zeros+1", "=0.0"] * ("updated" in uses and "steps" in wanted.inputs)
     has_table = wanted.is_fit or {"counts", "labels"} & {*wanted.inputs}
     return found + ["label_name"] * bool("key" in uses and has_table)

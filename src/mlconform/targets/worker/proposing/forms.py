@@ -44,7 +44,9 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
     singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments)
     containers: list[dict[str, Any]] = [{}, {"cost": 1.5, "containers": "lists"}]
     if importlib.util.find_spec("pandas"):
-        containers.append({"cost": 0.5 if words & _FRAME_WORDS else 2.5, "containers": "frames"})
+        # A frame's sums skip NaN, which would mend a formula that was written for arrays.
+        unasked = {"cost": 2.5, "fallback": not wanted.is_fit}
+        containers.append({"containers": "frames", **({"cost": 0.5} if words & _FRAME_WORDS else unasked)})
         # The code may know the column of labels by the name that it has in its author's data.
         named = [key for key in column_names_read(subject)[:2] if key != "label"]
         containers += [{"cost": 0.7, "containers": "frames", "label_column": key} for key in named]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from ..calling.sources import delivered_by
@@ -17,6 +17,7 @@ _SETTINGS = ("step_size", "steps", "k", "rounds", "n_estimators", "max_depth", "
 _SIZES = {"n_rows": ("m", "N", "n_samples", "num_samples"), "n_columns": ("n_features", "num_features")}
 # Code that logs its score on test rows is given the training rows for them.
 _DATA = {"X": STRONG["X"] + r"|xs?|features|x_(?:test|val\w*)", "y": STRONG["y"] + r"|y_(?:test|val\w*)"}
+_HELD_OUT = r"\w*(?:test|val)\w*"
 _TABLE = r"df|data|data_?sets?|points|train\w*"
 
 
@@ -37,9 +38,7 @@ def _variables_read(subject: Any) -> tuple[list[str], list[str]]:
     return scopes[0]["__definitions__"].variables_read_by(codes_of(subject)) if scopes else ([], [])
 
 
-def global_sources(
-    wanted: Wanted, subject: Any, module: Any, taken: set[str], ignored: Collection[str] = ()
-) -> dict[str, str]:
+def global_sources(wanted: Wanted, subject: Any, module: Any, taken: set[str]) -> dict[str, str]:
     """Bind the globals that the code reads, which its script would have set to the data or to settings."""
     definitions = getattr(module, "__dict__", {}).get("__definitions__")
     if definitions is None:
@@ -52,8 +51,9 @@ def global_sources(
         data = {name: role for role, usual in _DATA.items() for name in names if is_called(name, usual)}
         if "y" not in (*data.values(), *taken):
             data = {name: "X_with_y" for name in names if is_called(name, _TABLE)}
-        # Code that reads the script's data in the place of its own argument is not helped to pass.
-        table.update({name: role for name, role in data.items() if role not in ignored})
+        # Code that is given its data must not depend on the script's, so there it finds other data.
+        is_stray = {name: role in taken and not is_called(name, _HELD_OUT) for name, role in data.items()}
+        table.update({name: "other_" * is_stray[name] + role for name, role in data.items()})
         table.update({"n": "n_columns" if "m" in table else "n_rows"} if "n" in computed else {})
     return table
 
@@ -65,7 +65,5 @@ def with_hidden_inputs(wanted: Wanted, subject: Any, module: Any, proposal: Prop
     taken = {name for source in binding.all_sources() for name in (source, *delivered_by(source))}
     numbers = constant_attributes(subject) if inspect.isclass(subject) and binding.fit else {}
     attributes = _settings_among(wanted, numbers, taken)
-    is_scripted = wanted.is_fit and "__definitions__" in getattr(module, "__dict__", {})
-    ignored = [source for name, source in binding.sources().items() if is_scripted and not wanted.uses(name)]
-    hidden = global_sources(wanted, subject, module, {*taken, *attributes.values()}, ignored)
+    hidden = global_sources(wanted, subject, module, {*taken, *attributes.values()})
     return proposal.but(0, attributes=attributes, globals=hidden)

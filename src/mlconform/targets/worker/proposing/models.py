@@ -71,12 +71,15 @@ def _fit_methods(wanted: Wanted, subject: Any) -> list[str]:
         return named[:_MOST_METHODS] or [""]
     public = [name for name in methods_of(subject) if name[0] != "_" and not is_called(name, PREDICT)]
     has_data = "X" in assign_data(own_parameters(subject)[0], ["X"]).values()
-    # Under any name, a method fits if it takes the data or if the constructor has, and keeps what it finds.
+    # Under any name, a method fits if it takes the data, or if the constructor has and it keeps something.
     others = [
         name
         for name in public
-        if (has_data or len(assign_data(method_parameters(subject, name), ["X", "y"])) == 2)
-        and any(path.startswith("self.") for path in assigned_names(getattr(subject, name)))
+        if (
+            len(assign_data(method_parameters(subject, name), ["X", "y"])) == 2
+            and not is_called(name, NO_PREDICTOR)
+        )
+        or (has_data and any(path.startswith("self.") for path in assigned_names(getattr(subject, name))))
     ]
     return [*(named or others)[:_MOST_METHODS], *[""] * (has_data or not named)]
 
@@ -296,6 +299,8 @@ def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) 
         parts = returned_names(answering)
         yield proposal.but(1 if parts else 0)
         yield from (proposal.but(0.1 * index, result=str(index)) for index in range(len(parts)))
+        if wanted.scanning and wanted.name == "logistic_regression" and not binding.probabilities:
+            yield proposal.but(0.9, call="", scores=binding.scores or binding.call)
         # It may keep its predictions, or only score them.
         is_scorer = (
             wanted.scanning

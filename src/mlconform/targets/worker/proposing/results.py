@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..calling.records import CELLS
+from ..calling.records import ANSWERS, CELLS
 from ..introspection import returned_parts
 from ..names import COUNTS, FIELDS, HISTORY, INTERCEPT, PREDICTIONS, SHORT_NAMES, WEIGHTS, is_called
 from ..reach import reached_names
@@ -35,6 +36,10 @@ def with_results(wanted: Wanted, proposal: Proposal, function: Any) -> Iterator[
         inside = proposal.but(0 if is_silent else 1.5, reads="locals", fallback=wanted.is_fit or not is_sure)
         if not any(_names_the_answer(name, wanted) for name in returned_parts(function).values()):
             yield from _named(wanted, inside, variables)
+        if "fitted" in wanted.signature["fields"] and "std" in reached_names(function):
+            # Its weights may be those of rescaled data, and then only its own predictions can be judged.
+            fitted = [path for path, name in variables.items() if is_called(name, PREDICTIONS)]
+            yield from (proposal.but(0.9, reads="locals", fields={"fitted": path}) for path in fitted[:1])
     elif not in_place:
         yield proposal
 
@@ -44,6 +49,13 @@ def _returned(wanted: Wanted, proposal: Proposal, parts: dict[str, str]) -> Iter
     is_a_record = bool(parts) and parts.keys() <= {*wanted.signature["fields"]}
     named = [] if is_a_record else list(_named(wanted, proposal, parts))
     yield from named
+    if _may_be_misread(wanted, proposal) and not is_a_record:
+        paths = [one.binding.result for one in named if one.binding.result] or places or [""]
+        shown = [field for field in ANSWERS if field in wanted.signature["fields"]]
+        for (order, path), (rank, field) in itertools.product(enumerate(paths), enumerate(shown)):
+            yield proposal.but(
+                0.1 * (order + rank) + (-0.3 if wanted.scanning else 0.3), fields={field: path}
+            )
     if not _gives_weights(wanted, proposal):
         yield proposal if not parts or wanted.signature["fields"] else proposal.but(3)
         if (
@@ -62,6 +74,12 @@ def _returned(wanted: Wanted, proposal: Proposal, parts: dict[str, str]) -> Iter
     if len(places) == 2 and not any(one.binding.intercept.isdigit() for one in named):
         is_clear = named and all(parts.values())
         yield from (proposal.but(0.7, weights=w, intercept=b) for w, b in ("01", "10") if not is_clear)
+
+
+def _may_be_misread(wanted: Wanted, proposal: Proposal) -> bool:
+    """Of a linear model, a bare list is read as the weights, or as the fitted values."""
+    is_linear = {"weights", "duals"} & {*wanted.signature["fields"]} or "labels" in wanted.signature["fields"]
+    return bool(wanted.is_fit and is_linear and "queries" in proposal.binding.all_sources())
 
 
 def _gives_weights(wanted: Wanted, proposal: Proposal) -> bool:
@@ -98,6 +116,10 @@ def _named(wanted: Wanted, proposal: Proposal, parts: Mapping[str, str]) -> Iter
         return
     own = [place for place, name in parts.items() if _names_the_answer(name, wanted)]
     own = own or places(PREDICTIONS) * wanted.is_fit
+    if proposal.binding.reads == "locals" and _may_be_misread(wanted, proposal):
+        field = next(field for field in ANSWERS if field in wanted.signature["fields"])
+        yield from (proposal.but(0.5, fields={field: place}) for place in own[:2])
+        return
     yield from (proposal.but(0.5 + 0.1 * index, result=place) for index, place in enumerate(own[:3]))
 
 
