@@ -160,11 +160,17 @@ def _from_families(
         family_inputs(operation, family)
         for family in operation.families
         if family.level in ("core", level)
+        # Only code that asks for `class_count` is meant for more than two classes.
+        and (
+            "class_count" in names
+            or not any("class_count" in one for one in _small_samples(operation, family))
+        )
         and 2 * sum(is_valid(kept(drawn)) for drawn in _small_samples(operation, family)) >= _TRIES
     ]
     return st.one_of(families).map(kept).filter(is_valid) if families else None
 
 
+@cache
 @cache
 def _small_samples(operation: Operation, family: Family) -> list[Inputs]:
     """Return a few of the family's inputs, or none if one of them is large."""

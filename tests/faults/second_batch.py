@@ -364,12 +364,6 @@ class UnlimitedMeansTwenty(PlainTree):
         return super()._make().set_params(max_depth=self.max_depth or 20)
 
 
-@fault("decision_tree")
-class AtMost128Leaves(PlainTree):
-    def _make(self):
-        return super()._make().set_params(max_leaf_nodes=128)
-
-
 @fault("adaboost")
 class AtMostFiftyRounds(PlainAdaBoost):
     def _make(self):

@@ -17,11 +17,6 @@ OFFSETS = (1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9)
 SCALES = (1e2, 1e-2, 1e4, 1e-4, 1e6, 1e-6, 1e7, 1e-7, 1e8, 1e-8)
 
 
-def large_size(draw: Draws) -> int:
-    """Return a size just past one of the limits at which code changes its path: 32, 256 or 1,000."""
-    return draw.in_turn([1025, 257, 33]) + draw.integer(0, 40)
-
-
 def features(draw: Draws, rows: int, columns: int) -> Floats:
     """Return small integers, which tie often, or decimals, which are inexact in binary."""
     if draw.integer(0, 2) == 0:

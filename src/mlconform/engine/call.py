@@ -17,6 +17,7 @@ from mlconform.vocabulary.shapes import read_output
 Findings = dict[str, Finding]
 
 _EVERYWHERE = ConventionUse()
+_MOST_KEPT = 100
 _CLASS_FIELDS = {"labels", "predictions"}
 
 
@@ -54,7 +55,9 @@ class Call:
         self._judged: dict[tuple[str, ...], Findings] = {}
         self._undecided: dict[tuple[str, ...], list[str]] = {}
         self.output, self.problem = self._read(case.inputs, reply)
-        # Only the parsed output is kept, so that huge wrong replies do not pile up.
+        is_small = isinstance(reply, Returned) and not self.problem and case.size <= _MOST_KEPT
+        self.as_returned = getattr(reply, "output", None) if is_small else None
+        # Otherwise only the parsed output is kept, so that huge wrong replies do not pile up.
         self.reply = replace(reply, output=None) if isinstance(reply, Returned) else reply
 
     @cached_property

@@ -21,7 +21,7 @@ from mlconform.engine.shrinking import MOST_CALLS, shrink
 from mlconform.engine.telling import LADDER, Retold
 from mlconform.engine.variants import changes_requests
 from mlconform.targets.protocol import Fault
-from mlconform.text import plain, printable, show_call, without_latex
+from mlconform.text import plain, printable, show, show_call, without_latex
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import Finding
 
@@ -72,6 +72,19 @@ def _failure(
         error_over_budget=float(finding.ratio) if np.isfinite(finding.ratio) else None,
         cause=printable(without_latex(cause)),
         **details,
+    )
+
+
+def _if_reworked(call: Call, finding: Finding) -> str:
+    """Return the answer as it came, if what was compared is padded, or derived from it."""
+    answer = call.as_returned
+    if answer is None or not isinstance(finding.got, np.ndarray | list):
+        return ""
+    parts = [answer, *(answer.values() if isinstance(answer, dict) else ())]
+    return (
+        ""
+        if any(show(part, 6) == show(finding.got, 6) for part in parts)
+        else printable(show(answer, 6), 300)
     )
 
 
@@ -204,6 +217,7 @@ class _Explaining:
             pitfall=group.hypothesis.pitfall if group.hypothesis else "",
             declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
             cases=sum(not self._finding(one).passed for one in self._own),
+            returned=_if_reworked(call, self._finding(call)),
             special=self._causes.traits.special(call, self._causes.passing(self._conventions))
             if is_unclear
             else "",

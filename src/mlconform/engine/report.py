@@ -71,6 +71,8 @@ class Failure(Struct, kw_only=True):
     cases: int = 0
     manner: str = ""
     special: str = ""
+    # The answer as it came, where `got` is worked out from it.
+    returned: str = ""
     rerun: str = ""
 
     @property

@@ -28,6 +28,8 @@ def details(failure: Failure, results: Sequence[Result]) -> list[str]:
         ratio = failure.error_over_budget
         narrow = f" ({ratio:.3g} times the budget)" if ratio and ratio < 1000 else ""
         lines.append(comparison(failure.what, failure.expected, failure.got) + narrow)
+    if failure.returned:
+        lines.append(f"That is worked out from what it returned: {failure.returned}")
     if failure.special:
         lines.append(f"Unlike most cases that pass, this is one {failure.special}.")
     share = f"{failure.cases or len(result.failing_cases):,} of {counted(result.cases, 'case')}"

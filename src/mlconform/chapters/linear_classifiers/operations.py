@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, OFFSETS, SCALES, features, large_size
+from mlconform.chapters.common import CORE_MARGIN, OFFSETS, SCALES, features
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -103,21 +103,9 @@ def _add_families(target: Operation) -> None:
         length = math.sqrt(math.fsum(inputs["w"] ** 2)) or 1
         return _scaled(inputs, (1 + draw.in_turn([0, 1e-4, -1e-6, 1e-9])) / length)
 
-    @target.family(3)
-    def wide(draw: Draws) -> Inputs:
-        return model(draw, features(draw, 6, draw.integer(9, 70)))
-
-    @target.family(1)
-    def widest(draw: Draws) -> Inputs:
-        return model(draw, features(draw, 12, draw.integer(300, 340)))
-
-    @target.family(3)
-    def tall(draw: Draws) -> Inputs:
-        return model(draw, features(draw, large_size(draw), draw.integer(1, 3)))
-
-    @target.family(1)
-    def tallest(draw: Draws) -> Inputs:
-        return model(draw, features(draw, draw.integer(1025, 1065), 2))
+    @target.ladder("columns", top=1024)
+    def wide(draw: Draws, size: int) -> Inputs:
+        return model(draw, features(draw, 6, size))
 
     @target.stress(SCALES, 2)
     def scale(draw: Draws, size: float) -> Inputs:
@@ -153,11 +141,11 @@ def short_review(draw: Draws) -> Inputs:
     return _review(draw, draw.integer(1, 12), draw.integer(1, 8))
 
 
-@sentiment_score.family(3)
-def large_vocabulary(draw: Draws) -> Inputs:
-    return _review(draw, 40, draw.integer(1100, 1400))
+@sentiment_score.ladder("words in the vocabulary", top=50_000)
+def large_vocabulary(draw: Draws, size: int) -> Inputs:
+    return _review(draw, 40, size)
 
 
-@sentiment_score.family(12)
-def long_review(draw: Draws) -> Inputs:
-    return _review(draw, large_size(draw), draw.integer(2, 4))
+@sentiment_score.ladder("words in a review", top=16_384)
+def long_review(draw: Draws, size: int) -> Inputs:
+    return _review(draw, size, draw.integer(2, 4))

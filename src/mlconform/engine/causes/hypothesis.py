@@ -40,7 +40,7 @@ class Hypothesis:
             fit = self.fit(call)
             given += [call] * (fit == Fit.GIVES)
             differing += fit == Fit.DIFFERS
-            if differing > _MOST_OVERLAP * len(failing):
+            if differing > min(_MOST_OVERLAP * len(failing), len(given) + _FEWEST_FOR_A_PART):
                 return []
         return given if len(given) >= max(_FEWEST_FOR_A_PART, differing / _MOST_OVERLAP) else []
 

@@ -45,14 +45,14 @@ def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
         if not suffices(operation.signature, dict.fromkeys(shared)):
             return Fit.UNKNOWN
         imitation = imitation.recast(case, {name: imitation.output[name] for name in shared})
-    same = _same_answer(call, imitation, conventions)
-    if same and call.passes(conventions):
+    if imitation.passes(conventions):
         return Fit.SILENT
+    if not _same_answer(call, imitation, conventions):
+        return Fit.DIFFERS
     # A pitfall that is right under some other open choice has not shown its mistake here.
     choices = {k: v for k, v in undeclared(operation.name, {}, "open").items() if imitation.depends_on(k)}
-    if first_that_explains([imitation], assignments(conventions, choices, most_changes=2)):
-        return Fit.SILENT
-    return Fit.GIVES if same else Fit.DIFFERS
+    excused = first_that_explains([imitation], assignments(conventions, choices, most_changes=1))
+    return Fit.SILENT if excused or call.passes(conventions) else Fit.GIVES
 
 
 def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
