@@ -9,7 +9,7 @@ from ..binding import Binding
 from ..calling.models import FITTING, Estimator, Model
 from ..errors import Untaken
 from ..introspection import own_parameters
-from ..offer import Offer
+from ..offer import EitherOffer, Offer
 from ..values import numpy
 from . import class_names, history
 from .stated import stated_values
@@ -23,6 +23,9 @@ def _estimator_of(offer: Offer, binding: Mapping[str, Any]) -> Estimator | None:
 
 
 def stated_by(offer: Offer, binding: Mapping[str, Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    if isinstance(offer, EitherOffer):
+        # Each of its classes has defaults of its own.
+        return {}
     estimator = _estimator_of(offer, binding)
     parameters = estimator.parameters if estimator else own_parameters(offer.subject)[0]
     return stated_values(Binding.read(binding), parameters, offer.wanted.params, arguments)
