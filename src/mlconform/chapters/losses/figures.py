@@ -26,6 +26,16 @@ def margin_losses(panels: Sequence[Axes]) -> None:
     right.set(title="slope", xlabel="margin m")
 
 
+def ruler_at_the_kink(axes: Axes, slope: float) -> None:
+    margins = np.array([-1, 1, 3])
+    hinge, ruler = losses.hinge_loss(margins), slope * (margins - 1)
+    below = np.all(ruler <= hinge)
+    axes.plot(margins, hinge, color=ORANGE, linewidth=3, label="hinge")
+    axes.plot(margins, ruler, "--", color=GREEN if below else INK, label="line through the kink")
+    axes.set(title="stays below" if below else "cuts the graph", xlabel="margin m", ylim=(-1.5, 2.5))
+    axes.legend(loc="upper right")
+
+
 def walk_to_the_stop(axes: Axes, last_weight: int) -> None:
     values, weights = np.array([1, 2, 4, 9]), np.array([1, 1, 1, last_weight])
     stops = np.arange(11)

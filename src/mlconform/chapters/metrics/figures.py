@@ -57,6 +57,23 @@ def threshold_sweep(panels: Sequence[Axes], threshold: float) -> None:
         axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05))
 
 
+def strips_of_the_area(axes: Axes) -> None:
+    rows = data_sets()["inbox"]
+    positives, negatives = rows.score[rows.spam == 1], rows.score[rows.spam == 0]
+    roc = roc_curve(rows.spam, rows.score)
+    across, up = roc["fpr"] * len(negatives), roc["tpr"] * len(positives)
+    axes.fill_between(across, up, color=BLUE, alpha=0.12, linewidth=0)
+    axes.plot(across, up, color=BLUE)
+    axes.vlines(range(len(negatives) + 1), 0, len(positives), color=GREY, linewidth=1)
+    axes.hlines(range(len(positives) + 1), 0, len(negatives), color=GREY, linewidth=0.4)
+    middles = np.arange(len(negatives)) + 0.5
+    for middle, height in zip(middles, np.interp(middles, across, up)):
+        axes.text(middle, 0.5, f"{height:g}", ha="center", va="center")
+    axes.set_xticks(middles, map(str, negatives))
+    axes.set_yticks(np.arange(len(positives)) + 0.5, map(str, positives))
+    axes.set(xlabel="score of the negative", ylabel="score of the positive", aspect="equal")
+
+
 def against_the_mean(panels: Sequence[Axes], shift: float) -> None:
     x = np.linspace(0, 4, 12)
     y = x + 0.5 * SeededDraws("against the mean").bell(len(x))
