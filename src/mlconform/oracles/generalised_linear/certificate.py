@@ -18,6 +18,11 @@ def check_lengths(fit: dict[str, Floats], means: str, rows: int) -> None:
             raise Malformed(f"the field {name} should have {rows} entries, one for each row")
 
 
+def stopping_budget(rows: Floats, inverse: Floats) -> Floats:
+    """Bound the error of rows @ coefficients, if no entry of the gradient, or of their error, exceeds 1."""
+    return (np.abs(rows.dot(inverse)) + np.abs(rows)).sum(axis=1)
+
+
 class GlmCertificate:
     """`means` names the field that holds the predicted means. `rows` are those that it speaks of."""
 
@@ -49,7 +54,7 @@ class GlmCertificate:
         slack = self.slack * np.abs(rows).sum(axis=1)
         inverse = self.problem.inverse if self._core else self.optimum.inverse
         rows = rows if self._core else rows.dot(self.optimum.basis)
-        return (np.abs(rows.dot(inverse)) + np.abs(rows)).sum(axis=1) * (gradient + self._noise) + slack
+        return stopping_budget(rows, inverse) * (gradient + self._noise) + slack
 
     def compare_means(self, scores: Floats, budget: Floats, what: str) -> Finding:
         """Carry a budget on the scores over to the means, whose slope changes by exp(budget) at the most."""

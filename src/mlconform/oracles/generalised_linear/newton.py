@@ -24,7 +24,7 @@ _EPS = float(np.finfo(float).eps)
 _MOST_STEPS = 60
 _MOST_STEPS_TO_INFIMUM = 300
 # About twice the gap to the infimum. A probability that is off by 0.001 in one row of 10,000 costs more.
-_NEAR_INFIMUM = 1e-11
+NEAR_INFIMUM = 1e-11
 # A column of which so little is left, beside the earlier ones, depends on them.
 _DEPENDENT = 1e-11
 
@@ -40,7 +40,7 @@ class Model:
 
 
 LOGISTIC = Model(
-    cumulant=lambda z: np.logaddexp(0.0, z),
+    cumulant=lambda z: np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))),
     mean=lambda z: 1 / (1 + np.exp(-z)),
     variance=lambda p: p - p * p,
     link=lambda p: np.log(p / (1 - p)),
@@ -145,7 +145,7 @@ def approach_infimum(objective: Objective, basis: Floats) -> Floats | None:
         if not np.isfinite(hessian).all():
             break
         step = np.linalg.lstsq(hessian, gradient)[0]
-        if max(abs(gradient @ step), gradient @ gradient) < _NEAR_INFIMUM:
+        if max(abs(gradient @ step), gradient @ gradient) < NEAR_INFIMUM:
             return basis @ (theta - step)
         theta = theta - _damped(within_basis, theta, step, np.abs(within_basis.design @ step).max())
     return None

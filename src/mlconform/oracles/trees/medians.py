@@ -101,6 +101,6 @@ class MedianNodeCertificate(NodeCertificate):
             [-self.growth.error(self.rows(n)) if size else 0.0 for n, size in enumerate(self.sizes)]
         )
 
-    def _right_values(self, leaves: Ints) -> Floats:
+    def right_values(self, leaves: Ints) -> Floats:
         low, high = np.transpose([self.growth.leaf(self.rows(leaf)) for leaf in leaves])
         return np.clip(np.nan_to_num(self.tree.value[leaves]), low, high)

@@ -63,7 +63,7 @@ class NodeCertificate:
     def _scores(self) -> Floats:
         return np.where(self.sizes > 0, self.growth.score(self.sums), 0.0)
 
-    def _right_values(self, leaves: Ints) -> Floats:
+    def right_values(self, leaves: Ints) -> Floats:
         return self.growth.value(self.sums[:, leaves])
 
     def _to_beat(self, subset: int | None) -> Floats:
@@ -138,7 +138,7 @@ class NodeCertificate:
         leaves = np.flatnonzero(self.is_leaf)
         if not len(leaves):
             return PASSED
-        expected, got = self._right_values(leaves), self.tree.value[leaves]
+        expected, got = self.right_values(leaves), self.tree.value[leaves]
         errors = np.nan_to_num(np.abs(got - expected), nan=np.inf).reshape(len(leaves), -1).max(axis=1)
         at = int(errors.argmax())
         what = (
