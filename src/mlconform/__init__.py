@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mlconform.api import check, judge, scan
+    from mlconform.api import audit, check, judge, scan
 
-__all__ = ["UsageError", "__version__", "check", "judge", "scan"]
-__version__ = "0.2.0"
+__all__ = ["UsageError", "__version__", "audit", "check", "judge", "scan"]
+__version__ = "0.3.0"
 
 
 class UsageError(ValueError):
@@ -15,7 +15,7 @@ class UsageError(ValueError):
 
 def __getattr__(name: str) -> Any:
     # The pytest plugin imports this package in every test run, so the engine loads on first use.
-    if name in ("check", "judge", "scan"):
+    if name in ("audit", "check", "judge", "scan"):
         from mlconform import api
 
         return getattr(api, name)

@@ -1,4 +1,4 @@
-"""The Python interface: `mlconform.check`, `mlconform.scan` and `mlconform.judge`."""
+"""The Python interface: `mlconform.check`, `mlconform.scan`, `mlconform.audit` and `mlconform.judge`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,7 @@ from mlconform.engine.summary import Summary
 
 if TYPE_CHECKING:
     from mlconform.engine.judging import Judgement
+    from mlconform.reports.audit_display import ShownAudit
 
 
 class PrintedReport(Report):
@@ -84,6 +85,22 @@ def _finished(summary: Summary) -> Summary:
     if summary.partial:
         raise KeyboardInterrupt
     return PrintedSummary(**msgspec.structs.asdict(summary))
+
+
+def audit(
+    model: Any, X: Any, y: Any, sample_weight: Any = None, *, operation: str | None = None
+) -> "ShownAudit":
+    """Say whether a fitted model is the fit that its settings define on this data. True if it conforms.
+
+    `operation` says what a class of your own fits, if its name does not. Raises UsageError if there can be no
+    verdict, as for a setting that is not understood.
+    """
+    from mlconform.engine.audit.running import audit_model
+    from mlconform.reports.audit_display import ShownAudit, audit_progress
+
+    with audit_progress() as progress:
+        report = audit_model(model, X, y, sample_weight, operation or "", progress)
+    return ShownAudit(**msgspec.structs.asdict(report))
 
 
 def judge(

@@ -26,6 +26,7 @@ _FORMS = {
     "html": "one HTML page",
     "csv": "CSV, one row for each target",
 }
+_INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
@@ -187,6 +188,48 @@ def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
     sys.exit(summary.exit_status)
 
 
+@main.command()
+@click.argument("model", type=_INPUT)
+@click.argument("data", type=_INPUT)
+@click.option("--label", required=True, metavar="COLUMN", help="The column that the model predicts.")
+@click.option("--weight", default="", metavar="COLUMN", help="The column of the row weights of the fit.")
+@click.option(
+    "--as", "operation", default="", metavar="OPERATION", help="What the model fits, if it does not say."
+)
+@click.option(
+    "--python",
+    default="",
+    metavar="PATH",
+    help="Load a saved model in this interpreter or virtual environment.",
+)
+@click.option("--json", type=_OUTPUT, help="Write the report as JSON.")
+@click.option("--html", type=_OUTPUT, help="Write the report as one HTML page, with a plot.")
+def audit(model: Path, data: Path, json: Path | None, html: Path | None, **options: str) -> None:
+    """Say whether MODEL is the fit that its settings define on DATA, a CSV or Parquet file.
+
+    MODEL is a JSON or TOML model file, or else a pickle or joblib file. Loading a pickle runs its code, so
+    audit only those that you trust. The exit status is 0 for conforms or fragile, 1 for incomplete or fails,
+    and 2 if there is no verdict.
+    """
+    from mlconform.engine.audit.files import audit_files, is_plain_data
+    from mlconform.reports.audit_display import as_html, audit_progress, print_audit
+    from mlconform.reports.destinations import clear_destinations
+    from mlconform.reports.files import write_file
+
+    _stop_on_signals()
+    files = {form: path for form, path in (("json", json), ("html", html)) if path}
+    clear_destinations(files, [model, data])
+    if not is_plain_data(model):
+        click.echo(f"Loading {printable(model.name)} runs its code, with your rights.", err=True)
+    with audit_progress() as progress:
+        report = audit_files(model, data, progress=progress, **options)
+    with contextlib.suppress(SystemExit, OSError):
+        print_audit(report)
+    for form, path in files.items():
+        write_file(path, report.to_json() if form == "json" else as_html(report))
+    sys.exit(report.exit_status)
+
+
 def _report_files(given: dict[str, Any]) -> dict[str, Path]:
     return {form: path for form in _FORMS if (path := given.pop(form))}
 
@@ -204,10 +247,15 @@ def _deliver(report: "Report | Summary", files: dict[str, Path]) -> None:
 
 def _prepare_process() -> None:
     from mlconform.targets.child import thread_limits
-    from mlconform.targets.system import STOP_SIGNALS
 
     # NumPy reads these when it is imported.
     os.environ.update(thread_limits())
+    _stop_on_signals()
+
+
+def _stop_on_signals() -> None:
+    from mlconform.targets.system import STOP_SIGNALS
+
     for stop in STOP_SIGNALS:
         # Under nohup, a hang-up is to be ignored.
         if signal.getsignal(stop) != signal.SIG_IGN:

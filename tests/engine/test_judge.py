@@ -361,3 +361,49 @@ def test_what_shows_too_little_gets_no_verdict():
 def test_bad_inputs_are_refused(operation, inputs, named):
     with pytest.raises(mlconform.UsageError, match=named):
         judge(operation, inputs, [0.5])
+
+
+def test_labels_of_any_kind_and_several_classes():
+    X, species, _ = data("iris-standardised")
+    for names in (np.array(["setosa", "versicolor", "virginica"]), np.array([-1, 4, 7])):
+        y = names[species]
+        softmax, machine = LogisticRegression(**TIGHT).fit(X, y), SVC(gamma=0.5).fit(X, y)
+        fit = {"weights": softmax.coef_, "intercept": softmax.intercept_, "labels": softmax.predict(X)}
+        assert verdicts("logistic_regression", {"X": X, "y": y, "penalty": 1}, fit) == {"conforms"}
+        assert verdicts("logistic_regression", {"X": X, "y": y, "penalty": 9}, fit) == {"fails"}
+        inputs, labels = {"X": X, "y": y, "C": 1, "gamma": 0.5}, machine.predict(X)
+        assert verdicts("kernel_svm", inputs, {"labels": labels}) == {"conforms"}
+        assert verdicts("kernel_svm", inputs, {"labels": labels[::-1]}) == {"fails"}
+        assert judge("knn", (X, y, 3, X), KNeighborsClassifier(3).fit(X, y).predict(X))
+    assert judge("accuracy", (["a", "b", "c"], ["a", "b", "b"]), 2 / 3)
+
+
+def test_many_rows():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(12_000, 3))
+    response = X @ [1, -2, 0.5] + random.normal(size=len(X))
+    y, queries = (response > 0) * 1, 2 * X[:9]
+    for operation, inputs, model in [
+        ("ridge", {"y": response, "penalty": 1}, Ridge()),
+        ("logistic_regression", {"y": y, "penalty": 1}, LogisticRegression(**TIGHT)),
+        ("linear_svm", {"y": y, "C": 0.001}, SVC(kernel="linear", C=0.001)),
+    ]:
+        inputs["X"], fit = X, linear(model.fit(X, inputs["y"]))
+        assert verdicts(operation, inputs, fit) == {"conforms"}
+        assert verdicts(operation, inputs, *spoilt(fit, X)) == {"fails"}
+        asked = {
+            "predictions" if operation == "ridge" else "scores": queries @ fit["weights"] + fit["intercept"]
+        }
+        assert verdicts(operation, {**inputs, "queries": queries}, asked) == {"conforms"}
+        assert "MATERIAL" in str(judge(operation, {**inputs, "queries": queries}, times(1.1, asked)))
+    tree = {"tree": tree_of(DecisionTreeClassifier(criterion="entropy", max_depth=4).fit(X, y), 2)}
+    assert [judge("decision_tree", {"X": X, "y": y, "max_depth": d}, tree).verdict for d in (4, 5)] == [
+        "conforms",
+        "fails",
+    ]
+    inputs = {"X": X[:1200], "y": y[:1200], "C": 1, "gamma": 0.5}
+    scores = {"scores": SVC(gamma=0.5).fit(X[:1200], y[:1200]).decision_function(X[:1200])}
+    assert [judge("kernel_svm", inputs, each).verdict for each in (scores, times(1.1, scores))] == [
+        "conforms",
+        "fails",
+    ]

@@ -9,10 +9,13 @@ import numpy as np
 from mlconform import UsageError
 from mlconform.chapters import load
 from mlconform.document.spec import spec
+from mlconform.engine.audit.answers import audit_answer, is_large
+from mlconform.engine.audit.report import AuditReport
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.conventions import default_conventions, settle_choices, undeclared
 from mlconform.engine.declarations import read_declarations
+from mlconform.engine.own_labels import with_class_numbers
 from mlconform.engine.report import Verdict
 from mlconform.oracles.materiality import material_checks
 from mlconform.spelling import suggestion
@@ -20,8 +23,8 @@ from mlconform.targets.protocol import Returned
 from mlconform.targets.worker.values import to_json
 from mlconform.text import comparison, printable, without_latex
 from mlconform.vocabulary.case import Case
-from mlconform.vocabulary.findings import Finding, first_failure
-from mlconform.vocabulary.operation import Check, Operation
+from mlconform.vocabulary.findings import Finding, first_failure, holds, within
+from mlconform.vocabulary.operation import Check, Inputs, Operation
 from mlconform.vocabulary.shapes import read_inputs
 
 
@@ -75,23 +78,38 @@ def judge_answer(
 ) -> Judgement:
     if name not in spec().signatures:
         raise UsageError(f"The spec has no operation {name}.{suggestion(name, spec().signatures)}")
+    try:
+        name, given, output = with_class_numbers(name, _by_name(name, given), output)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
     operation = load(name)
     declared = read_declarations(declare)[name]
-    conventions = {**default_conventions(name), **declared}
-    case = _case(operation, given, conventions)
+    conventions, choices = {**default_conventions(name), **declared}, undeclared(name, declared, "open")
+    inputs = _valid_inputs(operation, given)
     try:
         output = to_json(output)
         answer = Returned(np.ravel(output).tolist() if operation.signature.block.elementwise else output)
     except (TypeError, ValueError) as error:
         raise UsageError(f"Cannot read the output: {error}.") from None
-    checks, choices = _checks(operation, case), undeclared(name, declared, "open")
+    unchecked = Call(operation, Case("own", "own", "robust", inputs), [], answer)
+    _refuse_unknown_fields(unchecked)
+    if isinstance(unchecked.output, dict) and is_large(name, inputs, conventions, unchecked.output):
+        inputs = {
+            key: value
+            for key, value in inputs.items()
+            if key in given or key not in operation.signature.hints
+        }
+        return _from_audit(
+            operation, inputs, audit_answer(name, inputs, conventions, choices, unchecked.output)
+        )
+    case = _case(operation, inputs, given, conventions)
+    checks = _checks(operation, case)
 
     def judged(call: Call) -> dict[str, Finding]:
         found = call.findings(settle_choices([call], conventions, choices))
         return {rule: finding for rule, finding in found.items() if not spec().requirements[rule].universal}
 
     call = Call(operation, case, checks, answer)
-    _refuse_unknown_fields(call)
     findings = judged(call)
     explained = all(finding.passed for finding in findings.values())
     measured = findings
@@ -117,30 +135,62 @@ def _refuse_unknown_fields(call: Call) -> None:
         raise UsageError(f"The output of {signature.name} has no field {printable(field)}. {known}")
 
 
-def _case(
-    operation: Operation, given: Mapping[str, Any] | Sequence[Any], conventions: dict[str, str]
-) -> Case:
+def _from_audit(operation: Operation, inputs: Inputs, report: AuditReport) -> Judgement:
+    """An audit has one finding, for the fit as a whole. It goes under the first requirement that applies."""
+    if report.verdict == "incomplete":
+        raise UsageError(f"Nothing could be judged. This is left open: {report.unchecked[0]}.")
+    what = " ".join(report.problems).rstrip(".") or f"the {report.quantity} of row {report.row}"
+    finding = holds(report.passed, "the fit that the inputs define", "another", what)
+    if report.points and report.limit:
+        best, got = report.points[-1]
+        sized = within(got, best, report.limit, f"the {report.quantity} of row {report.row}")
+        finding = sized if sized.passed == report.passed else finding
+    finding = finding if report.passed else finding.because(f"{report.cause}.")
+    rule = _checks(operation, Case("own", "own", "core", inputs))[0].requirement.id
+    return Judgement(report.verdict, {rule: finding}, finding if report.verdict == "fails" else None)
+
+
+def _by_name(name: str, given: Mapping[str, Any] | Sequence[Any]) -> Mapping[str, Any]:
+    signature = spec().signatures[name]
+    if isinstance(given, Mapping):
+        return given
+    if not isinstance(given, tuple | list) or len(given) != len(signature.arguments):
+        raise UsageError(f"Give the inputs of {signature} as a dict by name, or as a tuple in order.")
+    return dict(zip(signature.arguments, given))
+
+
+def _not_valid(operation: Operation) -> UsageError:
+    preconditions = without_latex(operation.signature.block.preconditions)
+    return UsageError(f"These inputs are not valid for {operation.name}. {preconditions}")
+
+
+def _valid_inputs(operation: Operation, given: Mapping[str, Any]) -> Inputs:
     signature = operation.signature
-    if not isinstance(given, Mapping):
-        if not isinstance(given, tuple | list) or len(given) != len(signature.arguments):
-            raise UsageError(f"Give the inputs of {signature} as a dict by name, or as a tuple in order.")
-        given = dict(zip(signature.arguments, given))
     try:
         flat = (
             {name: np.ravel(value) for name, value in given.items()} if signature.block.elementwise else given
         )
-        inputs = read_inputs(signature, flat)
+        dense = {
+            name: value.toarray() if hasattr(value, "toarray") else value for name, value in flat.items()
+        }
+        inputs = read_inputs(signature, dense)
     except ValueError as error:
         raise UsageError(str(error)) from None
+    if not operation.is_valid(inputs):
+        raise _not_valid(operation)
+    return inputs
+
+
+def _case(
+    operation: Operation, inputs: Inputs, given: Mapping[str, Any], conventions: dict[str, str]
+) -> Case:
     # A hint that the caller does not mention was not delivered.
-    takes = {*signature.settings, *given}
-    for level in ("core", "robust") if operation.is_valid(inputs) else ():
+    takes = {*operation.signature.settings, *given}
+    for level in ("core", "robust"):
         case = deliver(operation, Case("own", "own", level, inputs), takes, conventions)
         if case and (level == "robust" or operation.is_core(inputs)):
             return case
-    raise UsageError(
-        f"These inputs are not valid for {signature.name}. {without_latex(signature.block.preconditions)}"
-    )
+    raise _not_valid(operation)
 
 
 def _checks(operation: Operation, case: Case) -> list[Check]:

@@ -1,0 +1,68 @@
+"""The auditors of fits that minimise an objective over linear scores."""
+
+import itertools
+from dataclasses import replace
+
+from mlconform import UsageError
+from mlconform.engine.audit.audit import Audit
+from mlconform.engine.audit.linear import LinearCertificate
+from mlconform.engine.audit.linear_causes import EITHER, LinearCauses
+
+SEPARABLE = (
+    "the classes are separable, so the weights' size means nothing",
+    "add a penalty if the probabilities or the weights are to be read",
+)
+NO_EVENTS = ("some rows can be fitted ever closer to 0, so no weights are optimal", "add a penalty")
+
+
+def _at_its_own_scale(certificate: LinearCertificate) -> LinearCertificate:
+    """A penalty under a name of the class's own may be beside the sum or the mean of the losses, or half."""
+    audit, total = certificate.audit, certificate.data.total
+    if not audit.fit.problem.get("any_scale") or not certificate.objectives[0].is_penalised:
+        return certificate
+    step = 1 / total if audit.fit.problem.get("per") else total
+    for factor in (whole * half for whole, half in itertools.product((1, step), (1, 2, 0.5))):
+        other = replace(certificate, factor=factor)
+        changes = other.changes
+        if other.own is not None and not changes.is_material:
+            if factor != 1:
+                audit.report.notes.append(f"The class scales its penalty in its own way, by {factor:.4g}.")
+            return other
+    if certificate.own is None:
+        audit.fit.doubts.append("the class shows no weights, and does not say how it scales its penalty")
+    return certificate
+
+
+def audit_linear(audit: Audit) -> None:
+    data, problem = audit.data, audit.fit.problem
+    if problem["loss"] == "poisson" and data.y.min() < 0:
+        row = data.row(data.y.argmin())
+        raise UsageError(
+            f"{data.wording.label} is negative in row {row}, so it is no count. Is it the right column?"
+        )
+    if data.classes and len(data.classes) < 2:
+        raise UsageError(f"{data.wording.label} has one class only.")
+    certificate = _at_its_own_scale(LinearCertificate(audit, data))
+    own, changes = certificate.own, certificate.changes
+    if own is not None:
+        audit.set_objective(*certificate.values)
+        undercut = certificate.values[0] < certificate.values[1] - 1e-9 * abs(certificate.values[1])
+        if changes.is_material and undercut and not (own[0].any() and not problem["fit_intercept"]):
+            audit.leave_open("the optimum: the best point that was found is worse than the model's own")
+            return
+    audit.report.checked.append("the fit against the optimum of its objective, on every row")
+    best, implied = certificate.on_asked(certificate.best), None if own is None else certificate.on_asked(own)
+    best = best if implied is None else certificate.where_determined(audit.asked, best, implied)
+    audit.conclude(changes, implied, best)
+    if certificate.is_unbounded:
+        cause = SEPARABLE if data.classes else NO_EVENTS
+        if audit.failed:
+            audit.report.notes.append(f"{cause[0].capitalize()}.")
+        else:
+            audit.explain(cause)
+    if audit.report.verdict == "conforms" and not certificate.is_explained(
+        audit.report.largest_change or 0.0
+    ):
+        audit.lower("fragile")
+    if audit.report.verdict in ("fails", "fragile") and not audit.report.cause:
+        audit.explain(EITHER if own is None else LinearCauses(certificate, own).find())

@@ -1,0 +1,311 @@
+"""Finds the model inside a pipeline or a search, reads it, and asks it for its predictions."""
+
+from __future__ import annotations
+
+import copy
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..errors import Unusable, describe_error
+from . import boosters, combined, linear, machines, others, trees
+from .columns import Table, is_frame, is_sparse, matched, numeric, positions
+from .fit import Fit, Settings, lineage
+from .statistical import statsmodels
+
+# A reader, the operation that names it under --as, and the names of the classes that it reads. The first
+# match counts. scikit-learn's classes must match whole, and any other may have more words around the name.
+_READERS: list[tuple[Callable[[Any, Settings], Fit], str, str]] = [
+    (linear.perceptron, "perceptron", "Perceptron"),
+    (linear.stochastic, "", "SGDClassifier|SGDRegressor"),
+    (
+        linear.logistic,
+        "logistic_regression softmax_regression",
+        "LogisticRegression(CV)?|Logistic|Logit|Softmax",
+    ),
+    (linear.poisson, "poisson_regression", "PoissonRegressor|TweedieRegressor|Poisson"),
+    (linear.elastic_net, "lasso elastic_net", "(Lasso|LassoLars|ElasticNet)(CV|IC)?"),
+    (linear.ridge_classifier, "", "RidgeClassifier(CV)?"),
+    (linear.least_squares, "least_squares ridge", "Ridge(CV)?|LinearRegression|LeastSquares|OLS"),
+    (linear.linear_machine, "", "LinearSV[CR]"),
+    (machines.machine, "linear_svm kernel_svm svr", "(Nu)?SV[CRM]|SupportVector"),
+    (trees.histogram_boosting, "", "HistGradientBoosting(Classifier|Regressor)"),
+    (trees.gradient_boosting, "", "GradientBoosting(Classifier|Regressor)"),
+    (trees.adaboost, "", "AdaBoost(Classifier|Regressor)"),
+    (trees.forest, "", "(RandomForest|ExtraTrees)(Classifier|Regressor)"),
+    (trees.bagging, "", "Bagging(Classifier|Regressor)"),
+    (trees.single_tree, "decision_tree regression_tree", "(Decision|Extra)Tree(Classifier|Regressor)?"),
+    (others.neighbours_regression, "knn_regression", "(KNeighbou?rs|KNN)Regress(or|ion)"),
+    (others.neighbours, "knn", "KNeighbou?rsClassifier|KNN|KNearest"),
+    (others.gaussian_bayes, "gaussian_naive_bayes", "Gaussian(NB|NaiveBayes)"),
+    (others.multinomial_bayes, "multinomial_naive_bayes", "Multinomial(NB|NaiveBayes)"),
+    (others.bernoulli_bayes, "bernoulli_naive_bayes", "Bernoulli(NB|NaiveBayes)"),
+    (others.discriminant, "linear_discriminant", "LinearDiscriminant(Analysis)?|LDA"),
+    (others.scaler, "standardize min_max_scale", "(Standard|MinMax)Scaler"),
+    (others.network, "mlp_forward", "MLP(Classifier|Regressor)"),
+]
+# These give the next step other rows while fitting than afterwards.
+_UNREPEATABLE = {"TargetEncoder", "NMF", "MiniBatchNMF", "LeaveOneOutEncoder", "CatBoostEncoder"}
+_ALL_ASKED, _ASKED, _ASKED_OF_SLOW = 5000, 2000, 100
+_METHODS = {"scores": "decision_function", "probabilities": "predict_proba"}
+
+
+@dataclass
+class Reading:
+    """A fit with the features that reach it, and their names if they have any."""
+
+    fit: Fit
+    X: Any
+    y: Any
+    names: list[str] | None
+    # The models that this one combines.
+    members: list[Reading] = field(default_factory=list)
+
+
+@dataclass
+class _Way:
+    """How far the data has come towards the last step."""
+
+    model: Any
+    X: Any
+    y: Any
+    names: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def _library(model: Any) -> str:
+    packages = [base.__module__.partition(".")[0] for base in type(model).__mro__]
+    return next((name for name in ("statsmodels", "xgboost", "lightgbm", "sklearn") if name in packages), "")
+
+
+def _expected_columns(model: Any) -> tuple[list[Any] | None, int | None]:
+    names, width = getattr(model, "feature_names_in_", None), getattr(model, "n_features_in_", None)
+    if _library(model) == "lightgbm":
+        names = getattr(model, "booster_", model).feature_name()
+        return None if names[0] == "Column_0" else names, len(names)
+    if _library(model) == "xgboost" and not hasattr(model, "get_booster"):
+        return model.feature_names, model.num_features()
+    if width is None and linear.coefficients(model):
+        width = linear.coefficients(model)["weights"].shape[1]
+    return None if names is None else list(names), width
+
+
+def _for_first_step(pipeline: Any, X: Any) -> Any:
+    names, width = getattr(pipeline, "feature_names_in_", None), getattr(pipeline, "n_features_in_", None)
+    if is_frame(X) and names is not None:
+        return X[[list(X.columns)[at] for at in positions(list(names), list(X.columns))]]
+    if not isinstance(X, Table):
+        return X
+    if names is None and width is None and X.shape[1] == 1:
+        return X.columns[0]
+    table = matched(X, None if names is None else list(names), width)
+    return table[:] if names is None else table.as_frame()
+
+
+def _parts(step: Any) -> list[Any]:
+    inner = [
+        each[1] for name in ("steps", "transformers_", "transformer_list") for each in getattr(step, name, ())
+    ]
+    return [step, *(part for each in inner for part in _parts(each))]
+
+
+def _through_pipeline(way: _Way, first_row: int) -> None:
+    *steps, (title, last) = way.model.steps
+    given = way.X = _for_first_step(way.model, way.X)
+    for name, step in steps:
+        if step is None or isinstance(step, str):
+            continue
+        for part in _parts(step):
+            approximate = getattr(part, "_fit_svd_solver", "") == "randomized"
+            if type(part).__name__ in _UNREPEATABLE or hasattr(part, "fit_resample") or approximate:
+                way.doubts.append(f"the step {type(part).__name__} gave the fit other rows than it gives now")
+        try:
+            way.X = step.transform(way.X) if hasattr(step, "transform") else way.X
+        except Exception as error:
+            own = matched(given, None, None)
+            numeric(own, getattr(own, "names", None), first_row)
+            raise Unusable(f"The step {name} cannot transform this data: {describe_error(error)}") from None
+    try:
+        way.names = list(way.model[:-1].get_feature_names_out(getattr(given, "columns", None)))
+    except (AttributeError, TypeError, ValueError):
+        way.names = None
+    way.notes.append(f"This is the pipeline's last step, `{title}`, on the rows that the others give it.")
+    way.model = last
+
+
+def _unwrapped(model: Any, X: Any, y: Any, first_row: int) -> _Way:
+    way = _Way(model, X, y)
+    while True:
+        model = way.model
+        if _library(model) != "statsmodels":
+            _require_fitted(model)
+        if hasattr(model, "best_estimator_"):
+            way.model = model.best_estimator_
+            way.notes.append(f"This is the best estimator of the search, {type(model).__name__}.")
+        elif hasattr(model, "best_params_"):
+            raise Unusable("The search has refit=False, so it holds no fitted model.")
+        elif "Pipeline" in lineage(model):
+            _through_pipeline(way, first_row)
+        elif "TransformedTargetRegressor" in lineage(model):
+            way.model, way.y = model.regressor_, model.transformer_.transform(np.reshape(way.y, (len(y), -1)))
+            way.notes.append("The predictions are those of the transformed target.")
+        else:
+            return way
+
+
+def _require_fitted(model: Any) -> None:
+    if isinstance(model, type):
+        raise Unusable(f"{model.__name__} is a class. Give a fitted model, or check the class with check.")
+    if not any(hasattr(model, name) for name in ("predict", "transform", "best_params_")):
+        raise Unusable(f"A {type(model).__name__} is no fitted model: it has no method predict.")
+    if _library(model) and hasattr(model, "fit") and "Pipeline" not in lineage(model):
+        from sklearn.exceptions import NotFittedError
+        from sklearn.utils.validation import check_is_fitted
+
+        try:
+            check_is_fitted(model)
+        except NotFittedError:
+            raise Unusable(f"This {type(model).__name__} is not fitted yet.") from None
+
+
+def _reader(model: Any, operation: str) -> Callable[[Any, Settings], Fit]:
+    bases = [base for base in type(model).__mro__ if base.__module__.startswith("sklearn.")]
+    known = [base.__name__ for base in bases if hasattr(base, "predict") or hasattr(base, "fit")][:1]
+    for read, operations, pattern in _READERS:
+        if known and re.fullmatch(pattern, known[0]):
+            return read
+        if not known and operation in operations.split():
+            return read
+    for read, operations, pattern in _READERS if not known and not operation else ():
+        if operations and re.search(pattern, type(model).__name__):
+            return read
+    name = type(model).__name__
+    if known or operation:
+        raise Unusable(f"{name} is no model of the spec that can be audited, so there is no verdict.")
+    raise Unusable(f"The name {name} does not say what it fits. Name the operation, with --as or operation=.")
+
+
+def _one_against_the_rest(model: Any, operation: str) -> Fit:
+    fits = [_read(member, operation) for member in model.estimators_]
+    fit = fits[0]
+    if any(each.kind != "linear" or not each.answer or each.problem != fit.problem for each in fits):
+        raise Settings.of(model).refusal("estimator", "Its members must be linear models of one problem.")
+    if fit.class_weight is not None:
+        raise Settings.of(model.estimators_[0]).refusal("class_weight", "It is read outside OneVsRest only.")
+    fit.answer = {name: np.concatenate([each.answer[name] for each in fits]) for name in fit.answer}
+    fit.problem["several"], fit.classes = "ovr", model.classes_.tolist()
+    fit.solver = "capped" if any(each.solver == "capped" for each in fits) else fit.solver
+    fit.name = f"OneVsRestClassifier of {fit.name}"
+    return fit
+
+
+def _read(model: Any, operation: str) -> Fit:
+    if _library(model) in ("xgboost", "lightgbm"):
+        return getattr(boosters, _library(model))(model)
+    if "OneVsRestClassifier" in lineage(model):
+        return _one_against_the_rest(model, operation)
+    read, settings = _reader(model, operation), Settings.of(model)
+    return settings.finish(read(model, settings))
+
+
+def _spaced(rows: int, most: int) -> Any:
+    return (
+        np.arange(rows) if rows <= max(most, _ALL_ASKED) else np.linspace(0, rows - 1, most).astype(np.int64)
+    )
+
+
+def _ask(model: Any, fit: Fit, X: Any) -> None:
+    """What follows from weights or trees is judged on every row. The methods are held to it on a sample."""
+    rows = X.shape[0]
+    most = _ASKED_OF_SLOW if fit.kind in ("machine", "neighbours") else _ASKED
+    whole = not fit.answer and fit.kind in ("linear", "machine")
+    fit.asked = _spaced(rows, rows if whole else most)
+    at = X[fit.asked]
+    at = at.toarray() if is_sparse(at) and "HistGradient" in fit.name else at
+    if not hasattr(model, "fit") and _library(model):
+        fit.shown = boosters.booster_answers(model, fit, at)
+        return
+    if fit.kind == "scaler":
+        fit.shown = {"predictions": model.transform(at.toarray() if is_sparse(at) else at)}
+        return
+    classifies = fit.problem.get("classifies")
+    methods = {**(_METHODS if classifies else {}), "labels" if classifies else "predictions": "predict"}
+    if fit.kind == "machine":
+        methods.pop("probabilities", None)
+    if classifies and getattr(model, "decision_function_shape", "") == "ovr":
+        # That shape blends votes and scores. The other one has the score of each machine.
+        scoring = copy.copy(model)
+        scoring.decision_function_shape = "ovo"
+        fit.shown["scores"] = getattr(scoring, methods.pop("scores"))(at)
+    for name, method in methods.items():
+        if hasattr(model, method):
+            try:
+                fit.shown[name] = np.asarray(getattr(model, method)(at))
+            except Exception as error:
+                raise Unusable(f"{fit.name}.{method} fails on this data: {describe_error(error)}") from None
+
+
+def _combined(way: _Way, sample_weight: Any, first_row: int) -> Reading:
+    model, X = way.model, _for_first_step(way.model, way.X)
+    X = X if is_frame(X) else matched(X, None, getattr(model, "n_features_in_", None))
+    asked = _spaced(X.shape[0], _ASKED_OF_SLOW)
+    try:
+        if hasattr(model, "final_estimator_"):
+            fit, members = combined.stacking(model, X, asked, way.y, sample_weight)
+        else:
+            fit, members = combined.voting(model, X, asked)
+    except (TypeError, ValueError) as error:
+        own = matched(X, None, None)
+        numeric(own, getattr(own, "names", None), first_row)
+        raise Unusable(f"{type(model).__name__} fails on this data: {describe_error(error)}") from None
+    fit.asked, fit.notes, readings = asked, way.notes, []
+    for title, member, rows in members:
+        reading = read_model(member, rows, way.y, sample_weight, "", first_row)
+        _relabel(reading, fit.classes)
+        reading.fit.name, reading.fit.doubts = (
+            f"`{title}` ({reading.fit.name})",
+            way.doubts + reading.fit.doubts,
+        )
+        readings.append(reading)
+    return Reading(fit, np.zeros((X.shape[0], 1), dtype=np.int8), way.y, None, readings)
+
+
+def _relabel(reading: Reading, classes: list[Any] | None) -> None:
+    """A member was fitted to the numbers of the classes, and not to their names."""
+    fit = reading.fit
+    if classes and fit.classes != classes:
+        fit.classes = classes
+        fit.shown["labels"] = np.array(classes, dtype=object)[fit.shown["labels"].astype(int)]
+        for member in reading.members:
+            _relabel(member, classes)
+
+
+def read_model(
+    model: Any, X: Any, y: Any, sample_weight: Any = None, operation: str = "", first_row: int = 0
+) -> Reading:
+    """Raise Unusable, with the cause, where there can be no verdict."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        way = _unwrapped(model, X, y, first_row)
+        model, library, names = way.model, _library(way.model), None
+        if {"_BaseVoting", "_BaseStacking"} & set(lineage(model)):
+            return _combined(way, sample_weight, first_row)
+        if library == "statsmodels":
+            fit, X = statsmodels(model, way.X)
+        else:
+            fit, (names, width) = _read(model, operation), _expected_columns(model)
+            X = matched(way.X, names, width)
+        names = getattr(X, "names", None) or names or way.names
+        names = [str(name) for name in names] if names and len(names) == X.shape[1] else None
+        X = numeric(X, names, first_row)
+        if not X.shape[0]:
+            raise Unusable("The data has no rows.")
+        if library != "statsmodels":
+            _ask(model, fit, X)
+    fit.notes, fit.doubts = way.notes + fit.notes, way.doubts + fit.doubts
+    return Reading(fit, X, np.zeros(X.shape[0], dtype=np.int8) if fit.kind == "scaler" else way.y, names)
