@@ -15,7 +15,7 @@ ODDS = "def odds(p): return p / (1 - p)\n"
 # A baseline sees only the replies, so most of these tests can spare themselves a worker.
 KNOWN = "my_ml.py --baseline known.json --in-process"
 # Release 0.1.0 wrote each of these baselines, for the code beside it.
-RELEASED = Path(__file__).with_name("first_release")
+RELEASED = Path(__file__).with_name("released")
 
 
 def test_a_baseline_holds_exactly_the_known_failures(project):
@@ -172,14 +172,17 @@ def test_a_baseline_accepts_an_absent_operation(project):
         ("halved", "--only mean_squared_error --only softmax", True),
     ],
 )
-def test_unchanged_code_stays_green_on_a_released_baseline(project, name, options, finds):
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_unchanged_code_stays_green_on_a_released_baseline(project, release, name, options, finds):
     shutil.copy(RELEASED / f"{name}.py", "my_ml.py")
-    shutil.copy(RELEASED / f"{name}.json", "known.json")
+    shutil.copy(RELEASED / f"{name}-{release}.json", "known.json")
     reasons = {
         rule: known["reason"]
         for rule, known in json.loads(Path("known.json").read_text())["failures"].items()
     }
     run = project.check(f"{KNOWN} {options} --junit junit.xml")
+    # Release 0.2.0 already saw the slip and the stubs.
+    finds = finds and (release == "0.1.0" or name == "halved")
     assert (run.status, bool(run.report["baseline_finds"])) == (0, finds), run.output
     assert ("--update-baseline" in run.output) == finds
     assert ElementTree.parse("junit.xml").getroot().get("failures") == "0"
@@ -194,7 +197,7 @@ def test_unchanged_code_stays_green_on_a_released_baseline(project, name, option
 @pytest.mark.parametrize("change", ["def sigmoid(z): return z", "def odds(p): return p", "del sigmoid"])
 def test_a_released_baseline_still_catches_a_regression(project, change):
     project.write("my_ml.py", f"{(RELEASED / 'halved.py').read_text()}\n{change}")
-    shutil.copy(RELEASED / "halved.json", "known.json")
+    shutil.copy(RELEASED / "halved-0.1.0.json", "known.json")
     assert project.check(KNOWN).status == 1
 
 

@@ -142,7 +142,9 @@ def _of_retelling(run: Run, failing: Sequence[Retold]) -> Failure:
         telling = replace(telling, case=call.case)
         finding = finding_on(run, telling, call) or finding
     case = replace(shown(run, telling), id=first.call.case.id)
-    manners = ", or ".join(dict.fromkeys(one.cause for one in failing))
+    # Where small cases show it, a ladder adds nothing.
+    plain_ones = [one for one in failing if f"/{LADDER}" not in one.call.case.id]
+    manners = ", or ".join(dict.fromkeys(one.cause for one in plain_ones or failing))
     only_refits = all(map(is_refit, failing))
     return _failure(
         run,

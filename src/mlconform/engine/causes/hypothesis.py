@@ -44,6 +44,9 @@ class Hypothesis:
                 return []
         return given if len(given) >= max(_FEWEST_FOR_A_PART, differing / _MOST_OVERLAP) else []
 
+    def contradictions(self, passing: Sequence[Call]) -> int:
+        return sum(self.fit(call) == Fit.DIFFERS for call in passing)
+
     def allows(self, passing: Sequence[Call]) -> bool:
         """Say whether the target could have got these right, with this mistake in it."""
         spare = _MOST_CONTRADICTIONS * len(passing)

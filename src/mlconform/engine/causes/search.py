@@ -157,12 +157,14 @@ class Causes:
     def _of_stress(self, calls: list[Call], ordinary: list[Call]) -> Group:
         """Under stress the budgets are wide, so only a pitfall's very answers are evidence."""
         conventions = self._run.conventions
-        passing = _spread(self.passing(conventions, "robust"))
-        for pitfall in () if _seen_by_climb(calls) else self._mistakes(conventions):
-            # One that gives other wrong answers than the target on ordinary cases agrees here by chance.
-            wrong = _spread([call for call in ordinary if call.case.level == "core" and not call.problem])
-            if pitfall.explains_all(_spread(calls)) and pitfall.allows(passing) and pitfall.allows(wrong):
-                return Group(calls, conventions, _matching(pitfall), pitfall)
+        families = {call.case.family for call in calls}
+        milder = [call for call in self.passing(conventions, "robust") if call.case.family in families]
+        # One that gives other wrong answers than the target on ordinary cases agrees here by chance.
+        wrong = _spread([call for call in ordinary if call.case.level == "core" and not call.problem])
+        pitfalls = () if _seen_by_climb(calls) else self._mistakes(conventions)
+        fitting = [one for one in pitfalls if one.explains_all(_spread(calls)) and one.allows(wrong)]
+        if pitfall := _likeliest(fitting, [*milder, *_spread(self.passing(conventions))]):
+            return Group(calls, conventions, _matching(pitfall), pitfall)
         return Group(calls, conventions, _seen_by_checks(calls, conventions))
 
     def _explained(self, failing: list[Call], conventions: Conventions) -> Iterator[Group]:
@@ -172,7 +174,7 @@ class Causes:
         everything, sample = self.passing(conventions), _spread(failing)
         trait = self.traits.condition(failing, everything)
         scopes = [("", _spread(everything))]
-        if trait:
+        if trait and not trait.is_fitted:
             scopes.append((f"only {trait.words}: ", _spread([c for c in everything if trait.holds(c)])))
         derived = chain(
             other_questions(self._run.operation, conventions, failing, everything),
@@ -181,10 +183,9 @@ class Causes:
         hypotheses = [*self._mistakes(conventions), *(() if failing[0].problem else derived)]
         whole = [one for one in hypotheses if one.explains_all(sample)]
         for prefix, passing in scopes:
-            for one in whole:
-                if one.allows(passing):
-                    yield Group(failing, conventions, prefix + _matching(one), one)
-                    return
+            if one := _likeliest(whole, passing):
+                yield Group(failing, conventions, prefix + _matching(one), one)
+                return
         if whole and _cannot_agree_by_chance(failing, conventions):
             yield Group(failing, conventions, _matching(whole[0]), whole[0], is_unbounded=True)
             return
@@ -203,7 +204,7 @@ class Causes:
         if not failing[0].problem and all(has_nan(call.output) for call in answered):
             yield Group(failing, conventions, "every answer holds NaN or an infinity.")
         elif seen := _seen_by_checks(failing, conventions):
-            yield Group(failing, conventions, (scopes[-1][0] if trait else "") + seen)
+            yield Group(failing, conventions, scopes[-1][0] + seen)
         elif field := _only_wrong_field(sample, conventions):
             yield Group(
                 failing, conventions, f"only its {field} are wrong: its other outputs pass.", trait=trait
@@ -226,6 +227,15 @@ def _matching(hypothesis: Hypothesis, where: str = "every") -> str:
     return hypothesis.text + f" Your output matches this mistake on {where} failing case." * bool(
         hypothesis.pitfall
     )
+
+
+def _likeliest(hypotheses: Sequence[Hypothesis], passing: Sequence[Call]) -> Hypothesis | None:
+    """Of those that explain the failures, return the one that the passes contradict least."""
+    best, fewest = None, len(passing) + 1
+    for one in hypotheses:
+        if fewest and one.allows(passing) and one.contradictions(passing) < fewest:
+            best, fewest = one, one.contradictions(passing)
+    return best
 
 
 def _without_repeats(groups: Sequence[Group]) -> list[Group]:

@@ -25,6 +25,8 @@ _LABELS = ("y", "y_true", "labels")
 class Trait:
     words: str
     holds: Callable[[Call], bool]
+    # Whether its bound was read off the failures themselves.
+    is_fitted: bool = False
 
 
 def _has_repeats(values: Any) -> bool:
@@ -129,9 +131,10 @@ def _thresholds(failing: Sequence[Call]) -> Iterator[Trait]:
             yield Trait(
                 f"when {words} is {show(float(low), 4).removesuffix('.0')}",
                 partial(_within, words, low, high),
+                True,
             )
-        yield Trait(f"when {words} is {low:.4g} or more", partial(_within, words, low, np.inf))
-        yield Trait(f"when {words} is {high:.4g} or less", partial(_within, words, -np.inf, high))
+        yield Trait(f"when {words} is {low:.4g} or more", partial(_within, words, low, np.inf), True)
+        yield Trait(f"when {words} is {high:.4g} or less", partial(_within, words, -np.inf, high), True)
 
 
 class Traits:

@@ -195,10 +195,12 @@ class _Climber:
         return isinstance(reply, Fault) and reply.kind != "crash"
 
     def least_failure(self, step: _Step, rung: int) -> tuple[_Step, int]:
-        """Bisect, and return the smallest failure with the largest size that passed below it."""
+        """Bisect, and return the smallest failure with the largest size that passed below it.
+
+        The rung before may have been of another kind, so it is no bound.
+        """
         copies = step.telling.copies
         below = copies.length(self._run.operation, step.telling.case.inputs) if copies else 0
-        below = self.passed.size if self.passed else below
         deadline = time.monotonic() + 4 * self._seconds
         low = below or _LEAST_SIZE - 1
         while step.size - low > 1 and time.monotonic() < deadline and not isinstance(step.call.reply, Fault):
@@ -215,10 +217,8 @@ class _Climber:
 def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
     """Yield one outcome for each ladder, and note the reach. `seconds` is the time for each."""
     is_broken = any(call.case.level == "core" and not call.passes(run.conventions) for call in run.calls)
-    failed: set[str] = set()
     for one in sorted(_climbs(run, seed), key=lambda one: one.requirement != LARGE):
-        # What a ladder has found, the next in the same unit would only find again.
-        if f"{run.operation.name}.{one.requirement}" not in run.selected or one.unit in failed:
+        if f"{run.operation.name}.{one.requirement}" not in run.selected:
             continue
         climber, family = _Climber(run, one, seconds), f"{LADDER}{one.name}/0"
         failure = climber.first_failure(seed)
@@ -227,10 +227,11 @@ def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
         # Where small cases fail too, only a rung that passed shows that size matters.
         if failure and (climber.passed or not is_broken) and _is_new(run, failure[0]):
             step, below = climber.least_failure(*failure)
-            failed.add(one.unit)
             name, cause = _blame(run, one, step, below)
             yield Retold.of(name, family, step.call, step.finding, step.telling, cause)
-        elif climber.passed:
+            # Later ladders grow in other ways too, and would blame the same bug on their own unit.
+            return
+        if climber.passed:
             yield Retold.of(one.requirement, family, climber.passed.call, PASSED, climber.passed.telling)
 
 
@@ -257,5 +258,5 @@ def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
     for name in () if isinstance(step.call.reply, Fault) else telling.left_alone:
         given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
         if (finding := outcome(run, given)) and finding.passed:
-            return DEFAULTS, f"{defaults.in_words(replace(telling, left_alone=[name]))}, and {size}"
+            return DEFAULTS, f"{size}, {defaults.in_words(replace(telling, left_alone=[name]))}"
     return climb.requirement, f"in float32 {size}" if telling.manner else size

@@ -124,6 +124,7 @@ _OF_LAYOUT = (STORAGE, STORAGE, NARROW_STORAGE)
 REFITS = (
     Manner("refit_same_shape", "on a second fit, after other data of the same shape", _refits, *_OF_STATE),
     Manner("refit_after_more", "on a second fit, after more rows and columns", _refits, *_OF_STATE),
+    Manner("refit_after_two_rows", "on a second fit, after only two rows", _refits, *_OF_STATE),
     Manner("refit_after_less", "on a second fit, after fewer rows or classes", _refits, *_OF_STATE),
 )
 MANNERS = (

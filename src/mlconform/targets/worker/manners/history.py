@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from ..calling.models import Estimator, Model
-from ..calling.sources import delivered_by
+from ..calling.sources import Values, delivered_by
 from ..errors import Untaken
 from ..values import numpy
 
-Values = Mapping[str, Any]
 _ALONG_ROWS = ("X", "y", "sample_weight")
 _SETTINGS = ("penalty", "C", "gamma", "learning_rate")
 
@@ -27,7 +26,7 @@ def _same_shape(values: Values) -> dict[str, Any]:
     other = {name: other_numbers(values[name]) for name in _ALONG_ROWS if name in values}
     if "y" in other:
         other["y"] = values["y"].max() + values["y"].min() - values["y"][::-1]
-    return {**values, **other}
+    return {"sample_weight": 1.0 + numpy().arange(len(values["X"])) % 3, **values, **other}
 
 
 def _larger(values: Values) -> dict[str, Any]:
@@ -37,7 +36,7 @@ def _larger(values: Values) -> dict[str, Any]:
     # A polynomial has one variable.
     if "x" not in values:
         other["X"] = np.column_stack([X, np.arange(len(X)) % 3]).astype(X.dtype)
-    return {"sample_weight": 1.0 + np.arange(len(X)) % 3, **other}
+    return other
 
 
 def _smaller(values: Values) -> dict[str, Any]:
@@ -46,6 +45,13 @@ def _smaller(values: Values) -> dict[str, Any]:
     kept = numpy().arange(len(other["X"])) % 3 > 0
     if y is not None and y.dtype.kind == "i" and len(set(y)) > 2:
         kept = other["y"] < y.max()
+    return {**other, **{name: other[name][kept] for name in _ALONG_ROWS if name in other}}
+
+
+def _least(values: Values) -> dict[str, Any]:
+    """Keep one row of each of two classes, so that a setting which is cut to fit the data stays cut."""
+    other = _same_shape(values)
+    kept = numpy().unique(other["y"], return_index=True)[1][:2] if "y" in other else [0, 1]
     return {**other, **{name: other[name][kept] for name in _ALONG_ROWS if name in other}}
 
 
@@ -89,8 +95,9 @@ def _beside_another(estimator: Estimator, values: Values) -> Model:
 class _AskedAgain(Model):
     def _ask(self, name: str, rows: Any, part: str = "") -> Any:
         others = numpy().resize(other_numbers(self._values["X"]), rows.shape)
-        with suppress(Exception):
-            super()._ask(name, others, part)
+        for earlier in (others[:1], others):
+            with suppress(Exception):
+                super()._ask(name, earlier, part)
         answer = super()._ask(name, rows, part)
         with suppress(Exception):
             super()._ask(name, others, part)
@@ -107,6 +114,7 @@ FITS = {
     "refit_same_shape": _refitting(_same_shape),
     "refit_after_more": _refitting(_larger),
     "refit_after_less": _refitting(_smaller),
+    "refit_after_two_rows": _refitting(_least),
     "beside_another": _beside_another,
     "between_others": _asked_again,
 }
