@@ -177,6 +177,19 @@ SHAPES = {
         """,
         ("rows], targets", "rows], y"),
     ),
+    "a start that is called weights": (
+        "least_squares",
+        """
+        def linear_regression(X, y, rate=0.1, epochs=100, weights=None):
+            if weights is None:
+                weights = np.zeros(X.shape[1])
+            for _ in range(epochs):
+                moved = weights - rate * X.T @ (X @ weights - y) / len(y)
+                weights = moved
+            return weights
+        """,
+        None,
+    ),
     "a function that returns predictions": (
         "least_squares",
         """

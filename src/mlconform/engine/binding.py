@@ -17,7 +17,16 @@ from mlconform.vocabulary.operation import Operation
 # A later binding must be this much better, since chance alone favours some.
 _CLEARLY = 0.3
 _MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND = 14, 60
-_FORM_KEYS = ("containers", "label_column", "class_names", "y", "transposed", "at_a_time", "columns")
+_FORM_KEYS = (
+    "containers",
+    "queries_as_arrays",
+    "label_column",
+    "class_names",
+    "y",
+    "transposed",
+    "at_a_time",
+    "columns",
+)
 # A binding sees to labels of -1 and 1 by itself.
 _NO_ENCODINGS = {"float32", "signs", "signed"}
 SLIPS = ("NameError", "UnboundLocalError", "AttributeNeverSet", "CallNeverFits")
@@ -110,6 +119,8 @@ def find_binding(
             )
             if key not in probes:
                 probes[key] = choose_probes(attempt.run, restricted(operation, cases, proposal.binding))
+            if attempts and not probes[key]:
+                break
             attempt.make(probes[key], is_first=not attempts)
             attempts.append(attempt)
             judged += [attempt] * (attempt.answered >= 0.5 or attempt.variants is not None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlconform.engine.call import Call
+from mlconform.engine.cases import request_for
 from mlconform.engine.run import Run
 from mlconform.targets.bound import Bound
 from mlconform.targets.protocol import Declined, Returned
@@ -45,8 +46,18 @@ def _shown_by_its_text(run: Run) -> Iterator[tuple[Call, str]]:
 
 def _giving_up(run: Run) -> Iterator[tuple[Call, str]]:
     """A fit may return None where it finds no answer, as on a singular matrix."""
-    empty = [call for call in run.calls if isinstance(call.reply, Returned) and call.reply.output is None]
-    if run.operation.signature.fields and _is_right_only(run, [c for c in run.calls if not c.problem], empty):
+    unread = [call for call in run.calls if isinstance(call.reply, Returned) and call.problem]
+    if run.operation.signature.fields and _is_right_only(
+        run, [c for c in run.calls if not c.problem], unread
+    ):
+        # A call keeps only what could be read of its reply.
+        requests = [request_for(run.operation, c.case.inputs, run.takes, run.conventions) for c in unread]
+        replies = list(run.target.stream(run.operation.name, requests))
+        empty = (
+            c
+            for c, one in zip(unread, replies, strict=True)
+            if isinstance(one, Returned) and one.output is None
+        )
         yield from ((call, "it returns None") for call in empty)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 _FORMS = {
     "containers": "data as {}",
+    "queries_as_arrays": "the queries as arrays",
     "label_column": "the labels in the column {}",
     "y": "targets and vectors as {}",
     "labels": "labels as {}",

@@ -44,6 +44,7 @@ class Binding:
     columns: int = 0
     # The form of the data.
     containers: str = "arrays"
+    queries_as_arrays: bool = False
     label_column: str = "label"
     y: str = "flat"
     labels: str = "zero_one"

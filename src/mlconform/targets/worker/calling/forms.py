@@ -28,6 +28,10 @@ class Forms:
         self._as_ours = form == ("arrays", "flat", "zero_one", False, 0) and not self._names
 
     def argument(self, source: str, values: Mapping[str, Any]) -> Any:
+        if self._binding.queries_as_arrays and source.startswith("queries"):
+            return Forms(self._binding.but(containers="arrays", queries_as_arrays=False)).argument(
+                source, values
+            )
         if source in TABLES:
             return self._table(source, values)
         value = value_of(source, values)

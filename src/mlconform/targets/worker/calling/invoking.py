@@ -38,7 +38,7 @@ class Invoker:
             is_required = name in parameters and parameters[name].default is REQUIRED
             value = self._argument(source, values, is_required)
             if value is not ABSENT:
-                is_row = source in _ONE_ROW and self.binding.containers == "frames" and value.ndim == 1
+                is_row = source in _ONE_ROW and hasattr(value, "iloc") and value.ndim == 1
                 given[name] = self.forms.named_row(value) if is_row else value
             elif is_required:
                 given[name] = OTHERWISE.get(source)
@@ -57,7 +57,7 @@ class Invoker:
             return value_of(source, {"module": self._module})
         # Code that must be given rows to predict gets the training rows, in a case that has no others.
         is_lacking = source == "queries" and is_required and "queries" not in values
-        return self.forms.argument("X" if is_lacking else source, values)
+        return self.forms.argument(("X" if "X" in values else "x") if is_lacking else source, values)
 
     def answer_of(
         self, function: Callable[..., Any], parameters: Parameters, table: Mapping[str, str], values: Any

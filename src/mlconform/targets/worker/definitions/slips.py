@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import linecache
 import re
 import traceback
 from collections.abc import Iterator
@@ -28,10 +29,22 @@ class CallNeverFits(TypeError):
     __module__, __qualname__ = "builtins", "TypeError"
 
 
+class RaisedOnPurpose(ValueError):
+    """The code refuses its input with a `raise NameError` of its own, which is no slip."""
+
+    __module__, __qualname__ = "builtins", "NameError"
+
+
 @contextmanager
 def naming_slips(subject: Any) -> Iterator[None]:
     try:
         yield
+    except NameError as error:
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        source = linecache.getline(frame.f_code.co_filename, line).lstrip()
+        if "__definitions__" in frame.f_globals and source.startswith("raise NameError"):
+            raise RaisedOnPurpose(*error.args).with_traceback(error.__traceback__) from None
+        raise
     except (AttributeError, TypeError) as error:
         *_, (frame, line) = traceback.walk_tb(error.__traceback__)
         functions = reached_functions(subject) if "__definitions__" in frame.f_globals else []

@@ -50,10 +50,10 @@ def _weighs_rows(wanted: Wanted, parameter: inspect.Parameter) -> bool:
         return False
     if parameter.name in wanted.inputs or parameter.name in wanted.words or not wanted.uses(parameter.name):
         return False
+    uses = wanted.uses(parameter.name)
+    scales_rows = "factor" in uses and not uses & {"updated", "replaced"}
     is_linear = "weights" in wanted.signature["fields"]
-    return not is_linear or (
-        parameter.name in _beside_the_data(wanted) and "updated" not in wanted.uses(parameter.name)
-    )
+    return not is_linear or (scales_rows and parameter.name in _beside_the_data(wanted))
 
 
 def _beside_the_data(wanted: Wanted) -> Parameters:

@@ -106,8 +106,12 @@ def complete(
     delivered = {name for source in table.values() for name in delivered_by(source)}
     missing = [role for role in due if role not in delivered]
     free = [name for name in parameters if name not in table and name not in wanted.params]
-    unfilled = [name for name in free if not _fillers(wanted, name)]
-    takers = unfilled if len(unfilled) >= len(missing) else free
+    # No table has a number or a function for its default.
+    open_to = [
+        n for n in free if "y" not in missing or any(parameters[n].default is one for one in (REQUIRED, None))
+    ]
+    unfilled = [name for name in open_to if not _fillers(wanted, name)]
+    takers = unfilled if len(unfilled) >= len(missing) else open_to
     if len(takers) < len(missing):
         return
     table = {**table, **dict(zip(takers, missing))}

@@ -52,8 +52,15 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
         containers += [{"cost": 0.7, "containers": "frames", "label_column": key} for key in named]
     if wanted.is_fit:
         containers.append(
-            {"cost": 0.5 if words & {"I", "A", "matrix", "mat"} else 3, "containers": "matrices"}
+            {
+                "cost": 0.5 if words & {"I", "A", "matrix", "mat"} else 3,
+                "containers": "matrices",
+                "y": "column",
+            }
         )
+        # A model that learns from a frame may still be asked about plain rows.
+        hinted = [one for one in containers if one.get("cost", 1) < 1 and asks]
+        containers += [{**one, "cost": one["cost"] + 0.4, "queries_as_arrays": True} for one in hinted]
     signs: list[dict[str, Any]] = [{}, {"cost": 0.6, "labels": "signs"}]
     counts: list[dict[str, Any]] = [{}, *({"cost": 1, "at_a_time": way, "fallback": True} for way in singly)]
     labels = [*signs[: 1 + (wanted.name in _SIGNED_OPERATIONS)], *_class_names(wanted)]

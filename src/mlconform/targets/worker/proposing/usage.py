@@ -91,6 +91,10 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
         yield from ((side, "factor") for side in _factors(node))
     if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Mult):
         yield node.value, "factor"
+    if isinstance(node, ast.Assign) and not {"ones", "ones_like", "asarray"} & {
+        *map(name_of, ast.walk(node))
+    }:
+        yield node.targets[0], "replaced"
     if factors := factors_of_an_update(node):
         yield from [(getattr(node, "target", None) or node.targets[0], "updated")]  # type: ignore[attr-defined]
         yield from ((factor, "rate") for factor in factors[:1] + factors[-1:] if len(factors) > 1)
