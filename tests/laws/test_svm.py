@@ -18,6 +18,15 @@ def test_doubling_the_rows_is_the_same_as_a_fourfold_price(ml, X, y, C):
     assert doubled - doubled.mean() == dearer - dearer.mean()
 
 
+@law("weak-duality", rejects="linear_svm.c_inverted")
+@given(X=rows, y=both_classes, C=costs)
+def test_a_fit_stands_on_the_floor_of_its_own_duals(ml, X, y, C):
+    fit, t = ml.linear_svm(X, y, C), 2 * y - 1
+    hinges = (fit.scores * t).through(lambda m: np.maximum(0, 1 - m))
+    primal = (fit.weights**2).sum() / 2 + C * hinges.sum()
+    assert primal == fit.duals.sum() - ((fit.duals * t @ X) ** 2).sum() / 2
+
+
 @law("svm-kkt", rejects="linear_svm.perceptron_loss")
 @given(x=numbers(0.5, 2), C=costs)
 def test_two_points_are_pushed_to_the_margin_as_far_as_the_price_allows(ml, x, C):

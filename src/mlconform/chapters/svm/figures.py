@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlconform.chapters.palette import BLUE, GREEN, GREY, INK
+from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE
 from mlconform.chapters.plots import plot_classes
 from mlconform.document.examples import data_sets
 from mlconform.numerics.arrays import Floats
@@ -32,6 +32,26 @@ def soft_margin(axes: Axes, C: float) -> None:
     title = f"band width {2 / np.linalg.norm(fit['weights']):.2f}, {len(support)} support vectors"
     axes.set(xlim=(-3.6, 3.6), ylim=(-2.8, 2.8), aspect="equal", title=title, xlabel="x₀", ylabel="x₁")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def lagrangian(panels: Sequence[Axes], multiplier: float) -> None:
+    def fined(w: Floats | float, p: Floats | float) -> Floats | float:
+        return w**2 / 2 + 2 * p * (1 - w)
+
+    left, right = panels
+    w, p, floor = np.linspace(-0.25, 2.25, 51), np.linspace(0, 1, 41), fined(2 * multiplier, multiplier)
+    left.plot(w, fined(w, 0), ":", color=GREY)
+    left.plot(w[w >= 1], fined(w[w >= 1], 0), color=INK, label="cost, where allowed")
+    left.plot(w, fined(w, multiplier), color=BLUE, label="Lagrangian")
+    left.plot(2 * multiplier, floor, "o", color=ORANGE)
+    left.axhline(floor, ls="--", color=ORANGE, label="floor")
+    left.set(xlabel="weight", ylim=(-0.2, 2.2))
+    left.legend(loc="upper center")
+    right.plot(p, fined(2 * p, p), color=ORANGE)
+    right.axhline(fined(1, 0), ls=":", color=INK, label="least allowed cost")
+    right.plot(multiplier, floor, "o", color=ORANGE)
+    right.set(xlabel="multiplier", ylabel="floor", ylim=(-0.05, 0.7), title=f"floor {floor:.3g}")
+    right.legend(loc="upper center")
 
 
 def iris_boundaries(panels: Sequence[Axes]) -> None:
