@@ -28,6 +28,14 @@ def test_negating_the_response_negates_the_fit(ml, X, y, penalty):
     assert ml.lasso(X, -y, penalty).fitted == -1 * ml.lasso(X, y, penalty).fitted
 
 
+@law("lasso-weak-duality", rejects="lasso.threshold_on_one_side")
+@given(X=rows, y=responses, penalty=penalties)
+def test_the_residuals_of_a_fit_are_feasible(ml, X, y, penalty):
+    residuals = y - ml.lasso(X, y, penalty).fitted
+    assert residuals.sum() == 0
+    assert abs(residuals @ X / len(y)) <= penalty
+
+
 @law("lasso-duality-gap", rejects="lasso.squares_for_absolute_values")
 @given(X=rows, y=responses, more=numbers(0.125, 1))
 def test_a_penalty_beyond_every_correlation_leaves_only_the_mean(ml, X, y, more):
@@ -56,7 +64,7 @@ def test_equal_columns_get_equal_weights(ml, X, y, penalty, ratio):
     assert w[0] == w[-1]
 
 
-@law("elastic-net-groups", rejects="elastic_net.ratio_reversed")
+@law("elastic-net-one-weight", rejects="elastic_net.ratio_reversed")
 @given(X=rows, y=responses, penalty=penalties)
 def test_a_ratio_of_one_is_the_lasso(ml, X, y, penalty):
     assert ml.elastic_net(X, y, penalty, 1).fitted == ml.lasso(X, y, penalty).fitted
