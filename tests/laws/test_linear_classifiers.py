@@ -30,7 +30,7 @@ def test_scaling_the_model_changes_no_label(ml, X, w, b):
     assert all(ml.linear_predict(X, 2 * w, 2 * b)[clear] == ml.linear_predict(X, w, b)[clear])
 
 
-@law("linear-scaling", rejects="boundary_distance.squared_length", whatever=["distance_sign"])
+@law("distance-ignores-scale", rejects="boundary_distance.squared_length", whatever=["distance_sign"])
 @given(X=rows, w=weights.filter(np.any), b=intercepts)
 def test_scaling_the_model_changes_no_distance(ml, X, w, b):
     assert ml.boundary_distance(X, 2 * w, 2 * b) == ml.boundary_distance(X, w, b)
@@ -41,6 +41,12 @@ def test_scaling_the_model_changes_no_distance(ml, X, w, b):
 def test_a_move_along_the_weights_adds_its_length_to_the_distance(ml, X, w, b, move):
     length = move * np.linalg.norm(w)
     assert ml.boundary_distance(X + move * w, w, b) == ml.boundary_distance(X, w, b) + length
+
+
+@law("score-along-a-walk", rejects="linear_score.clipped_score")
+@given(X=rows, w=vectors(d, -10, 10), b=intercepts, move=vectors(d, -500, 500))
+def test_a_move_adds_its_inner_product_with_the_weights_to_the_score(ml, X, w, b, move):
+    assert ml.linear_score(X + move, w, b) == ml.linear_score(X, w, b) + move @ w
 
 
 @law("xor-is-not-linear", rejects="linear_score.clipped_score")
