@@ -17,7 +17,7 @@ def test_a_common_shift_passes_through_the_log_sum_exp(ml, z, shift):
     assert ml.logsumexp(z + shift) == ml.logsumexp(z) + shift
 
 
-@law("log-sum-exp", rejects="logsumexp.shift_not_added_back")
+@law("smooth-maximum", rejects="logsumexp.shift_not_added_back")
 @given(z=scores())
 def test_the_log_sum_exp_is_a_smooth_maximum(ml, z):
     assert 0 <= ml.logsumexp(z) - z.max() <= np.log(len(z))
@@ -41,7 +41,7 @@ def test_an_even_forecast_costs_the_logarithm_of_the_number_of_classes(ml, y, cl
     assert ml.cross_entropy(y, np.full((len(y), classes), 1 / classes)) == np.log(classes)
 
 
-@law("softmax-gradient", rejects="softmax_regression.sigmoids_of_softmax_scores")
+@law("softmax-weight-gradient", rejects="softmax_regression.sigmoids_of_softmax_scores")
 @given(X=features(n, largest=1.5), y=labels(n, 3, all_present=True), penalty=numbers(1, 2))
 def test_each_class_has_its_share_as_its_mean_probability(ml, X, y, penalty):
     fit = ml.softmax_regression(X, y, penalty=penalty)
