@@ -71,7 +71,7 @@ def softmax_that_drops_ties(scores):
         ("ridge", ridge_without_weights_when_wide, "only with more columns than rows"),
         ("logistic_regression", logistic_without_weights, "weights"),
         ("logistic_regression", logistic_without_intercept, "intercept"),
-        ("logistic_regression", logistic_with_steep_probabilities, "only its probabilities are wrong"),
+        ("logistic_regression", logistic_with_steep_probabilities, "only the field probabilities is wrong"),
         ("kernel_svm", machine_of_one_kernel, "kernel"),
         ("regression_tree", tree_one_row_stricter, "min_samples_leaf"),
         ("accuracy", accuracy_tripled, "always 3 times too large"),

@@ -164,8 +164,8 @@ def test_a_cutoff_that_grows_with_the_rows_is_found_in_float32():
         return [one.call.case.id for one in retellings if not one.finding.passed]
 
     assert fit(lambda X: 0) == []
-    assert "least_squares/ladder_float32_scale/0" in fit(
-        lambda X: len(X) * np.finfo(X.dtype if X.dtype.kind == "f" else float).eps
+    assert "ladder_float32" in "".join(
+        fit(lambda X: len(X) * np.finfo(X.dtype if X.dtype.kind == "f" else float).eps)
     )
 
 

@@ -44,6 +44,10 @@ class Retold(NamedTuple):
     telling: Telling
     cause: str = ""
 
+    @property
+    def is_rung(self) -> bool:
+        return f"/{LADDER}" in self.call.case.id
+
     @classmethod
     def of(
         cls, name: str, family: str, call: Call, finding: Finding, telling: Telling, cause: str = ""

@@ -1,7 +1,7 @@
 """Reads inputs and outputs against an operation's signature."""
 
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -90,8 +90,8 @@ def read_output(signature: Signature, inputs: Inputs, output: Any) -> Any:
     return record
 
 
-def suffices(signature: Signature, record: Mapping[str, Any]) -> bool:
-    return any(record.keys() >= set(fields) for fields in signature.block.suffices)
+def suffices(signature: Signature, shown: Collection[str]) -> bool:
+    return any(set(fields).issubset(shown) for fields in signature.block.suffices)
 
 
 def _quoted(value: Any) -> str:

@@ -99,7 +99,9 @@ def _fit(distort: Distortion, pair_of: Callable[[Call], _Pair | None], call: Cal
         return Fit.SILENT
     # The distortion stretches the rounding of the right answer too.
     stretch = 1 + np.abs(predicted).max() / (np.abs(pair.expected).max() or 1)
-    near = np.abs(pair.got - predicted) <= 2 * stretch * pair.budget
+    # It must also come far nearer than the right answer does, or any wild distortion would fit.
+    allowed = np.minimum(2 * stretch * pair.budget, np.abs(pair.got - pair.expected).max() / _CLEARLY_WRONG)
+    near = np.abs(pair.got - predicted) <= np.maximum(allowed, pair.budget)
     return Fit.GIVES if near.all() else Fit.DIFFERS
 
 

@@ -9,7 +9,7 @@ from mlconform.engine.call import Call
 # To explain only a part of the failures, a cause needs so many, and may be refuted by this share of the rest.
 _FEWEST_FOR_A_PART, _MOST_OVERLAP = 4, 0.25
 # A tie that is broken the other way can make a right answer differ from what the mistake would give.
-_MOST_CONTRADICTIONS = 0.05
+_MOST_CONTRADICTIONS = 0.1
 
 
 class Fit(Enum):
@@ -47,11 +47,20 @@ class Hypothesis:
     def contradictions(self, passing: Sequence[Call]) -> int:
         return sum(self.fit(call) == Fit.DIFFERS for call in passing)
 
-    def allows(self, passing: Sequence[Call]) -> bool:
-        """Say whether the target could have got these right, with this mistake in it."""
-        spare = _MOST_CONTRADICTIONS * len(passing)
+    def allows(self, passing: Sequence[Call], explained: int) -> bool:
+        """Say whether the target could get these right, with a mistake that explains so many failures."""
+        spare = _MOST_CONTRADICTIONS * min(explained, len(passing))
         for call in passing:
             spare -= self.fit(call) == Fit.DIFFERS
             if spare < 0:
                 return False
         return True
+
+
+def likeliest(hypotheses: Sequence[Hypothesis], passing: Sequence[Call], explained: int) -> Hypothesis | None:
+    """Return the first of those that the passing calls contradict least, if they allow any."""
+    best, fewest = None, len(passing) + 1
+    for one in hypotheses:
+        if fewest and one.allows(passing, explained) and one.contradictions(passing) < fewest:
+            best, fewest = one, one.contradictions(passing)
+    return best

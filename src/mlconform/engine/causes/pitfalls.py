@@ -41,10 +41,8 @@ def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
     imitation = Call(operation, case, checks, reply)
     if isinstance(call.output, dict) and isinstance(imitation.output, dict):
         # Both must be wrong in what both show.
-        shared = call.output.keys() & imitation.output.keys()
-        if not suffices(operation.signature, dict.fromkeys(shared)):
-            return Fit.UNKNOWN
-        imitation = imitation.recast(case, {name: imitation.output[name] for name in shared})
+        shared = {name: value for name, value in imitation.output.items() if name in call.output}
+        imitation = imitation.recast(case, shared) if suffices(operation.signature, shared) else imitation
     if imitation.passes(conventions):
         return Fit.SILENT
     if not _same_answer(call, imitation, conventions):
@@ -66,9 +64,24 @@ def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
     if call.problem or imitation.problem:
         return call.kind_of_problem == imitation.kind_of_problem
     tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
+    if isinstance(call.output, dict) and not suffices(
+        call.operation.signature, {*call.output} & {*imitation.output}
+    ):
+        return _same_findings(
+            call, imitation, conventions, max(tolerance, call.doubt.passes_within if call.doubt else 0)
+        )
     if call.doubt and call.doubt.passes_within > tolerance:
         return _close_for_a_descent(call.output, imitation.output, call.doubt.passes_within)
     return _close(call.output, imitation.output, tolerance)
+
+
+def _same_findings(call: Call, imitation: Call, conventions: Conventions, tolerance: float) -> bool:
+    """One may show weights and the other predictions. A check works out the same quantity from either."""
+    own, others = (
+        {f.what: f for f in one.findings(conventions).values() if not f.passed} for one in (call, imitation)
+    )
+    shared = [what for what in own.keys() & others.keys() if isinstance(own[what].got, float | np.ndarray)]
+    return bool(shared) and all(_close(own[what].got, others[what].got, tolerance) for what in shared)
 
 
 def _close_for_a_descent(first: dict[str, Any], second: dict[str, Any], slack: float) -> bool:

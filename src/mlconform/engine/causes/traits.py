@@ -1,6 +1,6 @@
 """Finds what the failing inputs have, and most of the passing ones lack."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -13,8 +13,10 @@ from mlconform.engine.pairs import settings_in
 from mlconform.text import show
 from mlconform.vocabulary.operation import Inputs, Operation
 
-# The chance that all failures share a trait by luck, and the share of the cases with it that must fail.
-_LUCK, _LEAST_PRECISION = 1e-4, 0.5
+# The chance that all failures share a trait by luck.
+_LUCK = 1e-4
+# The share of the cases with a trait that must fail, strictly and loosely.
+_LEAST_PRECISION = (0.25, 0.1)
 # The cases of one family are alike, so more than this many add no evidence.
 _MOST_WITNESSES = 12
 _RARE = 0.25
@@ -70,12 +72,25 @@ def _of_weights(weights: Any) -> dict[str, Any]:
     }
 
 
+def _in_words(name: str, value: Any) -> str:
+    if name == "sample_weight":
+        return "with row weights"
+    return f"when {name} is {'set' if value is None else repr(value)}"
+
+
+def _lengths(operation: Operation, inputs: Inputs) -> dict[str, int]:
+    """Return the length of each dimension of the arguments, under the words for its first use."""
+    found: dict[str, tuple[str, int]] = {}
+    for name, slot in operation.signature.arguments.items():
+        for axis, dimension in enumerate(slot.dimensions if slot.element != "json" else ()):
+            words = f"len({name})" if axis == 0 else f"{name}.shape[{axis}]"
+            found.setdefault(dimension, (words, inputs[name].shape[axis]))
+    return dict(found.values())
+
+
 def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
     """Return the words for each trait of these inputs, the likeliest to matter first."""
-    found: dict[str, Any] = {}
-    for name, value in settings_in(operation, inputs):
-        is_set = "with row weights" if name == "sample_weight" else f"when {name} is set"
-        found[is_set if value is None else f"when {name} is {value!r}"] = True
+    found: dict[str, Any] = {_in_words(*setting): True for setting in settings_in(operation, inputs)}
     arrays = {name: inputs[name] for name in operation.signature.arguments if np.ndim(inputs[name])}
     first = next(iter(arrays.values()))
     found["with one row"] = len(first) == 1
@@ -83,13 +98,16 @@ def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
         found |= _of_a_table(first, inputs.get("y"))
     for name, values in arrays.items():
         if name in _LABELS and values.dtype.kind == "i":
-            found |= _of_labels(values)
-        elif (values.ndim == 1 and name != "y_pred") or (values.dtype.kind == "f" and values.ndim == 1):
+            is_count = "count" in operation.signature.arguments[name].meaning.lower()
+            found |= {f"when {name} holds a 0": not values.all()} if is_count else _of_labels(values)
+        elif values.ndim == 1 and (name != "y_pred" or values.dtype.kind == "f"):
             found[f"with ties in {name}"] = _has_repeats(values)
             found[f"when {name} is constant"] = len(values) > 1 and not np.ptp(values)
             found[f"when {name} holds a 0"] = not values.all()
         found[f"when {name} holds a negative number"] = values.min() < 0
     found |= _of_weights(inputs["sample_weight"]) if "sample_weight" in inputs else {}
+    for (one, size), (other, other_size) in combinations(_lengths(operation, inputs).items(), 2):
+        found[f"when {one} {'equals' if size == other_size else 'differs from'} {other}"] = True
     found["when it is asked about new rows"] = "queries" in inputs
     found["with one query"] = len(inputs.get("queries", ())) == 1
     for name in inputs.keys() & {"k", "n_folds", "degree"}:
@@ -153,24 +171,29 @@ class Traits:
         return [Trait(words, partial(lambda w, call: w in self.of(call), words)) for words in everywhere]
 
     def condition(
-        self, failing: Sequence[Call], passing: Sequence[Call], least: float = _LEAST_PRECISION
+        self, failing: Sequence[Call], passing: Sequence[Call], loosely: bool = False
     ) -> Trait | None:
         """Return the one or two traits that best tell these apart, if luck cannot explain that."""
         shared, thresholds = self._shared(failing), list(_thresholds(failing))
         spared = {trait: {call for call in passing if trait.holds(call)} for trait in (*shared, *thresholds)}
-        settings = [trait for trait in shared if trait.words.startswith(("with row", "when"))]
-        both = {
-            Trait(f"{a.words} and {b.words}", partial(_both, a, b)): spared[a] & spared[b]
-            for a, b in combinations(shared, 2)
-            if a in settings
-        }
         # A threshold is fitted to the failures, and a pair is picked from many, so each must do much better.
-        return _best(
-            len(failing),
-            len(passing),
-            least,
-            [({t: spared[t] for t in shared}, 1), (both, 3), ({t: spared[t] for t in thresholds}, 4)],
-        )
+        handicaps = dict.fromkeys(shared, 1) | dict.fromkeys(thresholds, 4)
+        settings = {_in_words(*one) for one in settings_in(failing[0].operation, failing[0].case.inputs)}
+        for first, second in (pair for pair in combinations(shared, 2) if pair[0].words in settings):
+            both = Trait(f"{first.words} and {second.words}", partial(_both, first, second))
+            spared[both], handicaps[both] = (
+                spared[first] & spared[second],
+                2 if second.words in settings else 5,
+            )
+
+        def is_telling(trait: Trait) -> bool:
+            having, witnesses = len(failing) + len(spared[trait]), min(len(failing), _MOST_WITNESSES)
+            luck = (having / (len(failing) + len(passing))) ** witnesses * handicaps[trait]
+            is_exact = not spared[trait] and min(witnesses, len(passing)) == _MOST_WITNESSES
+            return len(failing) >= _LEAST_PRECISION[loosely] * having and (luck < _LUCK or is_exact)
+
+        telling = filter(is_telling, handicaps)
+        return min(telling, key=lambda trait: (len(spared[trait]) + 1) * handicaps[trait], default=None)
 
     def special(self, call: Call, passing: Sequence[Call]) -> str:
         """Return what few of the passing cases have in common with this one."""
@@ -180,17 +203,3 @@ class Traits:
 
 def _both(first: Trait, second: Trait, call: Call) -> bool:
     return first.holds(call) and second.holds(call)
-
-
-def _best(
-    failing: int, passing: int, least: float, kinds: Sequence[tuple[Mapping[Trait, set[Call]], int]]
-) -> Trait | None:
-    scored = [
-        ((len(spared) + 1) * handicap, trait)
-        for table, handicap in kinds
-        for trait, spared in table.items()
-        if failing >= least * (failing + len(spared))
-        if ((failing + len(spared)) / (failing + passing)) ** min(failing, _MOST_WITNESSES) < _LUCK / handicap
-        or (not spared and min(failing, passing) >= _MOST_WITNESSES)
-    ]
-    return min(scored, key=lambda item: item[0])[1] if scored else None

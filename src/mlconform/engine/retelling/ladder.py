@@ -30,7 +30,7 @@ _FACTOR, _LEAST_SIZE, _LEAST_RUNG, _MOST_RUNGS = 4, 4, 16, 5
 # Past this, the budget for a sum in float32 is too wide to show much.
 _MOST_IN_FLOAT32 = 4_096
 _DRAWS_FOR_A_RUNG, _CANDIDATES = 8, 10
-_NOISE_SECONDS = 0.01
+_NOISE_SECONDS, _SELDOM = 0.01, 0.1
 # These say that the case is too large for this code on this machine, and not that the code is wrong.
 _OUT_OF_ROOM = ("MemoryError", "_ArrayMemoryError", "RecursionError")
 
@@ -56,6 +56,7 @@ class _Climb:
     at: Callable[[int, int], Telling | None]
     requirement: str = LARGE
     rungs: int = _MOST_RUNGS
+    is_the_same_problem: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,8 @@ def _climbs(run: Run, seed: int) -> Iterator[_Climb]:
         several = varied(asked, 2, prefer=partial(_shows_a_difference, dimension))
         if tellings := [Telling(call.case, doubt=call.doubt) for call in several]:
             unit, top = ("queries", MOST_QUERIES) if is_query else ("rows", MOST_ROWS)
-            yield _Climb(
-                f"copies_of_{dimension}", unit, top, partial(_copied, run, tellings, dimension, False)
-            )
+            at = partial(_copied, run, tellings, dimension, False)
+            yield _Climb(f"copies_of_{dimension}", unit, top, at, is_the_same_problem=True)
     # The suite sets the pace of such a solver, at a cost of many calls.
     if run.descent and any(
         call.doubt for call in calls if call.case.family not in operation.descent_families
@@ -216,9 +216,13 @@ class _Climber:
 
 def climb(run: Run, seconds: float, seed: int) -> Iterator[Retold]:
     """Yield one outcome for each ladder, and note the reach. `seconds` is the time for each."""
-    is_broken = any(call.case.level == "core" and not call.passes(run.conventions) for call in run.calls)
+    core = [call.passes(run.conventions) for call in run.calls if call.case.level == "core"]
+    is_broken, is_often_wrong = not all(core), core.count(False) > _SELDOM * len(core)
     for one in sorted(_climbs(run, seed), key=lambda one: one.requirement != LARGE):
         if f"{run.operation.name}.{one.requirement}" not in run.selected:
+            continue
+        # A bug that many small cases show would show on a rung too, and be blamed on its size.
+        if is_often_wrong and not one.is_the_same_problem:
             continue
         climber, family = _Climber(run, one, seconds), f"{LADDER}{one.name}/0"
         failure = climber.first_failure(seed)
@@ -243,7 +247,11 @@ def _is_new(run: Run, step: _Step) -> bool:
     if isinstance(step.call.reply, Fault):
         return True
     copies = step.telling.copies
-    if not broken.isdisjoint(run.failing()) and not (copies and not copies.as_weights):
+    if (
+        step.telling.case.level == "core"
+        and not broken.isdisjoint(run.failing())
+        and not (copies and not copies.as_weights)
+    ):
         return False
     if copies:
         return alone_fails(run, step.telling)

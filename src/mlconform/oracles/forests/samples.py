@@ -12,7 +12,7 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.statistics import distinct_chances, enough_evidence, mean_evidence, share_evidence
 from mlconform.vocabulary.findings import Finding, worst
 
-WRONG_SHARE = "the samples are not n draws with replacement: their size is off, or rows cannot repeat."
+WRONG_SHARE = "the samples are not n even draws with replacement: the share of distinct rows is off."
 SAME_STREAM = "the members share their random numbers, as when each is given the same seed."
 
 
