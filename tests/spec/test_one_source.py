@@ -10,19 +10,7 @@ from mlconform.document.claims import CHECKED_TEXT
 from mlconform.document.spec import FENCE, spec
 from support import in_chapter
 
-NOT_YET_CONVERTED = {
-    "boosting",
-    "generalisation",
-    "losses",
-    "metrics",
-    "notation",
-    "trees",
-}
-CHAPTERS = [
-    in_chapter(name, chapter, name=name)
-    for name, chapter in spec().chapters.items()
-    if name not in NOT_YET_CONVERTED
-]
+CHAPTERS = [in_chapter(name, chapter, name=name) for name, chapter in spec().chapters.items()]
 TYPED = re.compile(r"\$([^$]+)\$")
 RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|approx|propto|to|in|equiv|sim)(?![a-zA-Z])")
 ARITHMETIC = re.compile(
