@@ -40,7 +40,7 @@ extra:
   polyfills: [assets/vendor/iframe-worker.js]
 
 extra_css: [assets/vendor/katex/katex.min.css, assets/site.css, assets/exercises.css]
-extra_javascript: [assets/vendor/katex/katex.min.js, assets/site.js]
+extra_javascript: [assets/vendor/katex/katex.min.js, assets/site.js, assets/search.js]
 
 validation:
   anchors: warn

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 docs/vendoring/vendor.sh
+python -m mlconform.site.entries >docs/assets/vendor/entries.js
 
 builder=${1:-mkdocs}
 if [ "$builder" = zensical ]; then

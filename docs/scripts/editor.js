@@ -25,6 +25,7 @@ export function makeEditor({ text, label, onChange, onRun }) {
       keymap.of([{ key: "Mod-Enter", run }, indentWithTab]),
       minimalSetup,
       lineNumbers(),
+      EditorView.lineWrapping,
       python(),
       indentUnit.of("    "),
       indentOnInput(),

@@ -39,8 +39,8 @@ export function setUpQuestion(workspace, { name, expected }) {
     autocomplete: "off",
     spellcheck: false,
     oninput: () => keep(name, { text: field.value }),
-    onkeydown: ({ key }) => key === "Enter" && check(),
   });
+  field.addEventListener("keydown", ({ key }) => key === "Enter" && check());
   const reading = element("div", { className: "reading" });
   const status = element("p", { className: "status", role: "status" });
 

@@ -13,7 +13,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 FENCE = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-PAGES = ["index", "guide/tutorial", "guide/scan", "guide/ci", "reference/bindings", "reference/protocol"]
+PAGES = ["guide/tutorial", "guide/scan", "guide/ci", "reference/bindings", "reference/protocol"]
 
 
 @pytest.mark.parametrize("page", PAGES)

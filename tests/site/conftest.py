@@ -3,7 +3,9 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from browsing import PAGES, PATIENCE_MS, Tab
 
 
 def _on_the_path(name):
@@ -14,6 +16,8 @@ def _on_the_path(name):
 
 @pytest.fixture(scope="session")
 def playwright():
+    assert PAGES, "build the site first, with docs/build.sh"
+    expect.set_options(timeout=PATIENCE_MS / 4)
     with sync_playwright() as started:
         yield started
 
@@ -27,3 +31,9 @@ def chromium(playwright):
 def firefox(playwright):
     """This channel drives an ordinary Firefox, and not Playwright's own build."""
     return playwright.firefox.launch(executable_path=_on_the_path("firefox-esr"), channel="moz-firefox")
+
+
+@pytest.fixture(scope="session")
+def tab(chromium):
+    """It opens files, and refuses the network."""
+    return Tab(chromium.new_page())

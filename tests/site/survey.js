@@ -24,12 +24,12 @@
       slider.dispatchEvent(new Event("input"));
       const shown = all(".frame", figure).filter((frame) => getComputedStyle(frame).display !== "none");
       const picture = shown[0]?.innerHTML.replace(/(id|href|clip-path)="[^"]*"/g, "");
-      return { frames: shown.length, label: figure.querySelector("output").value, picture };
+      return { frames: shown.length, label: figure.querySelector("output").value, spoken: slider.ariaValueText, picture };
     });
   };
 
   const prose = article.cloneNode(true);
-  all("code, .arithmatex, svg, script", prose).forEach((element) => element.replaceWith(" "));
+  all("code, .cm-editor, .arithmatex, svg, script", prose).forEach((element) => element.replaceWith(" "));
 
   return {
     overflow: overflowing(article),
@@ -42,6 +42,21 @@
     prose: prose.textContent,
     links: [...new Set(all("a[href]", document).map((link) => link.href))],
     ids: all("[id]", document).map((element) => element.id),
+    repeated: all(":is(h1, h2, h3, h4, a)[id]").map(({ id }) => id).filter((id, index, ids) => ids.indexOf(id) < index),
+    // The size on the screen of each label's largest letters, since an exponent is meant to be small.
+    labels: all(".figure text")
+      .filter((text) => text.checkVisibility() && text.closest("svg").clientWidth)
+      .map((text) => {
+        const sizes = (text.children.length ? [...text.children] : [text]).map((part) => parseFloat(getComputedStyle(part).fontSize));
+        const svg = text.closest("svg");
+        return [excerpt(text), (Math.max(...sizes) * svg.clientWidth) / svg.viewBox.baseVal.width];
+      }),
+    clipped: all(".figure text")
+      .filter((text) => {
+        const [own, frame] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
+        return own.left < frame.left - 2 || own.right > frame.right + 2;
+      })
+      .map(excerpt),
     sliders: all(".figure input").map(sweep),
   };
 }

@@ -1,12 +1,13 @@
 """Each exercise can be got wrong and can be got right, by the judge that the page runs."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from mlconform.document.exercises import ExerciseBlock, exercises_by_chapter
 from mlconform.document.proofs import prove
-from mlconform.document.spec import read_block
+from mlconform.document.spec import FENCE, read_block
 from mlconform.site.exercises.answers import expected
 from mlconform.site.exercises.judging import check_code, scan_code
 from mlconform.site.exercises.programs import rules_to_meet, solution, starter
@@ -15,9 +16,12 @@ from support import in_chapter
 EXERCISES = [(chapter, one) for chapter, own in exercises_by_chapter().items() for one in own]
 PROGRAMS = [in_chapter(chapter, one, name=one.name) for chapter, one in EXERCISES if one.operation]
 QUESTIONS = [in_chapter(chapter, one, name=one.name) for chapter, one in EXERCISES if one.answer]
-WRONG_AUC = (
-    "def roc_auc(y_true, scores):\n    return (scores[y_true == 1, None] >= scores[y_true == 0]).mean()\n"
-)
+HOME_PAGE = (Path(__file__).parents[2] / "docs" / "index.md").read_text("utf-8")
+WRONG_AUC = dict(FENCE.findall(HOME_PAGE))["python"]
+
+
+def test_every_lesson_has_exercises():
+    assert [chapter for chapter, own in exercises_by_chapter().items() if not own] == []
 
 
 def test_names_are_unique():

@@ -14,7 +14,7 @@ from mlconform.document.spec import read_block, spec
 from mlconform.site.exercises.boxes import exercise_box
 from mlconform.site.figures import figure_html
 from mlconform.site.interfaces import interface
-from mlconform.site.links import convention_anchor, requirement_link
+from mlconform.site.links import convention_anchor, requirement_link, theorem_place
 from mlconform.site.markup import (
     boxed,
     display_maths,
@@ -111,10 +111,7 @@ class Renderer:
             if isinstance(block.operations, list)
             else []
         )
-        homes = spec().chapter_of_theorem
-        proofs = [
-            f"[{name}]({homes[name]}.md#{name}) ({spec().theorems[name].scope})" for name in block.proofs
-        ]
+        proofs = [f"[{name}]({theorem_place(name)}) ({spec().theorems[name].scope})" for name in block.proofs]
         evidence = f"Tested, and proved: {', '.join(proofs)}." if proofs else "Tested."
         headings = [
             f"#### {name.replace('*', 'OPERATION')} {{ #{name.replace('*', 'all')} }}"

@@ -3,9 +3,11 @@
 import html
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
 from mlconform.document.examples import CHECKED_NUMBER
@@ -13,13 +15,19 @@ from mlconform.document.latex import Printer
 from mlconform.document.spec import spec
 from mlconform.site.blocks import Renderer
 from mlconform.site.generated import matrix
+from mlconform.site.glossary import with_anchors
 from mlconform.site.links import chapter_link
 from mlconform.site.markup import typeset_numbers
 from mlconform.site.theorems import typeset_claims
+from mlconform.text import without_latex
 
 # A longer fence quotes blocks without rendering them.
 _FENCE = re.compile(r"^(`{3,})(\w*)[^\n]*\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 _QUOTED_OR_NUMBER = re.compile(rf"`` `.*?` ``|{CHECKED_NUMBER.pattern}")
+_FORMULA = re.compile(
+    r'<(?P<tag>span|div) class="arithmatex">\s*\\[(\[](?P<latex>.*?)\\[)\]]\s*</\1>', re.DOTALL
+)
+_SHORT_FORMULA = 40
 _FOR_IMPLEMENTERS = re.compile(r"^## (Operations|Requirements|How a fit is judged|Judging .*)$", re.MULTILINE)
 
 
@@ -56,7 +64,7 @@ class _SpecBlocks(Preprocessor):
             rendered = chapter or match[2] == "generated"
             return (rendered and renderer.render(match[2], match[3])) or match[0]
 
-        text = _FENCE.sub(block, "\n".join(lines))
+        text = with_anchors(_FENCE.sub(block, "\n".join(lines)))
         if chapter and (verdicts := matrix.render(chapter)):
             text += f"\n\n## How real libraries do\n\n{verdicts}\n"
         if chapter:
@@ -73,10 +81,30 @@ class _SpecBlocks(Preprocessor):
         )
 
 
+class _SearchableMaths(Postprocessor):
+    """Search indexes a page's text. So a short formula is spelled out there, and a long one is left out."""
+
+    def run(self, text: str) -> str:
+        return _FORMULA.sub(self._formula, text)
+
+    def _formula(self, match: re.Match[str]) -> str:
+        tag, latex = match["tag"], html.unescape(match["latex"].strip())
+        is_short = tag == "span" and len(latex) <= _SHORT_FORMULA
+        shown = html.escape(_spelled(latex) if is_short else latex)
+        marks = f'data-latex="{html.escape(latex)}"' + " data-search-exclude" * (not is_short)
+        return f'<{tag} class="arithmatex" {marks}>{shown}</{tag}>'
+
+
+@cache
+def _spelled(latex: str) -> str:
+    return without_latex(f"${latex}$")
+
+
 class SpecExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         # After whitespace is normalised, and before fences become code.
         md.preprocessors.register(_SpecBlocks(md), "mlconform", 28)
+        md.postprocessors.register(_SearchableMaths(md), "mlconform", 0)
 
 
 def makeExtension(**config: Any) -> SpecExtension:

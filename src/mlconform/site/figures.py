@@ -4,6 +4,8 @@ import html
 import importlib
 import io
 import re
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
@@ -32,18 +34,24 @@ _STYLE: Any = {
 }
 
 
-def _svg(chapter: str, block: FigureBlock, *frame: float) -> str:
+def _svg(chapter: str, block: FigureBlock, frame: Sequence[float], narrow: bool) -> str:
+    """The narrow drawing is for a phone. Its panels are stacked, so that its letters keep their size."""
     draw = getattr(importlib.import_module(f"mlconform.chapters.{chapter}.figures"), block.name)
+    wide_inches = (6.4 if block.panels == 1 else 7.2, 3.4)
+    narrow_inches = (4.3, 3.4 if block.panels == 1 else 2.8 * block.panels)
     text = io.StringIO()
-    with matplotlib.rc_context({**_STYLE, "svg.hashsalt": f"{block.name}{frame}"}):
-        figure = Figure(figsize=(6.4 if block.panels == 1 else 7.2, 3.4), layout="constrained")
-        draw(figure.subplots(1, block.panels), *frame)
+    with matplotlib.rc_context({**_STYLE, "svg.hashsalt": f"{block.name}{frame}{narrow}"}):
+        figure = Figure(figsize=narrow_inches if narrow else wide_inches, layout="constrained")
+        draw(figure.subplots(*((block.panels, 1) if narrow else (1, block.panels))), *frame)
+        if narrow:
+            _wrap_titles(figure)
+            _move_legends_below(figure)
         figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     svg = text.getvalue()[text.getvalue().index("<svg") :]
     svg = re.sub(
         r'<style.*?</style>|<!--.*?-->|(?<=<g) id="[^"]*"| (width|height)="[\d.]+pt"', "", svg, flags=re.S
     )
-    svg = re.sub(r"(\.\d\d)\d+(?= )", r"\1", svg) if "scale(" not in svg else svg
+    svg = with_short_paths(svg).replace("<svg", f'<svg class="{"narrow" if narrow else "wide"}"', 1)
 
     def themed(match: re.Match[str]) -> str:
         if match[0] not in THEMED:
@@ -53,19 +61,53 @@ def _svg(chapter: str, block: FigureBlock, *frame: float) -> str:
     return " ".join(re.sub(r"(?<=: )#[0-9a-f]{6}", themed, svg).split())
 
 
+def _wrap_titles(figure: Figure) -> None:
+    for text in (text for axes in figure.axes for text in (axes.title, axes.xaxis.label)):
+        if "$" not in text.get_text():
+            text.set_text("\n".join(textwrap.fill(line, 40) for line in text.get_text().split("\n")))
+
+
+def _move_legends_below(figure: Figure) -> None:
+    """Beside a narrow panel a legend would squeeze it, and inside it would cover the data."""
+    for axes in figure.axes:
+        if legend := axes.get_legend():
+            labels = [text.get_text() for text in legend.get_texts()]
+            columns = 2 if max(map(len, labels)) <= 18 else 1
+            place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.22), "ncols": columns}
+            axes.legend(
+                filter(None, legend.legend_handles), labels, title=legend.get_title().get_text(), **place
+            )
+            figure.set_figheight(figure.get_figheight() + 0.22 * len(labels) / columns)
+
+
+def with_short_paths(svg: str) -> str:
+    """Keep two decimals in the coordinates of paths, which are most of the bytes, and touch no label."""
+    return re.sub(r'(?<= d=")[^"]*', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), svg)
+
+
+def _frame(chapter: str, block: FigureBlock, attributes: str = "", *frame: float) -> str:
+    drawings = "".join(_svg(chapter, block, frame, narrow) for narrow in (False, True))
+    words = html.escape(" ".join(block.alt.split()))
+    return f'<div class="frame" role="img" aria-label="{words}"{attributes}>{drawings}</div>'
+
+
 def figure_html(chapter: str, block: FigureBlock) -> str:
-    picture = f'<div class="frame" role="img" aria-label="{html.escape(" ".join(block.alt.split()))}"'
     slider = block.slider
     if slider is None:
-        return f'<div class="figure" data-search-exclude>{picture}>{_svg(chapter, block)}</div></div>'
+        return f'<figure class="figure" data-search-exclude>{_frame(chapter, block)}</figure>'
     frames = "".join(
-        f'{picture} data-value="{short_number(value)}"{"" if index == slider.start else " hidden"}>'
-        f"{_svg(chapter, block, value)}</div>"
+        _frame(
+            chapter,
+            block,
+            f' data-value="{short_number(value)}"' + " hidden" * (index != slider.start),
+            value,
+        )
         for index, value in enumerate(slider.values)
     )
+    label, value = html.escape(slider.label), short_number(slider.values[slider.start])
     control = (
-        f'<label>{html.escape(slider.label)} <input type="range" min="0" max="{len(slider.values) - 1}" '
-        f'value="{slider.start}" autocomplete="off"> '
-        f"<output>{short_number(slider.values[slider.start])}</output></label>"
+        f'<label>{label} <input type="range" min="0" max="{len(slider.values) - 1}" value="{slider.start}" '
+        f'aria-label="{label}" aria-valuetext="{value}" autocomplete="off"> '
+        f'<output aria-hidden="true">{value}</output></label>'
     )
-    return f'<div class="figure" data-search-exclude>{frames}{control}</div>'
+    return f'<figure class="figure" data-search-exclude>{frames}{control}</figure>'

@@ -56,6 +56,10 @@ class Library(Struct, forbid_unknown_fields=True):
     runs: dict[str, Run]
     findings: dict[str, Finding] = {}
 
+    def showing(self, finding: Finding) -> str:
+        """Return the run in whose environment a finding is reproduced."""
+        return next(label for label in self.runs if finding.explains(label, finding.requirements[0]))
+
     def explaining(self, run: str, requirement: str) -> dict[str, Finding]:
         return {key: finding for key, finding in self.findings.items() if finding.explains(run, requirement)}
 

@@ -32,8 +32,9 @@ def boxed(kind: str, title: str, *parts: str, folded: bool = False) -> str:
 
 
 def code(source: str, marked_lines: Sequence[int] = ()) -> str:
+    """Listings are kept out of the search, whose index every page has to load."""
     marks = f' hl_lines="{" ".join(map(str, marked_lines))}"' if marked_lines else ""
-    return f"```python{marks}\n{source.rstrip()}\n```"
+    return f"```{{ .python data-search-exclude=yes{marks} }}\n{source.rstrip()}\n```"
 
 
 def display_maths(latex: str) -> str:

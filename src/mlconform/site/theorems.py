@@ -3,9 +3,9 @@
 from mlconform.document.blocks import TheoremBlock
 from mlconform.document.claims import CHECKED_TEXT, SLOPE, Chain, Step, with_condition
 from mlconform.document.latex import Printer
-from mlconform.document.spec import spec
 from mlconform.site.laws import law_boxes
-from mlconform.site.markup import anchor, boxed, display_maths
+from mlconform.site.links import theorem_place
+from mlconform.site.markup import boxed, display_maths, permalink
 
 _DOMAINS = {
     "real": "real",
@@ -46,8 +46,8 @@ def theorem_box(theorem: TheoremBlock, printer: Printer) -> str:
     )
     return boxed(
         "theorem",
-        "Theorem",
-        anchor(theorem.id) + typeset_claims(theorem.text.strip(), printer),
+        f"Theorem {permalink(theorem.id, theorem.id)}",
+        typeset_claims(theorem.text.strip(), printer),
         *_definitions("Here", stated, printer),
         f"{_setting(theorem, printer)}\n{{ .setting }}" if theorem.let else "",
         proof,
@@ -58,8 +58,8 @@ def theorem_box(theorem: TheoremBlock, printer: Printer) -> str:
 def derivation_box(derivation: TheoremBlock, printer: Printer) -> str:
     return boxed(
         "derivation",
-        "",
-        anchor(derivation.id) + typeset_claims(derivation.text.strip(), printer),
+        f"Derivation {permalink(derivation.id, derivation.id)}",
+        typeset_claims(derivation.text.strip(), printer),
         *_definitions("Write", derivation.where, printer),
         *_argument(derivation, printer),
         *_displays(derivation.claims, printer),
@@ -129,7 +129,7 @@ def _chain(chain: Chain, printer: Printer) -> list[str]:
 def _reason(step: Step, printer: Printer) -> str:
     if step.rule in (None, SLOPE):
         return step.reason
-    page = f"{spec().chapter_of_theorem[str(step.rule)]}.md#{step.rule}"
+    page = theorem_place(str(step.rule))
     values = ", ".join(f"${printer.naming(name, value)}$" for name, value in step.chosen.items())
     return f"{step.reason} ([theorem]({page}){', with ' * bool(values)}{values})"
 

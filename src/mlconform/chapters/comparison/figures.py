@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mlconform.chapters.comparison.models import MODELS, ROWS, on_fresh_points, sample
 from mlconform.chapters.palette import BLUE, GREY, ORANGE
@@ -16,8 +17,14 @@ def _boundaries(axes: Axes, rule: str) -> None:
     axis = np.linspace(-2, 2, 90)
     grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
     axes.set_axis_off()
+    figure = axes.figure
+    assert isinstance(figure, Figure)
+    # The drawing for a phone is narrow, so it gets more rows.
+    rows, columns = (2, 4) if figure.get_figwidth() > 6 else (4, 2)
+    figure.set_figheight(1.7 * rows)
     for place, (name, model) in enumerate(MODELS.items()):
-        panel = axes.inset_axes((place % 4 / 4, 0.5 - place // 4 / 2, 0.24, 0.43))
+        row, column = divmod(place, columns)
+        panel = axes.inset_axes((column / columns, 1 - (row + 1) / rows, 0.96 / columns, 0.86 / rows))
         labels = model(X, y, grid).labels.reshape(len(axis), -1)
         panel.contourf(axis, axis, labels, levels=[0.5, 1.5], colors=[ORANGE], alpha=0.2)
         for label, colour, marker in ((1, ORANGE, "o"), (0, BLUE, "s")):
@@ -42,7 +49,7 @@ def quadrant_boundaries(axes: Axes) -> None:
 def _paired_bars(axes: Axes, series: dict[str, Sequence[float]], number: str) -> None:
     for (label, values), shift, colour in zip(series.items(), (-0.2, 0.2), (BLUE, ORANGE)):
         bars = axes.barh(_PLACES + shift, values, 0.38, color=colour, label=label)
-        axes.bar_label(bars, fmt=number, padding=3, fontsize=8)
+        axes.bar_label(bars, fmt=number, padding=3, fontsize=9)
     axes.set_yticks(_PLACES, list(MODELS))
     axes.invert_yaxis()
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)

@@ -5,14 +5,21 @@ import inspect
 import click
 
 from mlconform.cli import main
-from mlconform.site.markup import table
+from mlconform.site.markup import anchor, table
+
+
+def option_anchor(command: str, option: click.Parameter) -> str:
+    return f"{command}-{option.opts[0].lstrip('-')}"
 
 
 def _section(name: str, command: click.Command) -> str:
     context = click.Context(command)
     usage = " ".join(["mlconform", name, *command.collect_usage_pieces(context)])
     rows = [
-        (f"`{record[0]}`", record[1] + " May be repeated." * option.multiple)
+        (
+            f"`{record[0]}`{anchor(option_anchor(name, option))}",
+            record[1] + " May be repeated." * option.multiple,
+        )
         for option in command.params
         if isinstance(option, click.Option) and (record := option.get_help_record(context))
     ]

@@ -17,14 +17,26 @@ from mlconform.site.libraries import (
 from mlconform.site.links import requirement_link
 from mlconform.site.markup import boxed, table
 
-_LANGUAGES = {".py": "python", ".R": "r"}
+_LANGUAGES = {".py": ("python", "python"), ".R": ("r", "Rscript"), ".cjs": ("javascript", "node")}
+
+
+def _environment(name: str, label: str, run: Run) -> tuple[str, list[str]]:
+    """Return the folder of a run on other versions, and the commands that make it."""
+    if not run.packages:
+        return "", []
+    folder = f"{name}-{label}"
+    return folder, [
+        f"uv venv --python {run.python_version} {folder}",
+        shlex.join(["uv", "pip", "install", "--python", folder, *run.packages]),
+    ]
 
 
 def _run_row(name: str, label: str, run: Run, results: RunResults) -> list[str]:
     options = read_options({"target": name, **run.options})
-    command = shlex.join(
-        [*options.command_line(), *(word for rule in options.only for word in ("--only", rule))]
-    )
+    folder, setting_up = _environment(name, label, run)
+    only = [word for rule in options.only for word in ("--only", rule)]
+    checking = shlex.join([*options.command_line(), *only, *["--python", folder] * bool(folder)])
+    commands = "".join(f"<br>`{command}`" for command in [*setting_up, checking])
     tally = Counter(results.verdicts.values())
     # No finding speaks of an operation that is only incomplete, so it is named here.
     declining = ", ".join(f"`{op}`" for op, verdict in results.verdicts.items() if verdict == "incomplete")
@@ -32,7 +44,7 @@ def _run_row(name: str, label: str, run: Run, results: RunResults) -> list[str]:
         f"{count} {verdict}" + f" ({declining})" * (verdict == "incomplete")
         for verdict, count in tally.most_common()
     )
-    return [f"{run.about or label}<br>`{command}`", results.version, f"{results.cases:,}", outcome]
+    return [(run.about or label) + commands, results.version, f"{results.cases:,}", outcome]
 
 
 def _conventions(results: RunResults) -> str:
@@ -46,6 +58,23 @@ def _conventions(results: RunResults) -> str:
     ]
     return (
         table(["Convention", "How it is known", "Operations"], rows) if rows else "It follows every default."
+    )
+
+
+def _reproducer(name: str, finding: Finding, printed: str) -> str:
+    path, library = FOLDER / name / finding.reproducer, libraries()[name]
+    language, program = _LANGUAGES[path.suffix]
+    label = library.showing(finding)
+    folder, commands = _environment(name, label, library.runs[label])
+    commands.append(f"{folder}/bin/{program} {path.name}" if folder else f"{program} {path.name}")
+    session = "\n".join([*(f"$ {command}" for command in commands), printed])
+    return boxed(
+        "reference",
+        "Reproduce it",
+        f'```{language} title="{path.name}"\n{path.read_text("utf-8").strip()}\n```',
+        "" if folder else "It needs [the packages below](#how-it-is-checked).",
+        f"```console\n{session}\n```",
+        folded=True,
     )
 
 
@@ -63,17 +92,7 @@ def _finding(name: str, key: str, finding: Finding) -> str:
     if finding.source:
         parts.append(f"*Source.* {finding.source}")
     if finding.reproducer:
-        path = FOLDER / name / finding.reproducer
-        source = f"```{_LANGUAGES.get(path.suffix, 'javascript')}\n{path.read_text('utf-8').strip()}\n```"
-        parts.append(
-            boxed(
-                "reference",
-                "Reproduce it",
-                source,
-                f"It prints:\n\n```text\n{results.printed[key]}\n```",
-                folded=True,
-            )
-        )
+        parts.append(_reproducer(name, finding, results.printed[key]))
     return "\n\n".join([*parts, f"Found by {', '.join(broken.values())}."])
 
 
