@@ -16,24 +16,30 @@ const line = {
   takes: { least_squares: ["queries"] },
 };
 
-// It shows no scores, and its serialised model is rounded, so only the labels are judged.
+// It shows no scores, and its serialised model is rounded, so only its predictions are judged.
 const machines = {
   needs: ["libsvm-js/asm"],
   operations(SVM) {
     const { LINEAR, POLYNOMIAL, RBF } = SVM.KERNEL_TYPES;
     const kernels = { linear: LINEAR, poly: POLYNOMIAL, rbf: RBF };
-    function fit({ X, y, C, kernel = "linear", queries = X, ...settings }) {
+    function predict({ X, y, C, kernel = "linear", queries = X, class_count, ...settings }) {
       const model = new SVM({ cost: C, kernel: kernels[kernel], ...settings, quiet: true });
       try {
         model.train(X, y);
-        return { labels: model.predict(queries) };
+        return model.predict(queries);
       } finally {
         model.free();
       }
     }
-    return { linear_svm: fit, kernel_svm: fit };
+    const classify = (inputs) => ({ labels: predict(inputs) });
+    const regress = (inputs) => ({ predictions: predict({ ...inputs, type: SVM.SVM_TYPES.EPSILON_SVR }) });
+    return { linear_svm: classify, kernel_svm: classify, svr: regress };
   },
-  takes: { linear_svm: ["queries", "tolerance"], kernel_svm: [...KERNEL_SETTINGS, "queries", "tolerance"] },
+  takes: {
+    linear_svm: ["class_count", "queries", "tolerance"],
+    kernel_svm: [...KERNEL_SETTINGS, "class_count", "queries", "tolerance"],
+    svr: [...KERNEL_SETTINGS, "queries", "tolerance"],
+  },
 };
 
 await serveInstalled("ml.js", [line, machines, forestsTaking("oob")]);

@@ -1,4 +1,4 @@
-import { columnsOf, times } from "./data.mjs";
+import { columnsOf, seededRandom, times } from "./data.mjs";
 
 const matrices = {
   needs: ["ml-matrix"],
@@ -32,4 +32,28 @@ const samples = {
   takes: { bootstrap: ["seed"] },
 };
 
-export const arrayParts = [matrices, votes, samples];
+const ranges = {
+  needs: ["ml-array-rescale"],
+  operations: (rescale) => ({
+    min_max_scale: ({ X, ends: [min, max] = [0, 1] }) => ({
+      scaled: columnsOf(columnsOf(X).map((column) => rescale(column, { min, max }))),
+    }),
+  }),
+  takes: { min_max_scale: ["ends"] },
+};
+
+const folds = {
+  needs: ["ml-cross-validation"],
+  operations: ({ getFolds }) => ({
+    k_fold({ rows, n_folds }) {
+      // It always shuffles, and has no seed.
+      Math.random = seededRandom();
+      const found = getFolds(rows, n_folds);
+      const part = (name) => found.map((fold) => fold[name].map((index) => rows[index]));
+      return { validation: part("testIndex"), train: part("trainIndex") };
+    },
+  }),
+  declarations: { "k_fold.remainder": "one_fold" },
+};
+
+export const arrayParts = [matrices, votes, samples, ranges, folds];

@@ -48,19 +48,46 @@ const DESCENT_STEPS = 2000;
 
 const logistic = {
   needs: ["ml-logistic-regression", "ml-matrix"],
-  operations: (LogisticRegression, { Matrix }) => ({
-    logistic_regression({ X, y, fit_intercept, queries = X }) {
+  operations(LogisticRegression, { Matrix }) {
+    // Each class has a classifier for the chance of not being in it.
+    function descend({ X, y, fit_intercept, queries = X }) {
       const [design, rows] = [X, queries].map((values) => new Matrix(withOnes(values, fit_intercept)));
       // The caller must choose the step. The curvature is at most a quarter of the sum of squares, so this one descends.
       const model = new LogisticRegression({ learningRate: 4 / design.norm() ** 2, numSteps: DESCENT_STEPS });
       model.train(design, Matrix.columnVector(y));
-      // Each class has a classifier for the chance of not being in it.
-      const [notClassZero] = model.classifiers;
-      const fit = linearModel(notClassZero.weights.to1DArray(), fit_intercept);
-      return { ...fit, probabilities: notClassZero.testScores(rows), labels: model.predict(rows) };
-    },
-  }),
-  takes: { logistic_regression: ["fit_intercept", "queries"] },
+      return { classifiers: model.classifiers, rows, labels: model.predict(rows) };
+    }
+    return {
+      logistic_regression(inputs) {
+        const { classifiers, rows, labels } = descend(inputs);
+        const fit = linearModel(classifiers[0].weights.to1DArray(), inputs.fit_intercept);
+        return { ...fit, probabilities: classifiers[0].testScores(rows), labels };
+      },
+      softmax_regression(inputs) {
+        const { classifiers, labels } = descend(inputs);
+        const fits = classifiers.map(({ weights }) => linearModel(weights.neg().to1DArray(), inputs.fit_intercept));
+        return { weights: fits.map((fit) => fit.weights), intercept: fits.map((fit) => fit.intercept ?? 0), labels };
+      },
+    };
+  },
+  takes: { logistic_regression: ["fit_intercept", "queries"], softmax_regression: ["fit_intercept", "queries"] },
+  declarations: { "softmax_regression.multiclass": "one_against_rest" },
+};
+
+const bayes = {
+  needs: ["ml-naivebayes"],
+  operations({ GaussianNB, MultinomialNB }) {
+    function fit(model, { X, y, queries = X }) {
+      model.train(X, y);
+      return { labels: model.predict(queries), means: model.means, log_rates: model.conditionalProbability };
+    }
+    return {
+      gaussian_naive_bayes: (inputs) => fit(new GaussianNB(), inputs),
+      multinomial_naive_bayes: (inputs) => fit(new MultinomialNB(), inputs),
+    };
+  },
+  takes: { gaussian_naive_bayes: ["queries"], multinomial_naive_bayes: ["queries"] },
+  declarations: { "gaussian_naive_bayes.ddof": "1" },
 };
 
 const neighbours = {
@@ -92,4 +119,4 @@ const networks = {
   takes: { mlp_forward: ["activation"], mlp_gradient: ["activation"] },
 };
 
-export const classifierParts = [kernels, machines, logistic, neighbours, networks];
+export const classifierParts = [kernels, machines, logistic, bayes, neighbours, networks];

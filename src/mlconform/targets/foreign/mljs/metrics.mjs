@@ -38,4 +38,10 @@ const errors = {
   }),
 };
 
-export const metricParts = [labels, curves, errors];
+const divergences = {
+  needs: ["ml-distance"],
+  operations: ({ distance }) => ({ relative_entropy: ({ p, q }) => distance.kullbackLeibler(p, q) }),
+  declarations: { "relative_entropy.log_base": "e" },
+};
+
+export const metricParts = [labels, curves, errors, divergences];

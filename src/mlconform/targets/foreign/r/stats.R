@@ -1,10 +1,3 @@
-design_of <- function(fit_intercept) if (fit_intercept) y ~ . else y ~ . - 1
-
-# lm and glm look for the weights in the formula's environment, so the call is built with their values.
-fit_model <- function(fitter, X, y, fit_intercept, sample_weight, ...) {
-  do.call(fitter, list(design_of(fit_intercept), data = cbind(frame_of(X), y), weights = sample_weight, ...))
-}
-
 # An aliased column has the coefficient NA, which predict reads as 0.
 coefficients_of <- function(model, fit_intercept) {
   values <- replace(coef(model), is.na(coef(model)), 0)

@@ -11,7 +11,21 @@ export const ownParts = [
         const model = Object.assign(new statistics.PerceptronModel(), { weights: w, bias: b });
         return X.map((row) => model.predict(row));
       },
+      // It learns from one row at a time, and leaves the passes to its caller.
+      perceptron({ X, y, queries = X, max_iterations = 1000 }) {
+        const model = new statistics.PerceptronModel();
+        const isWrong = (row, index) => model.predict(row) !== y[index];
+        for (let pass = 0; pass < max_iterations && X.some(isWrong); pass++) {
+          X.forEach((row, index) => model.train(row, y[index]));
+        }
+        return { weights: model.weights, intercept: model.bias, labels: queries.map((row) => model.predict(row)) };
+      },
+      weighted_median: ({ values, weights }) => statistics.weightedQuantile(values, weights, 0.5),
+      r2: ({ y_true, y_pred }) => statistics.rSquared(columnsOf([y_pred, y_true]), (prediction) => prediction),
+      root_mean_squared_error: ({ y_true, y_pred }) =>
+        statistics.rootMeanSquare(y_true.map((target, row) => target - y_pred[row])),
     }),
+    takes: { perceptron: ["queries", "max_iterations"] },
   },
 ];
 

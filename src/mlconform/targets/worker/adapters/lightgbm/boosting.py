@@ -9,7 +9,7 @@ from ...drivers._nested import flattened
 
 DECLARATIONS = {"newton_boosting.gain_scale": "whole"}
 
-_OBJECTIVES = {"squared": "regression", "logistic": "binary"}
+_OBJECTIVES = {"squared": "regression", "logistic": "binary", "absolute": "regression_l1"}
 # These give each value a bin of its own, and lift the limits that the spec's problem does not have.
 _PLAIN = {
     "max_bin": 1023,
@@ -34,6 +34,7 @@ def newton_boosting(
     rounds: int,
     penalty: float,
     loss: str = "squared",
+    class_count: int | None = None,
     split_cost: float = 0.0,
     min_child_weight: float = 0.0,
     initial_score: float | None = None,
@@ -44,7 +45,8 @@ def newton_boosting(
 ) -> dict[str, Any]:
     options = {
         **_PLAIN,
-        "objective": _OBJECTIVES[loss],
+        "objective": "multiclass" if class_count else _OBJECTIVES[loss],
+        "num_class": class_count or 1,
         "learning_rate": learning_rate,
         "max_depth": max_depth,
         "num_leaves": max(2, min(2**max_depth, len(y))),
@@ -53,10 +55,12 @@ def newton_boosting(
         # It refuses to have both this limit and the one on rows at 0.
         "min_sum_hessian_in_leaf": min_child_weight or 1e-12,
     }
-    starts = None if initial_score is None else np.full(len(y), initial_score)
+    starts = None if initial_score is None else np.full(len(y) * (class_count or 1), initial_score)
     booster = lightgbm.train(options, lightgbm.Dataset(X, y, weight=sample_weight, init_score=starts), rounds)
     rows = X if queries is None else queries
     scores = booster.predict(rows, raw_score=True)
+    if class_count:
+        return {"class_scores": scores, "class_probabilities": booster.predict(rows)}
     trees = [flattened(tree["tree_structure"], _read) for tree in booster.dump_model()["tree_info"]]
     if initial_score is not None:
         # A start that is given is no part of the model.
@@ -69,11 +73,14 @@ def gradient_boosting(
     X: Any,
     y: Any,
     rounds: int,
+    absolute_error: bool = False,
     sample_weight: Any = None,
     learning_rate: float = 1.0,
     max_depth: int = 1,
     queries: Any = None,
 ) -> dict[str, Any]:
-    """With no penalty, second-order boosting of the squared loss is gradient boosting."""
+    """With no penalty, second-order boosting of a loss of constant curvature is gradient boosting."""
     given = {"sample_weight": sample_weight, "learning_rate": learning_rate, "max_depth": max_depth}
-    return newton_boosting(X, y, rounds, 0.0, queries=queries, **given)
+    return newton_boosting(
+        X, y, rounds, 0.0, "absolute" if absolute_error else "squared", queries=queries, **given
+    )

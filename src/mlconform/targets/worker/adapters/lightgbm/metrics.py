@@ -7,7 +7,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-DECLARATIONS = {"log_loss.clip": "1e-15"}
+DECLARATIONS = {"log_loss.clip": "1e-15", "cross_entropy.clip": "1e-15"}
 
 
 def _evaluate(metric: str, y_true: Any, scores: Any, sample_weight: Any, classes: int = 1) -> float:
@@ -22,8 +22,16 @@ def log_loss(y_true: Any, p: Any, sample_weight: Any = None) -> float:
     return _evaluate("binary_logloss", y_true, p, sample_weight)
 
 
+def cross_entropy(y_true: Any, probabilities: Any, sample_weight: Any = None) -> float:
+    return _evaluate("multi_logloss", y_true, probabilities, sample_weight, probabilities.shape[1])
+
+
 def mean_squared_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     return _evaluate("l2", y_true, y_pred, sample_weight)
+
+
+def root_mean_squared_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
+    return _evaluate("rmse", y_true, y_pred, sample_weight)
 
 
 def mean_absolute_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
@@ -41,3 +49,9 @@ def roc_auc(y_true: Any, scores: Any, sample_weight: Any = None) -> float:
 
 def average_precision(y_true: Any, scores: Any, sample_weight: Any = None) -> float:
     return _evaluate("average_precision", y_true, scores, sample_weight)
+
+
+if tuple(map(int, lightgbm.__version__.split(".")[:2])) >= (4, 7):
+
+    def r2(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
+        return _evaluate("r2", y_true, y_pred, sample_weight)

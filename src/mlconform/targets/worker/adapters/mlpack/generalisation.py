@@ -7,14 +7,29 @@ import mlpack
 from ._models import contents, seed_from
 
 
+def _again(result: dict[str, Any], rows: Any, **options: bool) -> Any:
+    if rows is None:
+        return None
+    return mlpack.preprocess_scale(input_=rows, input_model=result["output_model"], **options)["output"]
+
+
 def standardize(X: Any, queries: Any = None) -> dict[str, Any]:
     result = mlpack.preprocess_scale(input_=X, scaler_method="standard_scaler")
     scaler = contents(result)["value0"]
     record = {"standardized": result["output"], "mean": scaler["itemMean"], "scale": scaler["itemStdDev"]}
-    if queries is not None:
-        again = mlpack.preprocess_scale(input_=queries, input_model=result["output_model"])
-        record["transformed"] = again["output"]
-    return record
+    return {**record, "transformed": _again(result, queries)}
+
+
+def min_max_scale(X: Any, queries: Any = None) -> dict[str, Any]:
+    result = mlpack.preprocess_scale(input_=X, scaler_method="min_max_scaler")
+    scaler = contents(result)["value0"]
+    return {
+        "scaled": result["output"],
+        "minimum": scaler["itemMin"],
+        "maximum": scaler["itemMax"],
+        "transformed": _again(result, queries),
+        "restored": _again(result, result["output"].copy(), inverse_scaling=True),
+    }
 
 
 def split(rows: Any, validation_share: float, test_share: float, seed: int = 0) -> Any:

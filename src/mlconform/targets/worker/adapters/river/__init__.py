@@ -1,4 +1,4 @@
-"""The metrics of river, fed one row at a time."""
+"""The metrics of river, and the learners that are exact after one pass, fed one row at a time."""
 
 import river
 

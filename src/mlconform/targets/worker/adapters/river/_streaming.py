@@ -16,3 +16,20 @@ def streamed(metric_class: Any) -> Any:
         return fed(metric_class(), y_true, y_pred, sample_weight).get()
 
     return operation
+
+
+def records(table: Any) -> list[dict[int, Any]]:
+    return [dict(enumerate(row)) for row in table.tolist()]
+
+
+def taught(model: Any, X: Any, y: Any) -> Any:
+    for row, target in zip(records(X), y.tolist()):
+        model.learn_one(row, target)
+    return model
+
+
+def classified(model: Any, y: Any, queries: Any) -> tuple[list[Any], list[Any]]:
+    """Return the class of each query, and its probabilities for the classes of `y` in rising order."""
+    rows, classes = records(queries), sorted(set(y.tolist()))
+    forecasts = map(model.predict_proba_one, rows)
+    return list(map(model.predict_one, rows)), [[shares[label] for label in classes] for shares in forecasts]

@@ -12,6 +12,7 @@ recall = streamed(metrics.Recall)
 f1 = streamed(metrics.F1)
 macro_f1 = streamed(metrics.MacroF1)
 weighted_f1 = streamed(metrics.WeightedF1)
+r2 = streamed(metrics.R2)
 
 # Before 0.28 it is an estimate on a grid of thresholds, and says so. It does not claim to be the area.
 if not getattr(metrics.ROCAUC(), "n_thresholds", None):

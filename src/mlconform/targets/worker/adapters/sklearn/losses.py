@@ -24,12 +24,17 @@ def hinge_subgradient(margins: Any) -> Any:
     return [Hinge().py_dloss(margin, 1.0) for margin in margins]
 
 
+def _positives_at(margins: Any) -> tuple[Any, Any]:
+    """The compiled loss is private, and the estimators hand it only contiguous arrays of their own."""
+    return np.ones_like(margins), margins.copy()
+
+
 def logistic_loss(margins: Any) -> Any:
-    return HalfBinomialLoss().loss(np.ones_like(margins), margins)
+    return HalfBinomialLoss().loss(*_positives_at(margins))
 
 
 def logistic_gradient(margins: Any) -> Any:
-    return HalfBinomialLoss().gradient(np.ones_like(margins), margins)
+    return HalfBinomialLoss().gradient(*_positives_at(margins))
 
 
 def log_loss(y_true: Any, p: Any, sample_weight: Any = None, storage: str = "float64") -> Any:

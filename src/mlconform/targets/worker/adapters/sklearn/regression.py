@@ -11,7 +11,7 @@ least_squares = LinearRegression
 ridge = Ridge
 
 
-def polynomial_regression(x: Any, y: Any, degree: int, queries: Any) -> dict[str, Any]:
+def polynomial_regression(x: Any, y: Any, degree: int, queries: Any = None) -> dict[str, Any]:
     model = make_pipeline(PolynomialFeatures(degree, include_bias=False), LinearRegression()).fit(
         x[:, None], y
     )

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
 from statsmodels.discrete.discrete_model import Logit, Poisson
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from ...errors import Untaken
-from ._models import coefficients, design
+from ._models import coefficients, column_penalties, design
 
 
 def _operation(family: Any, discrete_model: Any, means: str) -> Any:
@@ -30,8 +29,8 @@ def _operation(family: Any, discrete_model: Any, means: str) -> Any:
             fit = discrete_model(y, columns).fit(disp=False)
         else:
             model = GLM(y, columns, family(), var_weights=sample_weight)
-            # alpha is per row, whatever the rows weigh, and has an entry for each column.
-            alpha = np.r_[[0.0] * fit_intercept, [penalty / len(y)] * X.shape[1]]
+            # alpha is per row, whatever the rows weigh.
+            alpha = column_penalties(penalty / len(y), X, fit_intercept)
             fit = model.fit_regularized(alpha=alpha, L1_wt=0) if penalty else model.fit()
         return {
             **coefficients(fit.params, fit_intercept),

@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import Any
 
 from statsmodels.genmod.families import Binomial
+from statsmodels.stats.weightstats import DescrStatsW
 from statsmodels.tools import eval_measures
 
 from ._models import positives_at
@@ -28,3 +29,11 @@ def mean_squared_error(y_true: Any, y_pred: Any, storage: str = "float64") -> An
 
 def mean_absolute_error(y_true: Any, y_pred: Any, storage: str = "float64") -> Any:
     return eval_measures.meanabs(y_true.astype(storage), y_pred.astype(storage))
+
+
+def root_mean_squared_error(y_true: Any, y_pred: Any) -> Any:
+    return eval_measures.rmse(y_true, y_pred)
+
+
+def weighted_median(values: Any, weights: Any) -> Any:
+    return DescrStatsW(values, weights).quantile(0.5, return_pandas=False)[0]

@@ -4,9 +4,11 @@ from typing import Any
 
 from statsmodels.regression.linear_model import OLS, WLS
 
-from ._models import coefficients, design
+from ._models import coefficients, column_penalties, design
 
 DECLARATIONS = {"ridge.loss_scale": "mean", "ridge.penalized_intercept": "yes"}
+
+_SWEEPS = 1000
 
 
 def _model(X: Any, y: Any, fit_intercept: bool, sample_weight: Any) -> Any:
@@ -38,3 +40,24 @@ def ridge(
 ) -> dict[str, Any]:
     fit = _model(X, y, fit_intercept, sample_weight).fit_regularized(alpha=penalty, L1_wt=0)
     return _record(fit, fit_intercept, queries)
+
+
+def elastic_net(
+    X: Any,
+    y: Any,
+    penalty: float,
+    l1_ratio: float,
+    fit_intercept: bool = True,
+    sample_weight: Any = None,
+    queries: Any = None,
+) -> dict[str, Any]:
+    alpha = column_penalties(penalty, X, fit_intercept)
+    model = _model(X, y, fit_intercept, sample_weight)
+    fit = model.fit_regularized(alpha=alpha, L1_wt=l1_ratio, maxiter=_SWEEPS)
+    return _record(fit, fit_intercept, queries)
+
+
+def lasso(
+    X: Any, y: Any, penalty: float, fit_intercept: bool = True, sample_weight: Any = None, queries: Any = None
+) -> dict[str, Any]:
+    return elastic_net(X, y, penalty, 1.0, fit_intercept, sample_weight, queries)

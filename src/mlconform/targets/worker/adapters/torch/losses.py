@@ -70,3 +70,7 @@ def _residual_mean(loss: Any, metric: Any) -> Any:
 
 mean_squared_error = _residual_mean(functional.mse_loss, metrics.mean_squared_error)
 mean_absolute_error = _residual_mean(functional.l1_loss, metrics.mean_absolute_error)
+
+
+def root_mean_squared_error(y_true: Any, y_pred: Any) -> Any:
+    return metrics.mean_squared_error(tensor(y_pred), tensor(y_true), squared=False)

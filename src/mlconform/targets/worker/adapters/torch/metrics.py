@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from torchmetrics.functional import classification
+from torchmetrics.functional import classification, r2_score
 
 from ._tensors import tensor
 
@@ -46,3 +46,7 @@ roc_curve = _curve(classification.binary_roc, "fpr", "tpr")
 roc_auc = _binary(classification.binary_auroc)
 pr_curve = _curve(classification.binary_precision_recall_curve, "precision", "recall")
 average_precision = _binary(classification.binary_average_precision)
+
+
+def r2(y_true: Any, y_pred: Any) -> Any:
+    return r2_score(tensor(y_pred), tensor(y_true))

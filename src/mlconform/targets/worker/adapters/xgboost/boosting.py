@@ -9,7 +9,7 @@ from ._models import saved_model
 
 DECLARATIONS = {"newton_boosting.gain_scale": "whole"}
 
-_OBJECTIVES = {"squared": "reg:squarederror", "logistic": "binary:logistic"}
+_OBJECTIVES = {"squared": "reg:squarederror", "logistic": "binary:logistic", "absolute": "reg:absoluteerror"}
 
 
 def _tree(saved: dict[str, Any]) -> dict[str, Any]:
@@ -26,6 +26,7 @@ def newton_boosting(
     rounds: int,
     penalty: float,
     loss: str = "squared",
+    class_count: int | None = None,
     split_cost: float = 0.0,
     min_child_weight: float = 0.0,
     initial_score: float | None = None,
@@ -45,14 +46,19 @@ def newton_boosting(
         "gamma": split_cost,
         "min_child_weight": min_child_weight,
     }
+    if class_count:
+        options.update(objective="multi:softprob", num_class=class_count)
     if initial_score is not None:
         options["base_score"] = 1 / (1 + np.exp(-initial_score)) if logistic else initial_score
     booster = xgboost.train(options, xgboost.DMatrix(X, y, weight=sample_weight), rounds)
-    model, start = saved_model(booster)
     rows = xgboost.DMatrix(X if queries is None else queries)
+    scores, answers = booster.predict(rows, output_margin=True), booster.predict(rows)
+    if class_count:
+        return {"class_scores": scores, "class_probabilities": answers}
+    model, start = saved_model(booster)
     return {
-        "scores": booster.predict(rows, output_margin=True),
-        "probabilities" if logistic else "predictions": booster.predict(rows),
+        "scores": scores,
+        "probabilities" if logistic else "predictions": answers,
         "initial_score": start,
         "trees": [_tree(saved) for saved in model["trees"]],
     }
@@ -62,12 +68,14 @@ def gradient_boosting(
     X: Any,
     y: Any,
     rounds: int,
+    absolute_error: bool = False,
     sample_weight: Any = None,
     learning_rate: float = 1.0,
     max_depth: int = 1,
     queries: Any = None,
     tree_method: str = "hist",
 ) -> dict[str, Any]:
-    """Squared loss only: for that loss, and with no penalty, the two methods are the same."""
+    """With no penalty, and a loss of constant curvature, the two methods are the same."""
     given = {"sample_weight": sample_weight, "learning_rate": learning_rate, "max_depth": max_depth}
-    return newton_boosting(X, y, rounds, 0.0, queries=queries, tree_method=tree_method, **given)
+    loss = "absolute" if absolute_error else "squared"
+    return newton_boosting(X, y, rounds, 0.0, loss, queries=queries, tree_method=tree_method, **given)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
-DECLARATIONS = {"log_loss.clip": "1e-16"}
+DECLARATIONS = {"log_loss.clip": "1e-16", "cross_entropy.clip": "1e-16", "cross_entropy.input_form": "scores"}
 
 
 def _evaluate(metric: str, y_true: Any, scores: Any, sample_weight: Any, **options: Any) -> float:
@@ -20,8 +20,17 @@ def log_loss(y_true: Any, p: Any, sample_weight: Any = None) -> float:
     return _evaluate("logloss", y_true, p, sample_weight)
 
 
+def cross_entropy(y_true: Any, probabilities: Any, sample_weight: Any = None) -> float:
+    options = {"objective": "multi:softprob", "num_class": probabilities.shape[1]}
+    return _evaluate("mlogloss", y_true, probabilities, sample_weight, **options)
+
+
+def root_mean_squared_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
+    return _evaluate("rmse", y_true, y_pred, sample_weight)
+
+
 def mean_squared_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
-    return _evaluate("rmse", y_true, y_pred, sample_weight) ** 2
+    return root_mean_squared_error(y_true, y_pred, sample_weight) ** 2
 
 
 def mean_absolute_error(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
