@@ -103,6 +103,7 @@ def test_other_operations_in_a_model_file():
         ({"operation": "logistic_regresion"}, "Did you mean logistic_regression"),
         ({"settings": {"l1_ratio": 0.5}}, "The setting l1_ratio"),
         ({"settings": {"C": -1}}, "C cannot be -1"),
+        ({"intercept": None}, "The intercept should be a finite number"),
         ({"intercpt": 1}, "Did you mean intercept"),
         ({"weights": {"sepal length": "big"}}, "The weight of `sepal length`"),
         ({"weights": {"stem": 1}}, "needs the column `stem`"),
@@ -123,16 +124,18 @@ AS_SAVED = {
     "index": TABLE.to_csv(),
     "title": "Iris\n\n" + CSV,
     "spreadsheet": "Iris,,,,,\n,,,,,\n" + CSV.replace("\n", ",\n") + ",,,,,\n",
+    "mixed line ends": CSV.replace("\n", "\r\n", 40),
     "spaces": CSV.replace(",", ", "),
     "capitals": CSV.replace("petal width", "Petal_Width"),
-    "reordered": TABLE[TABLE.columns[::-1]].assign(note="a, b").to_csv(index=False),
+    "reordered": TABLE[TABLE.columns[::-1]].assign(note="a,\nb").to_csv(index=False),
 }
 
 
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_a_file_as_people_save_it(form):
     Path("saved [1].csv").write_bytes(AS_SAVED[form].encode())
-    assert run(data="saved [1].csv") == run()
+    status, output = run(data="saved [1].csv")
+    assert (status, output.replace("  Note: The model file does not use `note`.\n", "")) == run()
 
 
 def test_parquet():
@@ -147,6 +150,7 @@ def test_parquet():
         ("NA", "virginica", "Column `sepal length` has a missing value in row 2"),
         ("long", "virginica", "Column `sepal length` holds text, not a number, in row 2: 'long'"),
         ('"4,900"', "virginica", "in row 2: '4,900'"),
+        ("4,9", "virginica", "Row 2 of the data has more cells"),
         ("4.9", "verginica", "no column `verginica`, which --label names. Did you mean virginica?"),
         ("4.9", "petal width", "needs the column `petal width`"),
     ],

@@ -10,7 +10,7 @@ import xgboost
 from scipy import sparse
 from sklearn import ensemble, naive_bayes, neighbors
 from sklearn import linear_model as lm
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.impute import SimpleImputer
@@ -121,6 +121,19 @@ class MyRidge:
         return X @ self.coef_ + self.intercept_
 
 
+class MyLinearRegression(BaseEstimator, RegressorMixin):
+    def __init__(self, alpha=0.2, steps=3000):
+        self.alpha, self.steps = alpha, steps
+
+    def fit(self, X, y):
+        self.coef_, self.intercept_ = np.zeros(X.shape[1]), y.mean()
+        for _ in range(self.steps):
+            self.coef_ -= self.alpha * (self.predict(X) - y) @ X / len(y)
+        return self
+
+    predict = MyRidge.predict
+
+
 class Opaque:
     def __init__(self, C):
         self.C = C
@@ -146,6 +159,8 @@ def test_classes_of_ones_own():
     X, y = arrays("diabetes", standardised=True)
     assert audit(MyRidge(0.5).fit(X, y), X, y)
     assert audit(MyRidge(0.5, penalises_intercept=True).fit(X, y), X, y).verdict == "fails"
+    assert audit(MyLinearRegression().fit(X[:20], y[:20]), X[:20], y[:20]).verdict == "fails"
+    assert audit(MyLinearRegression().fit(X, y), X, y).exit_status == 0
     assert "methods" in audit(Shifted().fit(X, y), X, y).cause
     X, y = arrays("breast_cancer", standardised=True)
     verdicts = [audit(Opaque(C).fit(X, y), X, y, operation="logistic_regression").verdict for C in (0.5, 1)]
@@ -197,6 +212,8 @@ def test_bad_data_is_named_with_its_row():
     ]:
         with pytest.raises(UsageError, match=re.escape(words)):
             audit(model, *arguments)
+    with pytest.raises(UsageError, match="`ash` holds text, not a number, in row 5"):
+        audit(clone(MEMBERS[1][1]).fit(X, y), X.assign(ash=X.ash.astype(object).mask(at_5, "high")), y)
     with pytest.raises(UsageError, match="not fitted yet"):
         audit(SVC(), X, y)
 

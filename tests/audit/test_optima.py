@@ -136,6 +136,14 @@ def test_separable_classes():
         )
 
 
+def test_classes_that_are_separable_in_part():
+    X, y = arrays("digits")
+    X, y = X[y < 5][:300, 16:32], y[y < 5][:300]
+    model = lm.LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-10, max_iter=500).fit(X, y)
+    assert "separable" in audit(model, X, y).cause
+    assert audit(model.set_params(max_iter=5).fit(X, y), X, y).cause == "stopped early"
+
+
 def test_any_optimum_conforms():
     X, y = arrays("diabetes", standardised=True)
     X = np.column_stack([X, np.eye(3)[np.arange(len(X)) % 3], X[:, 0], np.ones(len(X))])

@@ -115,6 +115,10 @@ def _own_classes(labels: Any, expected: int, wording: Wording) -> list[Any]:
             f"The model has {expected} classes, and {wording.label} has {len(distinct):,} different values: "
             f"{listed(sorted(map(str, distinct)), 6)}. Is it the right label column?"
         )
+    if len(distinct) > max(len(labels) / 2, _FEW_CLASSES):
+        raise UsageError(
+            f"{wording.label} has {len(distinct):,} different values. Is it the right label column?"
+        )
     return sorted(distinct, key=_key if all(isinstance(key, float) for key in keys) else str)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause
 from mlconform.engine.audit.changes import Changes
 from mlconform.engine.audit.linear import LinearCertificate
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.linear.losses import Tube
 from mlconform.oracles.linear.newton import MANY_ROWS, MOST_DENSE
 from mlconform.oracles.linear.problem import scores_of
+from mlconform.oracles.svm.certificate import USUAL_TOLERANCE
 
 STOPPED_EARLY: Cause = ("stopped early", "standardise the columns or raise `max_iter`")
 LOOSE: Cause = (
@@ -31,6 +34,10 @@ EITHER: Cause = (
 SINGLE_KERNEL: Cause = (
     "libsvm keeps its kernel in single precision, which these columns are too large for",
     "standardise the columns",
+)
+NO_END: Cause = (
+    "no weights are optimal, and the solver stopped on its way, if this is the data of the fit",
+    "add a penalty",
 )
 # The share of the error that a slip may leave, and that another problem may: its solver has a tolerance too.
 _LEFT_OVER, _MOST_LEFT_OVER = 0.05, 0.25
@@ -89,7 +96,7 @@ class LinearCauses:
         self._certificate, self._audit, self._own = certificate, certificate.audit, own
         self._spreads = certificate.sample.std(axis=0)
         rows = certificate.data.rows
-        self._steps_left = 120 if rows.count >= MANY_ROWS or own.size > MOST_DENSE else 5000
+        self._steps_left = 120 if rows.count >= MANY_ROWS or own.size > MOST_DENSE else 1000
 
     def _step(self, what: str, done: int, total: int) -> None:
         self._audit.progress("looking for the cause", done, total)
@@ -131,25 +138,37 @@ class LinearCauses:
             )
         return what, "fit again with every column"
 
-    def _other_penalty(self) -> Cause | None:
+    def _size(self, theta: Floats) -> float:
         certificate = self._certificate
-        if not certificate.objectives[0].is_penalised:
+        theta = theta if certificate.objectives[0].l1.any() else certificate.link.centred(theta)
+        return sum(
+            each.penalty(part) for each, part in zip(certificate.objectives, certificate.columns_of(theta))
+        )
+
+    def _balancing_factor(self) -> float:
+        """Return the multiple of the penalty under which shrinking all the weights alike gains nothing."""
+        of_losses = of_penalty = 0.0
+        for objective, theta in zip(self._certificate.objectives, self._certificate.columns_of(self._own)):
+            squares = float((objective.l2 @ theta**2).sum())
+            of_losses += float(np.vdot(objective.value_and_gradient(theta)[1], theta)) - squares
+            of_penalty += squares + float((objective.l1 @ np.abs(theta)).sum())
+        return -of_losses / of_penalty if of_penalty else math.inf
+
+    def _other_penalty(self) -> Cause | None:
+        objective = self._certificate.objectives[0]
+        if not objective.is_penalised:
             return None
-
-        def size(theta: Floats) -> float:
-            theta = certificate.link.centred(theta) if not certificate.objectives[0].l1.any() else theta
-            return sum(
-                each.penalty(part)
-                for each, part in zip(certificate.objectives, certificate.columns_of(theta))
-            )
-
-        def at(factor: float) -> LinearCertificate:
-            return certificate if factor == 1 else self._other(factor=factor)
-
-        loss = certificate.objectives[0].loss
-        if (loss.is_concordant or loss.is_quadratic) and self._explains(at(0.0)):
+        at = cache(lambda factor: self._certificate if factor == 1 else self._other(factor=factor))
+        guess = None if isinstance(objective.loss, Tube) else self._balancing_factor()
+        if guess is not None and abs(guess) < 0.02 and self._explains(at(0.0)):
             return "this is the optimum without a penalty", "fit again with a solver that applies it"
-        factor = factor_matching(lambda by: size(at(by).best), size(self._own))
+        if guess is not None and 0 < guess < math.inf:
+            left, whole = at(guess).changes.values.change, self._certificate.changes.values.change
+            if left > 0.75 * whole:
+                return None
+            if left < whole / 100:
+                return other_strength(self._audit, guess, lambda by: self._left_over(at(by)))
+        factor = factor_matching(lambda by: self._size(at(by).best), self._size(self._own))
         return other_strength(self._audit, factor, lambda by: self._left_over(at(by)))
 
     def _neighbouring_problem(self) -> Cause | None:
@@ -205,7 +224,20 @@ class LinearCauses:
         return bool(steep < 3e-3 * np.square(error).sum() / min(design.shape))
 
     def _is_within_tolerance(self) -> bool:
-        return self._certificate.is_explained(math.inf) and self._certificate.objectives[0].loss.is_concordant
+        """Most solvers hold the mean gradient, or its share of the first one, to their tolerance."""
+        certificate, tolerance = self._certificate, self._audit.fit.problem.get("tolerance") or 1e-4
+        first = certificate.objectives[0]
+        if isinstance(first.loss, Tube) and first.loss.cap == 1:
+            return tolerance > USUAL_TOLERANCE
+        if first.loss.is_quadratic and first.l1.any():
+            own, least = certificate.values
+            return own - least <= tolerance * first.total * float(np.var(self._audit.data.y))
+        for objective, theta in zip(certificate.objectives, certificate.columns_of(self._own)):
+            now, at_zero = (np.abs(objective.value_and_gradient(at)[1]) for at in (theta, 0 * theta))
+            excess = (now - objective.l1[:, None])[objective.free].max()
+            if excess > 3 * tolerance * max(objective.total, at_zero.max()):
+                return False
+        return True
 
     def _is_no_better_than_a_constant(self) -> bool:
         certificate = self._certificate
@@ -221,6 +253,8 @@ class LinearCauses:
             )
         if solver == "capped" and (self._lags_where_flat() or not self._is_no_better_than_a_constant()):
             return STOPPED_EARLY
+        if solver == "iterative" and not self._own[1:].any() and not self._certificate.objectives[0].l1.any():
+            return "stopped early: the solver never left its starting point", "standardise the columns"
         if solver == "stochastic":
             return NOISY
         with suppress(_TooLong):
@@ -234,6 +268,8 @@ class LinearCauses:
                     return cause
         if self._audit.fit.problem.get("has_coarse_kernel"):
             return SINGLE_KERNEL
+        if self._certificate.is_unbounded:
+            return NO_END
         if solver == "direct":
             if self._lags_where_flat() and np.ptp(np.log10(self._spreads[self._spreads > 0])) > 3:
                 return (
@@ -246,6 +282,7 @@ class LinearCauses:
                     "centre them, or drop one",
                 )
             return OTHER_DATA
-        if self._lags_where_flat() or self._is_within_tolerance():
+        if self._is_within_tolerance():
             return LOOSE
-        return OTHER_DATA if solver == "iterative" or self._is_no_better_than_a_constant() else EITHER
+        is_sure = solver == "iterative" or self._is_no_better_than_a_constant()
+        return OTHER_DATA if is_sure and not self._lags_where_flat() else EITHER

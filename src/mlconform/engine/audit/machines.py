@@ -200,7 +200,8 @@ def _cause(certificate: MachineCertificate, own: Floats, found: list[Ascent], ch
         return "the duals are right and the intercept is not", "fit again, and keep the intercept as it comes"
     if _is_too_coarse(certificate):
         return SINGLE_KERNEL
-    return LOOSE if audit.fit.problem.get("tolerance", 0) > USUAL_TOLERANCE else EITHER
+    tolerance = audit.fit.problem.get("tolerance", 0)
+    return LOOSE if tolerance > min(USUAL_TOLERANCE, change / 10) else EITHER
 
 
 def _as_linear(audit: Audit) -> None:

@@ -17,7 +17,7 @@ from mlconform.engine.declarations import read_declarations
 from mlconform.engine.stored import read_document, require_version
 from mlconform.numerics.rows import Rows
 from mlconform.spelling import suggestion
-from mlconform.targets.worker.fitted.columns import Table, matched, numeric
+from mlconform.targets.worker.fitted.columns import Table, listed, matched, numeric, position
 from mlconform.targets.worker.fitted.fit import Fit, Settings, class_weight_of
 from mlconform.targets.worker.fitted.reading import Reading
 from mlconform.text import show
@@ -74,8 +74,11 @@ class ModelFile:
             raise UsageError(
                 f"{self._name} is in XGBoost's own format, which has no training settings. Pickle the model."
             )
-        self._keys = {name: value for name, value in self._keys.items() if value is not None}
-        require_version(path, self._keys.get("format_version", FORMAT_VERSION), FORMAT_VERSION)
+        self._keys = {
+            name: value for name, value in self._keys.items() if value is not None or name == "intercept"
+        }
+        version = self._keys.get("format_version", FORMAT_VERSION)
+        require_version(path, FORMAT_VERSION if version == FORMAT_VERSION else version, FORMAT_VERSION)
         self.operation = self._operation(operation)
         signature = spec().signatures[self.operation]
         self._slots = {name: slot for name, slot in signature.inputs.items() if name not in _NOT_SETTINGS}
@@ -224,6 +227,8 @@ class ModelFile:
         fit.settings = {**self._given_settings(), **self._table("declare")}
         if "C" in fit.settings and "C" not in settings:
             fit.strength = ("C", 1 / settings["penalty"], -1)
+        if unused := [name for name in table.names if name and position(name, X.names) is None]:
+            fit.notes.append(f"The model file does not use {listed(unused)}.")
         return Reading(fit, X, y, X.names)
 
     def _class_weight(self, classes: list[Any] | None) -> Any:

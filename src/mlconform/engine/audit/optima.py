@@ -21,12 +21,17 @@ def _at_its_own_scale(certificate: LinearCertificate) -> LinearCertificate:
     if not audit.fit.problem.get("any_scale") or not certificate.objectives[0].is_penalised:
         return certificate
     step = 1 / total if audit.fit.problem.get("per") else total
-    for factor in (whole * half for whole, half in itertools.product((1, step), (1, 2, 0.5))):
+    factors = [whole * half for whole, half in itertools.product((1, step), (1, 2, 0.5))]
+    may_be_a_step = (
+        audit.fit.strength and audit.fit.strength[0] == "alpha" and "svm" not in audit.fit.operation
+    )
+    for factor in factors + [0.0] * bool(may_be_a_step):
         other = replace(certificate, factor=factor)
         changes = other.changes
         if other.own is not None and not changes.is_material:
             if factor != 1:
-                audit.report.notes.append(f"The class scales its penalty in its own way, by {factor:.4g}.")
+                scaled = f"The class scales its penalty in its own way, by {factor:.4g}."
+                audit.report.notes.append(scaled if factor else "The class's alpha is taken for no penalty.")
             return other
     if certificate.own is None:
         audit.fit.doubts.append("the class shows no weights, and does not say how it scales its penalty")

@@ -117,7 +117,7 @@ def audit_perceptron(audit: Audit) -> None:
     if needless.any():
         remedy = "standardise the columns, set `tol` to None and raise `max_iter`"
         audit.fail(
-            f"The classes can be separated, and {counted(int(needless.max()), 'row')} are on the wrong side.",
+            f"The classes can be separated, and it errs on {counted(int(needless.max()), 'row')}.",
             ("stopped early", remedy),
         )
     elif own.any():

@@ -17,11 +17,10 @@ _DECIMAL_COMMA = (
     r"[-+]?((\d+|\d{1,3}(\.\d{3})+),(\d{1,2}|\d{4,})|(0|\d{4,}|\d{1,3}(\.\d{3})+),\d+)([eE][-+]?\d+)?"
 )
 _DECIMAL_POINT = r"[-+]?(\d{1,3}(,\d{3})+\.\d+|\d{1,3}(,\d{3}){2,})"
-_CSV = "read_csv($path, header = false, all_varchar = true, null_padding = true, hive_partitioning = false{})"
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+_CSV = """read_csv(
+    $path, header = false, all_varchar = true, null_padding = true, strict_mode = false, parallel = false,
+    hive_partitioning = false{}
+)"""
 
 
 def _trimmed(column: str) -> str:
@@ -30,7 +29,8 @@ def _trimmed(column: str) -> str:
 
 def _as_number(column: str, comma: str) -> str:
     """`comma` says what a comma in a number is: "decimal", "grouping", or "" if the file does not show."""
-    text = f"replace({_trimmed(column)}, chr(8722), '-')"
+    # A typeset minus is a minus, and a space that does not break only groups digits.
+    text = f"translate({_trimmed(column)}, chr(8722) || chr(160) || chr(8239), '-')"
     if comma == "decimal":
         whole = rf"regexp_full_match({text}, '[-+]?[1-9]\d{{0,2}}(\.\d{{3}})+(,\d+)?')"
         return f"try_cast(replace(if({whole}, replace({text}, '.', ''), {text}), ',', '.') AS DOUBLE)"
@@ -50,7 +50,9 @@ class _TextFile:
     def __init__(self, database: Any, path: Path, label: str) -> None:
         self._database, self._path = database, {"path": glob.escape(str(path.absolute()))}
         cursor = self._run(f"SELECT * FROM {_CSV.format('')} LIMIT {_MOST_ABOVE}")
-        self._columns, top = [_quoted(each[0]) for each in cursor.description], cursor.fetchall()
+        # One spare column shows a row that is too long, which would else be cut in silence.
+        self._columns, top = [f"cell{at}" for at in range(len(cursor.description) + 1)], cursor.fetchall()
+        cells = _CSV.format(f", names = {self._columns}")
         if not top:
             raise UsageError(f"{path.name} is empty.")
         rows = [[(cell or "").strip() for cell in row] for row in top]
@@ -58,9 +60,9 @@ class _TextFile:
         headers = [at for at, row in enumerate(rows) if 2 * sum(map(bool, row)) > fullest]
         named = (at for at in headers if position(label, [cell for cell in rows[at] if cell]) is not None)
         above = next(named, headers[0] if headers else 0)
-        self.names = rows[above]
+        self.names = [*rows[above], ""]
         filled = " OR ".join(f"{_trimmed(column)} <> ''" for column in self._columns)
-        self._rows = f"(SELECT * FROM (SELECT * FROM {_CSV.format('')} OFFSET {above + 1}) WHERE {filled})"
+        self._rows = f"(SELECT * FROM (SELECT * FROM {cells} OFFSET {above + 1}) WHERE {filled})"
 
     def _run(self, query: str) -> Any:
         return self._database.execute(query, self._path)
@@ -101,13 +103,14 @@ class _TextFile:
             for column, count in zip(self._columns, failures)
         ]
         columns = [_unmasked(values) for values in self._select(expressions)]
+        filled = [values == values for values in columns]
+        last = max((at for at, name in enumerate(self.names) if name), default=0)
+        for row in np.flatnonzero(np.any(filled[last + 1 :], axis=0))[:1]:
+            raise UsageError(f"Row {row + 1} of the data has more cells than the header has names.")
         # A spreadsheet may save empty columns beside the data.
-        kept = [
-            at
-            for at, name in enumerate(self.names)
-            if name or columns[at].dtype == object or np.isfinite(columns[at]).any()
-        ]
-        return Table(self.names, columns).only(kept)
+        return Table(self.names, columns).only(
+            [at for at, name in enumerate(self.names) if name or filled[at].any()]
+        )
 
 
 def _unmasked(values: Any) -> Any:

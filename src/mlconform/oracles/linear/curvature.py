@@ -49,6 +49,7 @@ class Coordinates:
             if (np.abs(sample.mean(axis=0)) > sample.std(axis=0)).any():
                 self.origin = sample.mean(axis=0)
                 self.basis[0, 1:] = -self.origin
+        self.is_orthonormal = orthonormal
         self.is_plain = not orthonormal and not self.origin.any()
 
     def _triangle(self) -> Floats:
@@ -127,10 +128,14 @@ def quadratic_model(
     return value, gradient.T.ravel(), hessian
 
 
-def dense_step(objective: LinearObjective, coordinates: Coordinates, theta: Floats) -> Step:
+def dense_step(
+    objective: LinearObjective, coordinates: Coordinates, theta: Floats, damping: float = 0.0
+) -> Step:
+    """`damping` is a curvature to add in every direction, for coordinates that are orthonormal."""
     basis, free, scores = coordinates.basis, objective.free, theta.shape[1]
     blocks = objective.rows.blocks(min(len(basis) * scores, 128))
     value, gradient, hessian = quadratic_model(objective, coordinates, theta, blocks)
+    hessian[np.diag_indices(len(hessian))] += damping
     if not np.isfinite(hessian).all():
         raise ArithmeticError("the scores overflow")
 

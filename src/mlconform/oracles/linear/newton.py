@@ -23,6 +23,7 @@ MANY_ROWS = 100_000
 _MOST_STEPS, _MOST_INEXACT = 300, 8
 _MOST_KEPT_SCORES = 2_000_000
 _NEW_COLUMNS = 200
+_FAR = 1000
 
 
 @dataclass(frozen=True)
@@ -95,14 +96,27 @@ def _near(objective: LinearObjective) -> float:
     return objective.unit * (2e-3 if many and not loss.is_quadratic else 1e-6)
 
 
+def _separated(objective: LinearObjective, theta: Floats, value: float) -> Floats | None:
+    """If these weights put every row on its own side, return a multiple that leaves next to no loss."""
+    if not 0 <= value < objective.total / 10:
+        return None
+    larger = _FAR * theta
+    return larger if 0 <= objective.value(larger) < NEAR_INFIMUM * objective.total else None
+
+
 def _newton(objective: LinearObjective, theta: Floats, tick: Callable[[], None]) -> Minimum:
     loss, near, start_value = objective.loss, _near(objective), None
+    may_be_unbounded = loss.is_concordant and not objective.is_penalised
     is_dense = objective.free.sum() * theta.shape[1] <= MOST_DENSE or objective.l1.any()
     coordinates = Coordinates(objective) if is_dense else None
-    inexact = 0
+    inexact, damping = 0, 0.0
     for number in range(_MOST_STEPS):
         tick()
-        step = dense_step(objective, coordinates, theta) if coordinates else iterative_step(objective, theta)
+        step = (
+            dense_step(objective, coordinates, theta, damping)
+            if coordinates
+            else iterative_step(objective, theta)
+        )
         if not number and step.needs_basis and not isinstance(loss, Tube):
             coordinates = Coordinates(objective, orthonormal=True)
             step = replace(dense_step(objective, coordinates, theta), condition=step.condition)
@@ -110,29 +124,33 @@ def _newton(objective: LinearObjective, theta: Floats, tick: Callable[[], None])
         last = Minimum(theta + step.change, step.value - step.decrement / 2, 0.0, start_value, step)
         if loss.is_quadratic and coordinates:
             return replace(last, value=objective.value(last.theta)) if objective.l1.any() else last
+        if may_be_unbounded and (larger := _separated(objective, theta, step.value)) is not None:
+            return Minimum(larger, 0.0, 0.0, start_value, step, is_unbounded=True)
         move = objective.largest_move(step.change)
-        may_be_unbounded = loss.is_concordant and not objective.is_penalised
-        if may_be_unbounded and step.decrement < NEAR_INFIMUM * objective.total:
-            if move > near or abs(step.value) < 1e3 * NEAR_INFIMUM * objective.total:
-                return Minimum(theta, step.value, 0.0, start_value, step, is_unbounded=True)
-        elif move > near and step.decrement <= 1e-15 * abs(step.value) and step.is_exact:
-            return Minimum(theta, step.value, near, start_value, step)
-        inexact += not step.is_exact
-        if inexact > _MOST_INEXACT:
-            break
-        if move <= near and step.is_exact:
+        if move <= near and step.is_exact and damping < NEAR_INFIMUM:
             return replace(last, doubt=move**2 if loss.is_concordant else move / 10)
+        if may_be_unbounded and step.decrement < NEAR_INFIMUM * objective.total and damping < NEAR_INFIMUM:
+            return Minimum(theta, step.value, 0.0, start_value, step, is_unbounded=True)
+        if step.decrement <= 1e-15 * abs(step.value) and step.is_exact and not damping:
+            return Minimum(theta, step.value, near, start_value, step)
+        if (inexact := inexact + (not step.is_exact)) > _MOST_INEXACT:
+            break
         if loss.is_concordant and not number and move > 30:
             # Where wrong scores are saturated, the Hessian says nothing. Smaller ones are a better start.
             shrinking = -theta * objective.free[:, None]
             theta = theta + _length(objective, theta, shrinking, objective.unit) * shrinking
             continue
-        sure = loss.is_concordant and move <= 0.5
-        length = 1.0 if sure else _length(objective, theta, step.change, move)
-        if not length:
+        length = 1.0 if loss.is_concordant and move <= 0.5 else _length(objective, theta, step.change, move)
+        if not length and not damping:
             stalled = step.decrement <= FLAT_MINIMUM * 1e-3 * abs(step.value)
             return Minimum(theta, step.value, near if stalled else math.inf, start_value, step)
         theta = theta + length * step.change
+        if may_be_unbounded and coordinates and (damping or length < 0.1):
+            # Saturated rows have no curvature to hold a step back. This lends them some, and ever less.
+            coordinates = (
+                coordinates if coordinates.is_orthonormal else Coordinates(objective, orthonormal=True)
+            )
+            damping = min(damping / 2 or 1e-3, 1e-2 * step.decrement / objective.total) + 1e-15
     return Minimum(theta, objective.value(theta), math.inf, start_value or 0.0)
 
 

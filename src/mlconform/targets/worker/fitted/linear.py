@@ -6,11 +6,12 @@ for each of the "rows".
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
 
-from .fit import Fit, Settings, class_weight_of, classes_of, is_sklearn, sklearn_is_before
+from .fit import Fit, Settings, class_weight_of, classes_of, is_sklearn, lineage, sklearn_is_before
 
 _CHOOSING = "alphas n_alphas max_n_alphas eps cv scoring gcv_mode store_cv_results store_cv_values"
 _OTHER_PENALTIES = (
@@ -66,7 +67,7 @@ def solver_of(model: Any, settings: Settings) -> str:
 def linear_fit(model: Any, settings: Settings, classifies: bool = False, **problem: Any) -> Fit:
     settings.require(positive=False)
     problem.setdefault("fit_intercept", bool(settings.take("fit_intercept", True)))
-    answer = coefficients(model)
+    problem["tolerance"], answer = settings.peek("tol"), coefficients(model)
     fit = Fit("linear", operation_of(problem, len(answer.get("weights", "1"))), problem, answer)
     fit.solver = solver_of(model, settings)
     fit.single_precision = bool(answer) and answer["weights"].dtype == np.float32
@@ -100,7 +101,9 @@ def _penalty(model: Any, settings: Settings, usual: str) -> tuple[Any, Any, bool
             if np.size(value) > 1:
                 return np.asarray(value, dtype=float), None, True
             value, power = float(np.ravel(value)[0]), -1 if name == "C" else 1
-            return value**power, (name, value, power), name == usual
+            # In a class that is named for no penalty, alpha is as often the length of a step.
+            is_named = re.search("Ridge|Lasso|Elastic|PoissonRegressor|Tweedie", " ".join(lineage(model)))
+            return value**power, (name, value, power), name == usual and (name != "alpha" or bool(is_named))
     return 0.0, None, True
 
 

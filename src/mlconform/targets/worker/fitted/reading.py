@@ -1,4 +1,4 @@
-"""Finds the model inside a pipeline or a search, reads it, and asks it for its predictions."""
+"""Chooses the reader for a model, matches its columns, and asks it for its predictions."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ import numpy as np
 
 from ..errors import Unusable, describe_error
 from . import boosters, combined, linear, machines, others, trees
-from .columns import Table, is_frame, is_sparse, matched, numeric, positions
+from .columns import is_frame, is_sparse, matched, numeric
 from .fit import Fit, Settings, lineage
 from .statistical import statsmodels
+from .wrappers import Way, fitting_base, for_first_step, library_of, refusal, unwrapped
 
 # A reader, the operation that names it under --as, and the names of the classes that it reads. The first
 # match counts. scikit-learn's classes must match whole, and any other may have more words around the name.
@@ -48,8 +49,6 @@ _READERS: list[tuple[Callable[[Any, Settings], Fit], str, str]] = [
     (others.scaler, "standardize min_max_scale", "(Standard|MinMax)Scaler"),
     (others.network, "mlp_forward", "MLP(Classifier|Regressor)"),
 ]
-# These give the next step other rows while fitting than afterwards.
-_UNREPEATABLE = {"TargetEncoder", "NMF", "MiniBatchNMF", "LeaveOneOutEncoder", "CatBoostEncoder"}
 _ALL_ASKED, _ASKED, _ASKED_OF_SLOW = 5000, 2000, 100
 _METHODS = {"scores": "decision_function", "probabilities": "predict_proba"}
 
@@ -66,125 +65,25 @@ class Reading:
     members: list[Reading] = field(default_factory=list)
 
 
-@dataclass
-class _Way:
-    """How far the data has come towards the last step."""
-
-    model: Any
-    X: Any
-    y: Any
-    names: list[str] | None = None
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-
-
-def _library(model: Any) -> str:
-    packages = [base.__module__.partition(".")[0] for base in type(model).__mro__]
-    return next((name for name in ("statsmodels", "xgboost", "lightgbm", "sklearn") if name in packages), "")
-
-
 def _expected_columns(model: Any) -> tuple[list[Any] | None, int | None]:
     names, width = getattr(model, "feature_names_in_", None), getattr(model, "n_features_in_", None)
-    if _library(model) == "lightgbm":
+    if library_of(model) == "lightgbm":
         names = getattr(model, "booster_", model).feature_name()
         return None if names[0] == "Column_0" else names, len(names)
-    if _library(model) == "xgboost" and not hasattr(model, "get_booster"):
+    if library_of(model) == "xgboost" and not hasattr(model, "get_booster"):
         return model.feature_names, model.num_features()
     if width is None and linear.coefficients(model):
         width = linear.coefficients(model)["weights"].shape[1]
     return None if names is None else list(names), width
 
 
-def _for_first_step(pipeline: Any, X: Any) -> Any:
-    names, width = getattr(pipeline, "feature_names_in_", None), getattr(pipeline, "n_features_in_", None)
-    if is_frame(X) and names is not None:
-        return X[[list(X.columns)[at] for at in positions(list(names), list(X.columns))]]
-    if not isinstance(X, Table):
-        return X
-    if names is None and width is None and X.shape[1] == 1:
-        return X.columns[0]
-    table = matched(X, None if names is None else list(names), width)
-    return table[:] if names is None else table.as_frame()
-
-
-def _parts(step: Any) -> list[Any]:
-    inner = [
-        each[1] for name in ("steps", "transformers_", "transformer_list") for each in getattr(step, name, ())
-    ]
-    return [step, *(part for each in inner for part in _parts(each))]
-
-
-def _through_pipeline(way: _Way, first_row: int) -> None:
-    *steps, (title, last) = way.model.steps
-    given = way.X = _for_first_step(way.model, way.X)
-    for name, step in steps:
-        if step is None or isinstance(step, str):
-            continue
-        for part in _parts(step):
-            approximate = getattr(part, "_fit_svd_solver", "") == "randomized"
-            if type(part).__name__ in _UNREPEATABLE or hasattr(part, "fit_resample") or approximate:
-                way.doubts.append(f"the step {type(part).__name__} gave the fit other rows than it gives now")
-        try:
-            way.X = step.transform(way.X) if hasattr(step, "transform") else way.X
-        except Exception as error:
-            own = matched(given, None, None)
-            numeric(own, getattr(own, "names", None), first_row)
-            raise Unusable(f"The step {name} cannot transform this data: {describe_error(error)}") from None
-    try:
-        way.names = list(way.model[:-1].get_feature_names_out(getattr(given, "columns", None)))
-    except (AttributeError, TypeError, ValueError):
-        way.names = None
-    way.notes.append(f"This is the pipeline's last step, `{title}`, on the rows that the others give it.")
-    way.model = last
-
-
-def _unwrapped(model: Any, X: Any, y: Any, first_row: int) -> _Way:
-    way = _Way(model, X, y)
-    while True:
-        model = way.model
-        if _library(model) != "statsmodels":
-            _require_fitted(model)
-        if hasattr(model, "best_estimator_"):
-            way.model = model.best_estimator_
-            way.notes.append(f"This is the best estimator of the search, {type(model).__name__}.")
-        elif hasattr(model, "best_params_"):
-            raise Unusable("The search has refit=False, so it holds no fitted model.")
-        elif "Pipeline" in lineage(model):
-            _through_pipeline(way, first_row)
-        elif "TransformedTargetRegressor" in lineage(model):
-            way.model, way.y = model.regressor_, model.transformer_.transform(np.reshape(way.y, (len(y), -1)))
-            way.notes.append("The predictions are those of the transformed target.")
-        else:
-            return way
-
-
-def _require_fitted(model: Any) -> None:
-    if isinstance(model, type):
-        raise Unusable(f"{model.__name__} is a class. Give a fitted model, or check the class with check.")
-    if not any(hasattr(model, name) for name in ("predict", "transform", "best_params_")):
-        raise Unusable(f"A {type(model).__name__} is no fitted model: it has no method predict.")
-    if _library(model) and hasattr(model, "fit") and "Pipeline" not in lineage(model):
-        from sklearn.exceptions import NotFittedError
-        from sklearn.utils.validation import check_is_fitted
-
-        try:
-            check_is_fitted(model)
-        except NotFittedError:
-            raise Unusable(f"This {type(model).__name__} is not fitted yet.") from None
-
-
 def _reader(model: Any, operation: str) -> Callable[[Any, Settings], Fit]:
-    bases = [base for base in type(model).__mro__ if base.__module__.startswith("sklearn.")]
-    known = [base.__name__ for base in bases if hasattr(base, "predict") or hasattr(base, "fit")][:1]
+    name, known = type(model).__name__, fitting_base(model)
     for read, operations, pattern in _READERS:
-        if known and re.fullmatch(pattern, known[0]):
+        if re.fullmatch(pattern, known) if known else operation in operations.split():
             return read
-        if not known and operation in operations.split():
+        if not known and not operation and operations and re.search(pattern, name):
             return read
-    for read, operations, pattern in _READERS if not known and not operation else ():
-        if operations and re.search(pattern, type(model).__name__):
-            return read
-    name = type(model).__name__
     if known or operation:
         raise Unusable(f"{name} is no model of the spec that can be audited, so there is no verdict.")
     raise Unusable(f"The name {name} does not say what it fits. Name the operation, with --as or operation=.")
@@ -205,12 +104,15 @@ def _one_against_the_rest(model: Any, operation: str) -> Fit:
 
 
 def _read(model: Any, operation: str) -> Fit:
-    if _library(model) in ("xgboost", "lightgbm"):
-        return getattr(boosters, _library(model))(model)
+    if library_of(model) in ("xgboost", "lightgbm"):
+        return getattr(boosters, library_of(model))(model)
     if "OneVsRestClassifier" in lineage(model):
         return _one_against_the_rest(model, operation)
     read, settings = _reader(model, operation), Settings.of(model)
-    return settings.finish(read(model, settings))
+    try:
+        return settings.finish(read(model, settings))
+    except AttributeError as error:
+        raise Unusable(f"{settings.owner} does not show all that an audit reads: {error}.") from None
 
 
 def _spaced(rows: int, most: int) -> Any:
@@ -227,7 +129,7 @@ def _ask(model: Any, fit: Fit, X: Any) -> None:
     fit.asked = _spaced(rows, rows if whole else most)
     at = X[fit.asked]
     at = at.toarray() if is_sparse(at) and "HistGradient" in fit.name else at
-    if not hasattr(model, "fit") and _library(model):
+    if not hasattr(model, "fit") and library_of(model):
         fit.shown = boosters.booster_answers(model, fit, at)
         return
     if fit.kind == "scaler":
@@ -237,6 +139,8 @@ def _ask(model: Any, fit: Fit, X: Any) -> None:
     methods = {**(_METHODS if classifies else {}), "labels" if classifies else "predictions": "predict"}
     if fit.kind == "machine":
         methods.pop("probabilities", None)
+    if fit.problem.get("has_other_scores"):
+        del methods["scores"]
     if classifies and getattr(model, "decision_function_shape", "") == "ovr":
         # That shape blends votes and scores. The other one has the score of each machine.
         scoring = copy.copy(model)
@@ -250,8 +154,8 @@ def _ask(model: Any, fit: Fit, X: Any) -> None:
                 raise Unusable(f"{fit.name}.{method} fails on this data: {describe_error(error)}") from None
 
 
-def _combined(way: _Way, sample_weight: Any, first_row: int) -> Reading:
-    model, X = way.model, _for_first_step(way.model, way.X)
+def _combined(way: Way, sample_weight: Any, first_row: int) -> Reading:
+    model, X = way.model, for_first_step(way.model, way.X)
     X = X if is_frame(X) else matched(X, None, getattr(model, "n_features_in_", None))
     asked = _spaced(X.shape[0], _ASKED_OF_SLOW)
     try:
@@ -260,9 +164,7 @@ def _combined(way: _Way, sample_weight: Any, first_row: int) -> Reading:
         else:
             fit, members = combined.voting(model, X, asked)
     except (TypeError, ValueError) as error:
-        own = matched(X, None, None)
-        numeric(own, getattr(own, "names", None), first_row)
-        raise Unusable(f"{type(model).__name__} fails on this data: {describe_error(error)}") from None
+        raise refusal(type(model).__name__, error, X, first_row) from None
     fit.asked, fit.notes, readings = asked, way.notes, []
     for title, member, rows in members:
         reading = read_model(member, rows, way.y, sample_weight, "", first_row)
@@ -291,8 +193,8 @@ def read_model(
     """Raise Unusable, with the cause, where there can be no verdict."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        way = _unwrapped(model, X, y, first_row)
-        model, library, names = way.model, _library(way.model), None
+        way = unwrapped(model, X, y, first_row)
+        model, library, names = way.model, library_of(way.model), None
         if {"_BaseVoting", "_BaseStacking"} & set(lineage(model)):
             return _combined(way, sample_weight, first_row)
         if library == "statsmodels":
@@ -307,5 +209,9 @@ def read_model(
             raise Unusable("The data has no rows.")
         if library != "statsmodels":
             _ask(model, fit, X)
+            kept = (
+                getattr(model, "__dict__", {}).get(name) for name in ("coef_", "theta_", "_fit_X", "scale_")
+            )
+            fit.single_precision |= any(getattr(each, "dtype", None) == np.float32 for each in kept)
     fit.notes, fit.doubts = way.notes + fit.notes, way.doubts + fit.doubts
     return Reading(fit, X, np.zeros(X.shape[0], dtype=np.int8) if fit.kind == "scaler" else way.y, names)

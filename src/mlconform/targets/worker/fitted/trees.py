@@ -149,6 +149,8 @@ def adaboost(model: Any, settings: Settings) -> Fit:
     settings.choose("algorithm", {"SAMME": 0}, "SAMME")
     problem = {"growth": _rules_of_base(model, settings, True), "members": settings.take("n_estimators")}
     problem["rate"] = settings.take("learning_rate", 1.0)
+    # Before version 1.4, decision_function had another scale.
+    problem["has_other_scores"] = sklearn_is_before(1, 4)
     trees = [_tree(member, True) for member in model.estimators_]
     answer = {"trees": trees, "member_weights": np.asarray(model.estimator_weights_[: len(trees)])}
     return _with_classes(Fit("adaboost", "adaboost", problem, answer), model)
