@@ -99,6 +99,7 @@ nav:
   - Run:
       - guide/tutorial.md
       - guide/scan.md
+      - guide/audit.md
       - guide/ci.md
       - guide/laws.md
       - reference/commands.md
@@ -110,6 +111,7 @@ nav:
   - Libraries:
       - libraries/index.md
       - libraries/conventions.md
+      - libraries/defaults.md
       - Each library:
           - libraries/sklearn.md
           - libraries/scipy.md

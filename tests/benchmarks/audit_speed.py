@@ -3,7 +3,7 @@
     python tests/benchmarks/audit_speed.py [SHARE_OF_THE_ROWS] [NAME...]
 
 Times are CPU seconds on one thread, the least of three where a fit is short. The memory is the peak of what
-the audit allocates beyond the data.
+the audit allocates beyond the data. Any verdict but `conforms` is printed beside it.
 """
 
 import os
@@ -58,28 +58,44 @@ def timed(call):
     return min(times), result
 
 
+def ten_times(model, X, y):
+    """Return ten times the rows, on which the model is still the right fit once its penalty is scaled."""
+    settings = model.get_params()
+    if isinstance(model, SVC):
+        # Rows beyond the margin change nothing, if gamma stays.
+        beyond = np.resize(np.setdiff1d(np.arange(len(y)), model.support_), 9 * len(y))
+        return model.set_params(gamma=model._gamma), np.vstack([X, X[beyond]]), np.append(y, y[beyond])
+    if "C" in settings:
+        model.set_params(C=settings["C"] / 10)
+    if isinstance(model, Ridge):
+        model.set_params(alpha=settings["alpha"] * 10)
+    return model, np.tile(X, (10, 1)), np.tile(y, 10)
+
+
+def memory(model, X, y):
+    tracemalloc.start()
+    verdict = mlconform.audit(model, X, y).verdict
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return f"{peak:.0f}" + f" ({verdict})" * (verdict != "conforms")
+
+
 def measure(name, share):
     model, rows, kind = FITS[name]
     X, y = made_up(int(rows * share), kind)
     fitting, _ = timed(lambda: model.fit(X, y))
-    auditing, report = timed(lambda: mlconform.audit(model, X, y))
-    tracemalloc.start()
-    mlconform.audit(model, X, y)
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    cells = (
-        name,
-        f"{len(y):,}",
-        f"{fitting:.3g}",
-        f"{auditing:.3g}",
-        f"{fitting / auditing:.1f}",
-        f"{peak:.0f}",
-    )
-    print("|", " | ".join(cells), "|", report.verdict, "|", flush=True)
+    auditing, _ = timed(lambda: mlconform.audit(model, X, y))
+    times = f"{fitting:.3g}", f"{auditing:.3g}", f"{fitting / auditing:.1f}"
+    cells = name, f"{len(y):,}", *times, memory(model, X, y), memory(*ten_times(model, X, y))
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    print("| Fit | Rows | Fit, s | Audit, s | Times as quick | Memory, MB | Verdict |\n" + "|---" * 7 + "|")
+    print(
+        "| Fit | Rows | Fit, s | Audit, s | Times as quick | MB | MB at ten times the rows |\n"
+        + "|---" * 7
+        + "|"
+    )
     for name in sys.argv[2:] or FITS:
         measure(name, float(sys.argv[1]) if sys.argv[1:] else 1.0)

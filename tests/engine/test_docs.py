@@ -13,7 +13,14 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 FENCE = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-PAGES = ["guide/tutorial", "guide/scan", "guide/ci", "reference/bindings", "reference/protocol"]
+PAGES = [
+    "guide/tutorial",
+    "guide/scan",
+    "guide/audit",
+    "guide/ci",
+    "reference/bindings",
+    "reference/protocol",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)
