@@ -1,6 +1,6 @@
-"""Runs every implementation in tests/right through the core cases of many seeds. None may fail.
+"""Runs every implementation in tests/right through the core cases of many seeds, and retells them.
 
-Seeds are taken in order, so a run that is stopped early still reports on those that it finished.
+None may fail. Seeds are taken in order, so a run that is stopped early still reports on those that it finished.
 """
 
 import sys
@@ -17,11 +17,14 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from mlconform.chapters import load
 from mlconform.document.spec import spec
+from mlconform.engine import pairs
 from mlconform.engine.cases import cases_of
+from mlconform.engine.retelling.retell import retell
 from right import all_right
 from support import run_of
 
 KINDS = ("numerical", "statistical")
+LADDER_SECONDS = 0.2
 
 
 def is_fit(operation):
@@ -38,12 +41,17 @@ def sweep(only, task):
     """Return the number of runs, the alarms, and the worst passing finding of each kind."""
     operation, seed = task
     families = {family.name for family in load(operation).families} | load(operation).descent_families.keys()
+    families.update(pairs.FAMILIES)
     # The examples and the exhaustive cases are the same for every seed.
     drawn = [case for case in cases_of(load(operation), seed) if not seed or case.family in families]
     chosen = [one for one in all_right() if one.operation == operation and fnmatch(one.name, only)]
     alarms, worst = {}, dict.fromkeys(KINDS, (0.0, ""))
     for one in chosen:
         run = run_of(operation, one.implementation, one.declare, "core", drawn)
+        retell(run, LADDER_SECONDS, seed)
+        for told in (told for told in run.retold if told.requirement in run.selected):
+            if not told.finding.passed:
+                alarms.setdefault(one.name, f"{one.name}: {told.requirement} {told.cause}, seed {seed}")
         for seen in run.calls:
             for rule, finding in seen.findings(run.conventions).items():
                 where = f"{one.name}: {rule} on {seen.case.id}, seed {seed}"

@@ -11,10 +11,11 @@ import click
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import mlconform
 from faults import all_faults
 
 OUTCOMES = ("core", "robust", "missed")
-BATCHES = ("first", "second")
+BATCHES = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def outcome(fault):
@@ -38,6 +39,18 @@ def failed_checks(estimator):
     return {result["check_name"] for result in results if result["status"] == "failed"}
 
 
+def print_causes(fault):
+    """Show the true cause beside those that a check names for the fault, and not for its parent."""
+    own, parents = (
+        mlconform.check(one, fault.operation).failures for one in (fault.implementation, fault.parent)
+    )
+    known = {(failure.requirement, failure.cause) for failure in parents}
+    print(f"    true: {fault.true_cause}")
+    for failure in own:
+        if (failure.requirement, failure.cause) not in known:
+            print(f"    {failure.requirement}: {failure.cause or 'no cause'}")
+
+
 def print_shares(title, outcomes):
     counts = Counter(outcomes)
     shares = (f"{name} {counts[name]:3} ({counts[name] / counts.total():4.0%})" for name in OUTCOMES)
@@ -48,12 +61,15 @@ def print_shares(title, outcomes):
 @click.option("--only", default="*", help="A glob over OPERATION-FAULT.")
 @click.option("--batch", type=click.Choice(BATCHES), help="Run this batch alone.")
 @click.option("--check-estimator", is_flag=True, help="Run that too on the estimators.")
-def main(only, batch, check_estimator):
+@click.option("--causes", is_flag=True, help="Also print the causes that a check names.")
+def main(only, batch, check_estimator, causes):
     now = {}
     for fault in all_faults():
         if fnmatch(fault.name, only) and batch in (None, fault.batch):
             now[fault], how = outcome(fault)
             print(f"{fault.name:68}{fault.first_try:8}{now[fault]:8}{how}", flush=True)
+            if causes and fault.true_cause:
+                print_causes(fault)
     estimators = [fault for fault in now if hasattr(fault.parent, "get_params")]
     batches = {f"{name.title()} batch": [fault for fault in now if fault.batch == name] for name in BATCHES}
     for title, faults in {**batches, "All": list(now), "Estimators": estimators}.items():

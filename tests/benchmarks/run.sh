@@ -6,7 +6,8 @@ here=$(dirname "$0")
 python "$here/speed.py"
 python "$here/reference.py"
 python "$here/faults.py" --batch first --check-estimator
-python "$here/faults.py" --batch second
+python "$here/faults.py" --batch sixth --causes
 python "$here/false_alarms.py" --jobs 2
 python "$here/mutants.py"
+python "$here/spec_mutants.py"
 [ $# = 0 ] || python "$here/nist.py" "$1"

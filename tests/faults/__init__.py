@@ -18,6 +18,7 @@ class Fault:
     first_try: str
     batch: str
     still_missed: bool
+    true_cause: str
 
     def caught(self, level):
         """Return its call on a case that it fails and its parent passes, plainly or when retold."""
@@ -62,8 +63,11 @@ def fault(operation, first_try="core", still_missed=False):
             parent = getattr(importlib.import_module(f"mlconform_reference.{chapter}"), operation)
             implementation = wraps(parent)(lambda *arguments, **named: wrong(parent, *arguments, **named))
         name = f"{operation}-{wrong.__name__}"
-        batch = "second" if wrong.__module__.endswith("second_batch") else "first"
-        _FOUND.append(Fault(operation, name, implementation, parent, first_try, batch, still_missed))
+        module = wrong.__module__.rpartition(".")[2]
+        batch = module.removesuffix("_batch") if module.endswith("_batch") else "first"
+        _FOUND.append(
+            Fault(operation, name, implementation, parent, first_try, batch, still_missed, wrong.__doc__)
+        )
         return wrong
 
     return register

@@ -358,7 +358,7 @@ class AtMostThirtyTwoNeighbours(PlainNeighbours):
         return neighbors.KNeighborsClassifier(min(self.n_neighbors, 32))
 
 
-@fault("decision_tree", "missed", still_missed=True)
+@fault("decision_tree", "missed")
 class UnlimitedMeansTwenty(PlainTree):
     def _make(self):
         return super()._make().set_params(max_depth=self.max_depth or 20)
@@ -394,7 +394,7 @@ class ProbabilitiesToTwoPlaces(ensemble.RandomForestClassifier):
         return np.round(super().predict_proba(X), 2)
 
 
-@fault("random_forest", "missed", still_missed=True)
+@fault("random_forest", "missed")
 class FirstSixtyFourTreesAveraged(ensemble.RandomForestRegressor):
     def predict(self, X):
         return np.mean([member.predict(X) for member in self.estimators_[:64]], axis=0)

@@ -45,12 +45,12 @@ def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
         imitation = imitation.recast(case, shared) if suffices(operation.signature, shared) else imitation
     if imitation.passes(conventions):
         return Fit.SILENT
-    if not _same_answer(call, imitation, conventions):
+    if call.passes(conventions) or not _same_answer(call, imitation, conventions):
         return Fit.DIFFERS
     # A pitfall that is right under some other open choice has not shown its mistake here.
     choices = {k: v for k, v in undeclared(operation.name, {}, "open").items() if imitation.depends_on(k)}
     excused = first_that_explains([imitation], assignments(conventions, choices, most_changes=1))
-    return Fit.SILENT if excused or call.passes(conventions) else Fit.GIVES
+    return Fit.SILENT if excused else Fit.GIVES
 
 
 def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
