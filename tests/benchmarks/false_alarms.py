@@ -1,6 +1,6 @@
 """Runs every implementation in tests/right through the core cases of many seeds, and retells them.
 
-None may fail. Seeds are taken in order, so a run that is stopped early still reports on those that it finished.
+None may fail. Seeds are taken in order, so a run that is stopped early reports on those that it finished.
 """
 
 import sys

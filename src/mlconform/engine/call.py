@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from mlconform.document.spec import spec
+from mlconform.engine.pairs import Setting, settings_in
 from mlconform.engine.plan import applies
 from mlconform.targets.protocol import Declined, Fault, Raised, Reply, Returned, Untaken
 from mlconform.vocabulary.case import Case
@@ -67,6 +68,10 @@ class Call:
             for name in spec().conventions_of[self.operation.name]
             if (use := self.operation.convention_uses.get(name, _EVERYWHERE)).applies(self.case.inputs)
         }
+
+    @cached_property
+    def settings(self) -> frozenset[Setting]:
+        return frozenset(settings_in(self.operation, self.case.inputs))
 
     def recast(self, case: Case, output: Any = None) -> "Call":
         """Return the same answer, or this part of it, as one to another case. It gets all single checks."""

@@ -1,10 +1,11 @@
 """Weighs the possible causes of calls that went wrong in the same way."""
 
 import math
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
@@ -14,11 +15,10 @@ from mlconform.engine.causes.hypothesis import Hypothesis, likeliest
 from mlconform.engine.causes.pitfalls import known_mistakes
 from mlconform.engine.causes.symptoms import lone_wrong_output, seen_by_checks, seen_by_climb
 from mlconform.engine.causes.traits import Traits
-from mlconform.engine.pairs import Setting, settings_in
 from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import has_nan
 
-_MANY_BUDGETS = 100
+_MANY_BUDGETS, _MOST_SECONDS = 100, 3
 # Fewer failures than this, left over by a cause, are its ties rather than a second bug.
 _FEWEST_FOR_ANOTHER = 3
 
@@ -60,7 +60,7 @@ class Evidence:
     def _by_one_cause(self, plain: Group, hypotheses: Sequence[Hypothesis]) -> Group | None:
         """A mistake that would show on passing cases too may be made only on inputs of some kind."""
         failing, passing, trait = plain.calls, self.passing(), plain.trait
-        fitting = [one for one in hypotheses if one.explains_all(spread(failing))]
+        fitting = [one for one in _in_time(hypotheses) if one.explains_all(spread(failing))]
         if found := likeliest(fitting, _most_alike(passing, failing), len(failing)):
             return Group.of(found, failing, self.conventions)
         within = [call for call in passing if trait.holds(call)] if trait and not trait.is_fitted else passing
@@ -73,7 +73,7 @@ class Evidence:
 
     def _by_a_part(self, failing: list[Call], hypotheses: Sequence[Hypothesis]) -> Group | None:
         passing = _most_alike(self.passing(), failing)
-        for one in () if failing[0].problem else hypotheses:
+        for one in () if failing[0].problem else _in_time(hypotheses):
             is_promising = one.explained_part(spread(failing)) and one.allows(passing, len(failing))
             if is_promising and (part := one.explained_part(failing)):
                 if len(failing) - len(part) < _FEWEST_FOR_ANOTHER:
@@ -129,15 +129,17 @@ class Evidence:
 
 def _most_alike(passing: Sequence[Call], failing: Sequence[Call]) -> list[Call]:
     """A mistake about a setting can be refuted only by cases that have it, so those are never left out."""
-
-    def settings(call: Call) -> set[Setting]:
-        return set(settings_in(call.operation, call.case.inputs))
-
-    shared = set.intersection(*map(settings, failing))
+    shared = frozenset.intersection(*(call.settings for call in failing))
     alike = (
-        spread([call for call in passing if setting in settings(call)]) for setting in sorted(shared, key=str)
+        spread([call for call in passing if setting in call.settings]) for setting in sorted(shared, key=str)
     )
     return list(dict.fromkeys(chain(*alike, spread(passing))))
+
+
+def _in_time(hypotheses: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
+    """Judging an ensemble anew for each is costly. The likeliest come first."""
+    deadline = time.process_time() + _MOST_SECONDS
+    return takewhile(lambda _: time.process_time() < deadline, hypotheses)
 
 
 def _only(group: Group) -> str:

@@ -178,7 +178,7 @@ class Traits:
         spared = {trait: {call for call in passing if trait.holds(call)} for trait in (*shared, *thresholds)}
         # A threshold is fitted to the failures, and a pair is picked from many, so each must do much better.
         handicaps = dict.fromkeys(shared, 1) | dict.fromkeys(thresholds, 4)
-        settings = {_in_words(*one) for one in settings_in(failing[0].operation, failing[0].case.inputs)}
+        settings = {_in_words(*one) for one in failing[0].settings}
         for first, second in (pair for pair in combinations(shared, 2) if pair[0].words in settings):
             both = Trait(f"{first.words} and {second.words}", partial(_both, first, second))
             spared[both], handicaps[both] = (

@@ -10,7 +10,6 @@ import numpy as np
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.copies import Copies, pointwise_dimensions
-from mlconform.engine.pairs import settings_in
 from mlconform.engine.retelling import defaults
 from mlconform.engine.retelling.asking import alone_fails, finding_on, outcome, put
 from mlconform.engine.retelling.manners import in_float32
@@ -139,7 +138,7 @@ def _ignores_weights(run: Run, call: Call) -> bool:
 
 
 def _counts_only_by_weight(call: Call) -> bool:
-    return not any("samples" in name for name, _ in settings_in(call.operation, call.case.inputs))
+    return not any("samples" in name for name, _ in call.settings)
 
 
 def _hardest_in_float32(run: Run, ordinary: Sequence[Call]) -> list[Telling]:

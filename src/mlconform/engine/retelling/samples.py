@@ -1,21 +1,26 @@
 """Picks, from the calls that passed, a few that differ as much as they can."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
 import numpy as np
 
 from mlconform.engine.call import Call
-from mlconform.engine.pairs import settings_in
+from mlconform.engine.pairs import Setting
 from mlconform.engine.run import Run
 
 # A sample has enough rows for a fault to show, and few enough to be read.
 _ROWS, _NUMBERS = 12, 500
 
 
+# Each manner picks from the same calls. Only the run that is being retold is remembered.
+@lru_cache(maxsize=2)
 def passed(run: Run, level: str = "core") -> list[Call]:
+    """Return the calls that passed, the most telling first."""
     own = (call for call in run.calls if call.case.level == level and not (call.problem or call.case.large))
-    return [call for call in own if call.is_judged(run.conventions) and call.passes(run.conventions)]
+    right = [call for call in own if call.is_judged(run.conventions) and call.passes(run.conventions)]
+    return sorted(right, key=_dullness) if level == "core" else right
 
 
 def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
@@ -32,10 +37,9 @@ def varied(
     calls: Sequence[Call], count: int, prefer: Callable[[Call], bool] = lambda call: True
 ) -> list[Call]:
     """Go round the combinations of settings, the plainest first, and within each round the families."""
-    groups: dict[frozenset[object], dict[str, list[Call]]] = {}
-    for call in sorted(calls, key=lambda call: (not prefer(call), _dullness(call))):
-        settings = frozenset(settings_in(call.operation, call.case.inputs))
-        groups.setdefault(settings, {}).setdefault(call.case.family, []).append(call)
+    groups: dict[frozenset[Setting], dict[str, list[Call]]] = {}
+    for call in sorted(calls, key=prefer, reverse=True):
+        groups.setdefault(call.settings, {}).setdefault(call.case.family, []).append(call)
     plainest_first = [groups[settings] for settings in sorted(groups, key=len)]
     return list(islice(_in_turn([list(_in_turn(list(own.values()))) for own in plainest_first]), count))
 
