@@ -190,6 +190,26 @@ SHAPES = {
         """,
         None,
     ),
+    "a predictor that is named after its model": (
+        "linear_score",
+        "def linear_regression_model(X, theta): return X @ theta",
+        None,
+    ),
+    "a class that is named after its solver": (
+        "least_squares",
+        """
+        class BatchGD:
+            def __init__(self, eta=0.1, epochs=100):
+                self.eta, self.epochs = eta, epochs
+            def fit(self, X, y):
+                self.w_, self.b_ = np.zeros(X.shape[1]), 0.0
+                for _ in range(self.epochs):
+                    errors = X @ self.w_ + self.b_ - y
+                    self.w_ -= self.eta * X.T @ errors / len(y)
+                    self.b_ -= self.eta * errors.mean()
+        """,
+        None,
+    ),
     "a function that returns predictions": (
         "least_squares",
         """

@@ -64,8 +64,8 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
             unjudged, passed_over=unjudged.passed_over or candidate.guess.certainty != Certainty.SURE
         )
     # A decline has no kind, and a misspelt name is a fault however the code is called.
-    is_a_slip = attempt.obstacle and attempt.obstacle.kind_of_problem in ("", *SLIPS)
-    if attempt.answered < 0.5 and not (is_a_slip or _is_confirmed(attempt)):
+    is_declined = attempt.obstacle and not attempt.obstacle.kind_of_problem
+    if attempt.answered < 0.5 and not (is_declined or _meets_a_slip(attempt) or _is_confirmed(attempt)):
         return _not_called(candidate, attempt, attempt.obstacle, options)
     # Answers in the right order may lack only a variant that the probes do not try, such as a guard.
     is_doubtful = candidate.guess.certainty <= Certainty.POSSIBLE and not _behaves_like_it(attempt)
@@ -121,6 +121,12 @@ def _is_ever_right(session: Scanning) -> bool:
     return any(call.is_judged(conventions) and call.passes(conventions) for call in session.last_calls)
 
 
+def _meets_a_slip(attempt: Attempt) -> bool:
+    """A value that we guessed may skip the loop or the branch that sets a variable."""
+    kind = attempt.obstacle.kind_of_problem if attempt.obstacle else ""
+    return kind in SLIPS and not (kind == "UnboundLocalError" and attempt.proposal.guesses)
+
+
 def _is_confirmed(attempt: Attempt) -> bool:
     """Right answers to some probes show that the binding is right, though it raises on most."""
     answered = [
@@ -139,7 +145,7 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     binding, is_formula = attempt.proposal.binding, not is_fit(attempt.run.operation.name)
     if candidate.guess.certainty == Certainty.REMOTE or (binding.get("fixed") and attempt.variants is None):
         return False
-    if attempt.obstacle and attempt.obstacle.kind_of_problem in SLIPS:
+    if _meets_a_slip(attempt):
         return True
     # A function that only prints its result returns None, which reads as NaN.
     if is_formula and all(has_nan(call.output) for call in attempt.calls):

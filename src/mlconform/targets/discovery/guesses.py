@@ -11,7 +11,7 @@ from mlconform.targets.discovery.second_looks import corrected, further_meanings
 from mlconform.targets.discovery.words import Certainty, Meaning
 from mlconform.targets.worker.definitions.reading import Cell
 from mlconform.targets.worker.introspection import parts_returned
-from mlconform.targets.worker.names import COUNTS, FIT, PREDICT, STRONG, is_called
+from mlconform.targets.worker.names import COUNTS, FIT, INTERCEPT, PREDICT, STRONG, WEAK, WEIGHTS, is_called
 
 _MOST_STATEMENTS, _MOST_OPERATIONS = 20, 3
 _COMMONEST = ("least_squares", "logistic_regression", "knn")
@@ -92,7 +92,8 @@ class Guesser:
         inherits = any(getattr(base, "id", "") not in known for base in node.bases)
         meaning = words.meaning_of(node.name, fits or predicts or inherits or len(methods) > 2)
         first = meaning.operations[0] if meaning else ""
-        if meaning and fits and predicts and not (words.is_fit(first) or first in _FITTED_FORMULAS):
+        learns = fits and (predicts or _takes_targets(node))
+        if meaning and learns and not (words.is_fit(first) or first in _FITTED_FORMULAS):
             meaning = None
         if not meaning and (certainty := words.certainty_by_body(node.name)) is not None:
             meaning = self._class_by_body(node, fits, predicts)
@@ -156,6 +157,10 @@ class Guesser:
         metrics = [one for one in metrics if prints or one.operations[0] in (*returned, "confusion_matrix")]
         if metrics and (len(returned) > 1 or not meaning):
             return [replace(blank.meaning(one), is_part=one.operations[0] not in returned) for one in metrics]
+        if _applies_weights(parameters) and (is_called(name, PREDICT) or meaning):
+            # It is the other half of a model, whatever model its name speaks of.
+            is_half = not meaning or words.is_fit(meaning.operations[0])
+            meaning = Meaning(("linear_predict", "linear_score"), Certainty.REMOTE) if is_half else meaning
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
             meaning = None
         if not meaning and (certainty := words.certainty_by_body(name)) is not None:
@@ -209,6 +214,14 @@ def _no_surer(meaning: Meaning, by_name: Certainty) -> Meaning:
 
 def _is_short(function: ast.AST) -> bool:
     return sum(isinstance(part, ast.stmt) for part in ast.walk(function)) <= _MOST_STATEMENTS
+
+
+def _applies_weights(parameters: list[str]) -> bool:
+    kinds = [
+        [name for name in parameters if is_called(name, kind)]
+        for kind in (WEIGHTS, WEAK["queries"], INTERCEPT)
+    ]
+    return len(kinds[0]) == len(kinds[1]) == 1 and sum(map(len, kinds)) == len(parameters)
 
 
 def _takes_predictions(function: ast.FunctionDef | ast.Lambda) -> bool:

@@ -178,6 +178,7 @@ MODEL_SIGNS = {
 # What the body of a function shows if it trains a model: a loop with an update, or a linear solve.
 TRAINING_SIGNS = (
     r"(?s)\b(?:for|while)\b.*?(?:\b(\w+) *= *\1 *[-+]|[\w\]] *[-+]=) *\(*[\w.]+(?: */ *\w+\)?)? *\*",
+    r"minimize\(|fmin\w*\(",
     r"(?:inv|lstsq|solve)\(.*(?:\.T\b|transpose)|\.T\b.*\.I\b",
 )
 # These show it even if no parameter is named like the data: a step, normal equations, and a line's intercept.

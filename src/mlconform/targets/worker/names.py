@@ -22,7 +22,7 @@ WEIGHTS = _any(_VECTOR, r"(?:w|theta)_\w+", r"\w+_(?:w|weights|theta)")
 INTERCEPT = _any(_SCALAR, r"b_\w+", r"\w+_(?:b|bias|intercept)")
 PREDICTIONS = r"\w*(?:pred|y_?hat|previs)\w*|results?"
 # A record of every step, or a step's direction.
-HISTORY = r"\w*(?:hist|list|path|grad|deriv|delta|old|prev_|init)\w*|d_?[wb]|d_\w+"
+HISTORY = r"\w*(?:hist|list|path|all_|_all|grad|deriv|delta|old|prev_|init)\w*|d_?[wb]|d_\w+"
 DEPTH = r"\w*(?:depth|deep|level|height|prof|nivel|altura)\w*"
 COUNTS = {
     "tp": r"tps?|vp|true_?pos\w*",
@@ -99,12 +99,15 @@ WEAK = {
     "y": _LABELS,
     "X": _ROWS,
     "x": _ROWS,
+    "w": WEIGHTS,
     "queries": _any(
         _ROWS, r"row|point|sample|example|instance|observation|item|record|\w*_(?:row|point|vec\w*)"
     ),
     "counts": r"[xy]s?|\w*(?:labels?|count|prob|freq|class|dist|target|data)\w*|ps?|rows|s",
     "labels": _any(_LABELS, r"parent\w*"),
 }
+# The model that an ensemble is to repeat.
+MEMBER = r"(?:base|weak)_?\w*|estimator|learner|classifier|clf|model"
 # Rows that code only reports on.
 HELD_OUT = {
     "X": r"x_?(?:val|dev|cv)\w*|(?:val|dev|orig)\w*_?(?:x|data|set)",
@@ -184,7 +187,7 @@ MODEL_FILLERS = [
     (rf"{_COUNT}(?:features?|inputs?|dims?|dimensions?|columns|cols)|dim|d", ("n_columns",)),
     (r"(?:(?:input|data|x)_)?shape", ("shape",)),
     (r"(?:input|feature)s?_(?:dim|size|num|count)", ("n_columns",)),
-    (rf"{_COUNT}(?:samples?|rows|examples|points)|m|n|batch_?size", ("n_rows",)),
+    (rf"{_COUNT}(?:samples?|rows|examples|points)|m|n|\w*batch_?size", ("n_rows",)),
     (
         r"(?:target|label|class|outcome|y)_?(?:name|col\w*|attr\w*|var\w*|feature)|target|label",
         ("label_name",),

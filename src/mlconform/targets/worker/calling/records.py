@@ -8,7 +8,7 @@ from typing import Any
 
 from ..binding import Binding
 from ..errors import Untaken
-from ..names import INTERCEPT, WEIGHTS, is_called
+from ..names import HISTORY, INTERCEPT, WEIGHTS, is_called
 from ..values import numpy, to_json
 from .forms import Forms
 from .sources import part_of
@@ -25,8 +25,8 @@ def coefficients(holder: Any, binding: Binding, columns: int) -> dict[str, Any]:
         return {
             field: numpy().ravel(to_json(value))
             for field, usual in named.items()
-            for key, value in found.items()
-            if is_called(str(key), usual)
+            for key, value in reversed(list(found.items()))
+            if is_called(str(key), usual) and not is_called(str(key), HISTORY)
         }
     weights = numpy().ravel(to_json(found))
     if binding.intercept in ("first", "last") and len(weights) == columns:

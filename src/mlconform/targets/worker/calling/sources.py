@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import math
 import typing
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from ..clock import CLOCK
 from ..errors import Untaken
 from ..literals import read_literal
 from ..values import numpy
@@ -45,6 +48,14 @@ def _repeated(values: Values) -> Any:
     if (weights % 1).any() or weights.sum() > _MOST_REPEATS:
         raise Untaken("it takes no weights, and these cannot be given as repeats")
     return numpy().repeat(values["values"], weights.astype(int))
+
+
+def _tree_maker(values: Values) -> Any:
+    """A booster has rounds, and repeats stumps."""
+    with CLOCK.paused():
+        trees = importlib.import_module("sklearn.tree")
+    kind = trees.DecisionTreeRegressor if values.get("regression") else trees.DecisionTreeClassifier
+    return functools.partial(kind, max_depth=1 if "rounds" in values else None)
 
 
 def _held_out(values: Values) -> float:
@@ -130,6 +141,10 @@ DERIVED = {
     "share_of_one": Derived(("counts",), lambda v: _two_counts(v)[1] / sum(_two_counts(v))),
     "count_of_zero": Derived(("counts",), lambda v: _two_counts(v)[0]),
     "count_of_one": Derived(("counts",), lambda v: _two_counts(v)[1]),
+    "X_with_ones": Derived(("X",), lambda v: numpy().insert(v["X"], 0, 1, axis=-1)),
+    "b_and_w": Derived(("w", "b"), lambda v: numpy().append(v["b"], v["w"])),
+    "tree_maker": Derived((), _tree_maker),
+    "tree": Derived((), lambda v: _tree_maker(v)()),
     "other_X": Derived((), lambda v: 1 - _rows(v)[::-1]),
     "other_y": Derived((), lambda v: numpy().roll(v["y"], 1)),
     # For code that scores itself on the rows that it predicts.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -12,10 +13,12 @@ from ..names import (
     FILLERS,
     HARMLESS,
     HELD_OUT,
+    MEMBER,
     MODEL_FILLERS,
     STRONG,
     USUAL_WORDS,
     WEAK,
+    WEIGHTS,
     is_called,
 )
 from .wanted import SIZES, Wanted
@@ -47,7 +50,15 @@ def _fillers(wanted: Wanted, name: str) -> list[str]:
 def _more_data(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]:
     """Code may ask for rows to report its progress on, or for its table a second time."""
     if not wanted.is_fit:
-        return []
+        return ["X"] * (
+            "transformed" in wanted.signature["fields"] and is_called(name, r"x\w*|\w*(?:train|ref)\w*")
+        )
+    if (
+        wanted.name in ("bagging", "adaboost")
+        and is_called(name, MEMBER)
+        and importlib.util.find_spec("sklearn")
+    ):
+        return ["tree_maker" if "called" in wanted.uses(name) else "tree"]
     own = next((source for source in table.values() if "X" in delivered_by(source)), "X")
     is_test = is_called(name, STRONG["queries"])
     has_targets = any("y" in delivered_by(source) for source in table.values())
@@ -110,6 +121,7 @@ def complete(
     open_to = [
         n for n in free if "y" not in missing or any(parameters[n].default is one for one in (REQUIRED, None))
     ]
+    open_to = [name for name in open_to if not ("y" in missing and is_called(name, WEIGHTS))]
     unfilled = [name for name in open_to if not _fillers(wanted, name)]
     takers = unfilled if len(unfilled) >= len(missing) else open_to
     if len(takers) < len(missing):

@@ -19,7 +19,7 @@ from ..introspection import (
     parameters_of,
     takes_any_positions,
 )
-from ..names import COUNTS, WEAK, is_called
+from ..names import COUNTS, WEAK, WEIGHTS, is_called
 from .assigning import assign_data, assign_settings
 from .filling import Assignment, complete, optional_settings
 from .hidden import global_sources, with_hidden_inputs
@@ -100,6 +100,16 @@ def _data_readings(
             (cost, {first: source, **labels})
             for cost, source in ((0.3, "rows_as_table"), (0.6, "count_of_rows"))
         )
+    if roles == ["X", "w"] and len(required) == 2 and wanted.scanning:
+        # With no intercept of its own, it takes that as the weight of a column of ones.
+        yield (
+            0,
+            {
+                name: {"X": "X_with_ones", "w": "b_and_w"}[role]
+                for name, role in assign_data(required, roles).items()
+            },
+        )
+        return
     if roles == ["margins"] and len(required) == 2:
         named = assign_data(required, ["y_true", "scores"])
         first, second = sorted(required, key=lambda name: named.get(name) == "scores")
@@ -130,7 +140,13 @@ def _data_readings(
             yield 2.2, {table: "rows_by_class", **queries}
     # Two inputs of different kinds cannot be swapped by mistake, so the other order is fair to try.
     unnamed = [name for name in required if name not in named or is_called(name, "[xy]")][:2]
-    if len(unnamed) == 2 and len(roles) > 1 and roles[1] in ("p", "scores", "probabilities", "labels", "y"):
+    is_free = not any(is_called(name, WEIGHTS) for name in unnamed)
+    if (
+        is_free
+        and len(unnamed) == 2
+        and len(roles) > 1
+        and roles[1] in ("p", "scores", "probabilities", "labels", "y")
+    ):
         yield 1, dict(zip(unnamed, roles[1::-1]))
 
 
