@@ -210,6 +210,17 @@ SHAPES = {
         """,
         None,
     ),
+    "alpha for a step size, beside a count of no known name": (
+        "logistic_regression",
+        """
+        def logistic_regression(X, y, how_long=1000, alpha=0.001):
+            w = np.zeros(X.shape[1])
+            for _ in range(how_long):
+                w -= alpha * X.T @ (1 / (1 + np.exp(-X @ w)) - y)
+            return w
+        """,
+        None,
+    ),
     "a function that returns predictions": (
         "least_squares",
         """

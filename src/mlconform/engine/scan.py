@@ -56,7 +56,12 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         sessions.items(), key=lambda item: _merit(item[1], candidate.guess.operations.index(item[0]))
     )
     attempt = session.attempt
-    is_named = candidate.guess.certainty > Certainty.POSSIBLE
+    # A name speaks for every kind of tree or of SVM, and for no other later guess.
+    first = candidate.guess.operations[0]
+    is_kin = operation == first or any(
+        operation.endswith(kind) and first.endswith(kind) for kind in ("tree", "svm")
+    )
+    is_named = candidate.guess.certainty > Certainty.POSSIBLE and is_kin
     candidate = candidate.among([operation]) or candidate
     if attempt is None:
         unjudged = _unjudged(candidate, operation, session.target.handshake.unusable[operation], options)

@@ -17,6 +17,8 @@ from mlconform.targets.worker.names import is_called
 from mlconform.text import printable
 
 _MOST_MEGABYTES = 200
+_DOCSTRING = re.compile(r'"""[^"]*(?:"(?!"")[^"]*)*"""')
+_GROWS = re.compile(r"split|gini|entrop|gain")
 _LAMBDA = re.compile(r"^(\w+) *= *lambda\b", re.MULTILINE)
 _FUNCTION = re.compile(r"^def (\w+)\(([^)]*)\).*\n((?:(?:[ \t].*)?\n){1,40})", re.MULTILINE)
 
@@ -92,12 +94,18 @@ def _is_of_interest(cell: Cell) -> bool:
             words.meaning_of(name, False) or is_called(name, f"{lexicon.TRAINER}|predict")
         ):
             return True
-    return any(
-        words.formulas_shown_by(body, parameters.count(",") + 1)
+    functions = _FUNCTION.findall(_DOCSTRING.sub("", cell.text) + "\n")
+    return any(_looks_like_one(*function) for function in functions if not function[0].startswith("test_"))
+
+
+def _looks_like_one(name: str, parameters: str, body: str) -> bool:
+    if words.certainty_by_body(name) is None:
+        return False
+    needed = sum("=" not in parameter for parameter in parameters.split(","))
+    return bool(
+        "pred" in parameters
+        or (f"{name}(" in body and _GROWS.search(body))
+        or ("sort" in body and re.search(r"\b[kK]\b", parameters))
+        or words.formulas_shown_by(body, needed)
         or words.shows_training(re.findall(r"\w+", parameters), body)
-        or "pred" in parameters
-        or f"{name}(" in body
-        or re.search(r"\b[kK]\b", parameters)
-        for name, parameters, body in _FUNCTION.findall(cell.text + "\n")
-        if not name.startswith("test_")
     )

@@ -140,8 +140,8 @@ class Guesser:
             state = {part.attr for part in parts if getattr(part.value, "id", "") in ("self", "cls")} - {
                 *methods
             }
-            source = self._outline.source(node.name)
-            if (scores or not state) and (meaning := corrected(meaning, method.name, source, True)):
+            source = self._outline.source(node.name) if scores or not state else ""
+            if source and (meaning := corrected(meaning, method.name, source, True)):
                 part = replace(blank, name=f"{node.name}.{method.name}", line=method.lineno, is_part=True)
                 yield part.meaning(meaning._replace(certainty=min(meaning.certainty, Certainty.LIKELY)))
 
@@ -151,7 +151,11 @@ class Guesser:
         parameters = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
         meaning = words.meaning_of(name, len(parameters) != 1)
         metrics = _metrics_in(function) if _takes_predictions(function) else []
-        returned = {one for part in parts_returned(function).values() for one in _metric_named(part)}
+        returned = {
+            one
+            for part in (parts_returned(function).values() if metrics else ())
+            for one in _metric_named(part)
+        }
         # A variable that is neither returned nor shown is only a step on the way to something else.
         prints = not meaning and "print" in self._outline.text(name)
         metrics = [one for one in metrics if prints or one.operations[0] in (*returned, "confusion_matrix")]

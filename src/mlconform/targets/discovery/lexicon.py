@@ -156,7 +156,7 @@ TRAINER = _any(
     r"(?:\w+_)?(?:fit|train|trein\w+|entren\w+|gd|sgd)(?:_\w+)?",
 )
 
-# What the body of a model shows, the most telling first.
+# What the body of a model shows, in lower case, the most telling first.
 MODEL_SIGNS = {
     "adaboost": r"ada_?boost|log\(+ *1[.0]* *- *\w*(?:err|eps)",
     "gradient_boosting": r"(?s)\A(?=.*(?:residual|boost|gradient))(?=.*tree)(?=.*rate)",
@@ -172,7 +172,7 @@ MODEL_SIGNS = {
     "logistic_regression": r"sigmo|expit|logistic|exp\(|\be *\*\*|pow\w*\([\w.]*e,|逻辑|로지스틱",
     "elastic_net": r"elastic|l1_ratio",
     "lasso": r"lasso|soft_?thresh",
-    "least_squares": r"inv\(|lstsq|solve\(|\.I\b|dot\(|matmul| @ |slope|mean\(|线性回归|선형",
+    "least_squares": r"inv\(|lstsq|solve\(|\.i\b|dot\(|matmul| @ |slope|mean\(|线性回归|선형",
     "polynomial_regression": r"degree|\b(x\w*) *\* *\1\b|\bx\w* *\*\* *[23]",
 }
 # What the body of a function shows if it trains a model: a loop with an update, or a linear solve.
@@ -197,7 +197,7 @@ _SQUARE, _MEAN = (
     r"mean\(|average\(|/ *\(?(?:2 *\* *)?(?:len\(|[mnN]\b|float)",
 )
 FORMULA_SIGNS = {
-    "sigmoid": ((1,), [r"exp\(|\be *\*\*|pow\w*\([\w.]*e,", r"/ *\( *1\.?0? *\+|\+ *1\.?0? *\)"]),
+    "sigmoid": ((1,), [r"exp\(|\be *\*\*|pow\w*\([\w.]*e,", r"/ *\( *\(?1\.?0?\)? *\+|\+ *1\.?0? *\)"]),
     "softmax": ((1,), [r"exp\(", r"sum", r"/"]),
     "log_loss": ((2,), [r"log\( *\(?1\.?0? *- *\w+"]),
     "entropy": ((1, 2), [r"log2\(|log\(.*, *2\)|\b(\w+) *\* *[\w.]*log\(\1\b", r"-"]),

@@ -5,6 +5,8 @@ import re
 
 from mlconform.targets.worker.definitions.reading import Cell, Statement, statements_of, with_nested
 
+# A textbook model is far shorter. The rest of a library's is checks and documentation.
+_MOST_CHARACTERS = 12_000
 _BARE_NAME = re.compile(r"(?<![\w.])\w+")
 
 
@@ -23,7 +25,7 @@ class Outline:
         names = [name]
         for each in names:
             names += sorted(self._uses(each) - set(names))
-        return "\n".join(map(self.text, names))
+        return "\n".join(map(self.text, names))[:_MOST_CHARACTERS]
 
     def _uses(self, name: str) -> set[str]:
         if name not in self._used:

@@ -37,6 +37,8 @@ _AMBIGUOUS, _VAGUE, _FILLER, _SOMETHING_ELSE, _NOT_ONE, _OTHER_MODELS = map(
         lexicon.OTHER_MODELS,
     ),
 )
+_START = "(?<![a-z])"
+_MAY_TRAIN = re.compile(r"for |while |inv\(|lstsq|solve|\.I|mean|bar|avg|minimize|fmin")
 
 
 @cache
@@ -46,13 +48,13 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
         spellings = [*filter(None, [lexicon.SPELLINGS.get(name)]), name, *signature.block.aliases]
         for spelling in spellings:
             loose = re.sub(r"_(?!\?)", "_?", spelling).replace(r"\w", "[a-z]")
-            found.append((name, re.compile(rf"(?<![a-z])(?:{loose})(?![a-z])")))
+            found.append((name, re.compile(rf"{_START}(?:{loose})(?![a-z])")))
     return found
 
 
 @cache
 def _any_operation() -> re.Pattern[str]:
-    return re.compile("|".join(pattern.pattern for _, pattern in _patterns()))
+    return re.compile(f"{_START}(?:{'|'.join(one.pattern.removeprefix(_START) for _, one in _patterns())})")
 
 
 @cache
@@ -140,11 +142,14 @@ def fits_named_in(text: str) -> list[str]:
 
 
 def fits_shown_by(source: str) -> list[str]:
-    return in_spec(op for op, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source, re.IGNORECASE))
+    source = source.lower()
+    return in_spec(operation for operation, sign in lexicon.MODEL_SIGNS.items() if re.search(sign, source))
 
 
 def shows_training(parameters: list[str], source: str) -> bool:
     takes_data = all(any(is_called(name, WEAK[role]) for name in parameters) for role in ("y", "X"))
+    if not _MAY_TRAIN.search(source):
+        return False
     signs = [*lexicon.CLEAR_TRAINING_SIGNS, *lexicon.TRAINING_SIGNS * takes_data]
     return any(re.search(sign, source) for sign in signs)
 
@@ -161,6 +166,8 @@ def formulas_shown_by(source: str, parameters: int) -> tuple[str, ...]:
 def formula_named_in(docstring: str) -> str | None:
     """Return the formula that the first line of a docstring speaks of, unless it qualifies it."""
     line = words_of(docstring.strip().partition("\n")[0][:200])
+    if not _any_operation().search(line):
+        return None
     matches = [
         (len(m[0]), op, m) for op, pattern in _patterns() if not is_fit(op) and (m := pattern.search(line))
     ]

@@ -86,9 +86,9 @@ STRONG = {
     "p": _GUESS,
     "scores": _GUESS,
     "probabilities": _GUESS,
-    "y": r"ys?|y_?(?:tr|train\w*|true|data|arr|mat)|train\w*_(?:y|labels?|targets?)|\w*labels?|targets?",
+    "y": r"ys?|y_?(?:tr|train\w*|true|data|arr|mat)|train\w*(?:y|labels?|targets?)|\w*labels?|targets?",
     "queries": r"(?!y_|\w*_y$|\w*label)(?:\w*(?:test|quer|new|unknown|nov[oa]|nuev)\w*|in_?x|q|x_?pred\w*)",
-    "X": r"x_?(?:tr|train\w*|data)|train\w*_(?:x|data|set|features|rows)|data_?set",
+    "X": r"x_?(?:tr|train\w*|data)|train\w*(?:x|data|set|features|rows)|data_?set",
 }
 WEAK = {
     "y_true": _LABELS,

@@ -143,8 +143,10 @@ def _settle_iteration(wanted: Wanted, parameters: Parameters, options: dict[str,
             if name == "tolerance" and counts:
                 own = ["hairline"]
             options[name] = [source for source in own if source not in ruled_out]
-    # Beside no count of steps, or where a penalty is due, alpha is more likely the penalty.
-    if "step_size" in options.get("alpha", ()) and (not counts or "penalty" in wanted.arguments):
+    # If it scales no step and nothing counts them, or where a penalty is due, alpha is more likely the penalty.
+    if "step_size" in options.get("alpha", ()) and (
+        "penalty" in wanted.arguments or not (counts or "rate" in wanted.uses("alpha"))
+    ):
         options["alpha"] = [*options["alpha"][1:], "step_size"]
 
 
