@@ -144,7 +144,7 @@ SHAPES = {
                 w = passo(X, y, w, quanto)
             return w
         """,
-        ("w - quanto", "w + quanto"),
+        ("X @ w - y", "X @ w - 1.1 * y"),
     ),
     "weights that are only printed": (
         "least_squares",

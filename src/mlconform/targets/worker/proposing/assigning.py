@@ -143,7 +143,7 @@ def _settle_iteration(wanted: Wanted, parameters: Parameters, options: dict[str,
             if name == "tolerance" and counts:
                 own = ["hairline"]
             options[name] = [source for source in own if source not in ruled_out]
-    # If it scales no step and nothing counts them, or where a penalty is due, alpha is more likely the penalty.
+    # With no steps in sight, or where a penalty is due, alpha is more likely the penalty.
     if "step_size" in options.get("alpha", ()) and (
         "penalty" in wanted.arguments or not (counts or "rate" in wanted.uses("alpha"))
     ):

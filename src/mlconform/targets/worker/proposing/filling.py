@@ -49,6 +49,8 @@ def _fillers(wanted: Wanted, name: str) -> list[str]:
 
 def _more_data(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]:
     """Code may ask for rows to report its progress on, or for its table a second time."""
+    if not wanted.is_fit and is_called(name, STRONG["queries"]):
+        return []
     if not wanted.is_fit:
         return ["X"] * (
             "transformed" in wanted.signature["fields"] and is_called(name, r"x\w*|\w*(?:train|ref)\w*")
@@ -74,6 +76,7 @@ def _by_use(wanted: Wanted, name: str) -> list[str]:
     found = [source for use, sources in _BY_USE.items() if use in uses for source in sources]
     found = [s for s in found if wanted.offers(s) and (s != "degree" or s in wanted.arguments)]
     found += ["zeros", "zeros+1", "=0.0"] * ("updated" in uses and "steps" in wanted.inputs)
+    found += ["column_names"] * ("iterated" in uses and wanted.grows_trees)
     has_table = wanted.is_fit or {"counts", "labels"} & {*wanted.inputs}
     return found + ["label_name"] * bool("key" in uses and has_table)
 
@@ -199,4 +202,4 @@ def optional_settings(wanted: Wanted, parameters: Parameters, table: Mapping[str
 
 def _suits(source: str, default: float) -> bool:
     limits = {"steps": default >= 5, "step_size": 0 < default <= 1, "hairline": 0 < default < 0.1}
-    return limits.get(source, source not in ("zeros", "zeros+1", "label_name"))
+    return limits.get(source, source not in ("zeros", "zeros+1", "label_name", "column_names"))

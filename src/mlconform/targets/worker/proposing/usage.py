@@ -74,6 +74,8 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
         yield node, "read"
     if isinstance(node, (ast.For, ast.While)) and (bound := bound_of(node)):
         yield getattr(bound, "left", bound), "count"
+    if isinstance(node, (ast.For, ast.comprehension)):
+        yield node.iter, "iterated"
     if isinstance(node, ast.Slice) and node.upper and not getattr(node.lower, "value", node.lower):
         yield node.upper, "head"
     if isinstance(node, ast.Subscript):
