@@ -84,7 +84,8 @@ def entry(run, path):
 def test_the_table_comes_first_with_the_worst_on_top(scanned):
     rows = [re.split(r"  +", line.strip()) for line in scanned.output.split("\n\n")[0].splitlines()[2:]]
     assert [row[3] for row in rows] == [*["fails"] * 2, "incomplete", *["none"] * 3, *["conforms"] * 2]
-    assert rows[0] == ["bug.py:1", "accuracy", "accuracy", "fails", "value: expected 1.0, got 0.5"]
+    assert rows[0][:4] == ["bug.py:1", "accuracy", "accuracy", "fails"]
+    assert "n / (n + 1)" in rows[0][4]
     assert rows[-1] == ["lessons/nats.ipynb, cell 2:1", "entropy", "entropy", "conforms", "log_base=e"]
     assert "No module named 'not_installed'" in rows[4][-1]
     assert "They ran with your rights" in scanned.output
