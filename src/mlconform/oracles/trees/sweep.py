@@ -14,8 +14,8 @@ from mlconform.oracles.trees.nodes import NodeCertificate
 from mlconform.oracles.trees.structure import Tree
 
 _CELLS_AT_ONCE = 1 << 15
-# The sorted rows and the ranks of so many cells take 100 MB. With more, a few columns are swept at a time.
-_MOST_CELLS = 12_000_000
+# The sorted rows and the ranks of so many cells take 70 MB. With more, a few columns are swept at a time.
+_MOST_CELLS = 6_000_000
 # scikit-learn never cuts between values that are closer than this. That is excused if the column is wide.
 _RESOLUTION, _OF_THE_RANGE = 1e-7, 1e-5
 # Running sums lose the digits of a side that is lighter than this share of all the rows.
@@ -54,7 +54,8 @@ class Columns:
 
     def groups(self) -> list[range]:
         width = self.rows.width
-        return [range(width)[some] for some in spans(width, max(_MOST_CELLS // self.rows.count, 1))]
+        at_once = width if self._is_small else max(_MOST_CELLS // 2 // self.rows.count, 1)
+        return [range(width)[some] for some in spans(width, at_once)]
 
     def sorted(self, group: range) -> tuple[Any, Any]:
         """Return [column, place] the rows in rising order, and [column, row] ranks that no cut can part."""
