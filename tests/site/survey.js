@@ -52,10 +52,7 @@
         return [excerpt(text), (Math.max(...sizes) * svg.clientWidth) / svg.viewBox.baseVal.width];
       }),
     clipped: all(".figure text")
-      .filter((text) => {
-        const [own, frame] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
-        return own.left < frame.left - 2 || own.right > frame.right + 2;
-      })
+      .filter((text) => text.getBoundingClientRect().left < 0 || text.getBoundingClientRect().right > width)
       .map(excerpt),
     sliders: all(".figure input").map(sweep),
   };

@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from mlconform.chapters.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, THEMED
 from mlconform.document.blocks import FigureBlock
@@ -46,6 +47,8 @@ def _svg(chapter: str, block: FigureBlock, frame: Sequence[float], narrow: bool)
         if narrow:
             _wrap_titles(figure)
             _move_legends_below(figure)
+            # The ticks change as the panel shrinks, so one pass of the layout can leave labels outside.
+            ConstrainedLayoutEngine().execute(figure)
         figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     svg = text.getvalue()[text.getvalue().index("<svg") :]
     svg = re.sub(
