@@ -6,12 +6,14 @@ import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
+from unittest import mock
 
 import click
 import msgspec
 
 import mlconform
 from mlconform.engine.report import verdict_of
+from mlconform.engine.session import Session
 from mlconform.site.libraries import (
     DEFAULT_RUN,
     FOLDER,
@@ -24,6 +26,10 @@ from mlconform.site.libraries import (
 
 CACHE = Path(__file__).parents[2] / ".cache"
 INTERPRETERS = {".js": "node", ".cjs": "node", ".R": "Rscript"}
+# CI compares these with their baselines, which tolerate a failure that is not reached, but no new one.
+# So their ladders get over ten times the usual time here, to go past what a faster machine will reach.
+COMPARED_IN_CI = ("sklearn", "scipy", "mljs", "r")
+LONG_CLIMB_SECONDS = 160.0
 
 
 def install_javascript(name):
@@ -96,15 +102,19 @@ def regenerate(name, labels, python):
         options = {"target": name, **where, **run.options}
         if label == DEFAULT_RUN:
             options |= {"baseline": str(folder / "baseline.json"), "update_baseline": True}
-        report = mlconform.check(options.pop("target"), **options)
+        climbs_long = label == DEFAULT_RUN and name in COMPARED_IN_CI
+        with mock.patch.object(
+            Session, "ladder_seconds", LONG_CLIMB_SECONDS if climbs_long else Session.ladder_seconds
+        ):
+            report = mlconform.check(options.pop("target"), **options)
         results.runs[label] = summarise(report)
         click.echo(f"{name}, {label}: {report.summary}")
         if label == DEFAULT_RUN:
             give_reasons(folder / "baseline.json", library)
     for key, finding in library.findings.items():
-        shown_in = [label for label in library.runs if finding.explains(label, finding.requirements[0])]
-        if finding.reproducer and shown_in[0] in interpreters:
-            results.printed[key] = reproduce(folder / finding.reproducer, interpreters[shown_in[0]])
+        shown_in = library.showing(finding)
+        if finding.reproducer and shown_in in interpreters:
+            results.printed[key] = reproduce(folder / finding.reproducer, interpreters[shown_in])
     write(folder / "results.json", results)
 
 

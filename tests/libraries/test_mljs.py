@@ -12,6 +12,7 @@ CUBIC = [(year - 2005) ** 3 for year in YEARS]
 STEP = [0, 0, 0, 0, 10, 10, 10, 10]
 EIGHT_ROWS = [[x] for x in range(8)]
 MIXED = [0, 1, 0, 0, 1, 1, 0, 1]
+THIRD_COLUMN = [[0, 0, 0], [1, 1, 1], [0, 0, 10], [1, 1, 11]]
 RECTIFIER_OFF = {"X": [[0]], "y": [0], "W": [[0]], "b": [-1], "v": [1], "c": 0, "activation": "relu"}
 OTHER_GRADIENTS = {"W": [[0]], "v": [0], "c": 0.5}
 
@@ -34,6 +35,8 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
         ("polynomial_regression", (YEARS, CUBIC, 3), "fitted", CUBIC, [*CUBIC[:-1], 88.1]),
         ("linear_svm", ([[20], [-30]], [1, 0], 0.0001), "scores", [0.125, -0.125], [0, 0]),
         ("linear_svm", ([[1], [1], [1]], [1, 0, 1], 1), "scores", [1, 1, 1], [0, 0, 0]),
+        ("gaussian_naive_bayes", (THIRD_COLUMN, [0, 0, 1, 1]), "labels", [0, 0, 1, 1], [0] * 4),
+        ("k_fold", ([0, 1, 2], 2), "validation", [[0], [1, 2]], [[0], [1]]),
     ],
 )
 def test_the_right_fit_is_told_from_the_librarys(operation, inputs, field, right, got):

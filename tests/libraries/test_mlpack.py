@@ -21,6 +21,13 @@ SHARES = {"X": 1e6 + np.repeat([[0], [1]], 3, axis=0), "y": [0, 0, 1, 0, 1, 1]}
         ("logistic_regression", SHARES, "probabilities", [1 / 3] * 3 + [2 / 3] * 3, [0.5] * 6),
         # A lambda of 10 on the mean of two losses is this C.
         ("linear_svm", ([[-1], [1]], [0, 1], 0.1), "weights", [0.2], [1e-5]),
+        (
+            "elastic_net",
+            {"X": [[1]], "y": [1], "penalty": 1, "l1_ratio": 0, "fit_intercept": False},
+            "weights",
+            [0.5],
+            [1],
+        ),
     ],
 )
 def test_only_the_right_answer_passes(operation, inputs, field, right, wrong):
