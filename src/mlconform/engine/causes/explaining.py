@@ -15,6 +15,7 @@ from mlconform.engine.causes.hypothesis import Hypothesis, likeliest
 from mlconform.engine.causes.pitfalls import known_mistakes
 from mlconform.engine.causes.symptoms import lone_wrong_output, seen_by_checks, seen_by_climb
 from mlconform.engine.causes.traits import Traits
+from mlconform.targets.protocol import Raised
 from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import has_nan
 
@@ -43,7 +44,9 @@ class Evidence:
         if climbed := seen_by_climb(failing, self.conventions):
             yield Group(failing, self.conventions, climbed)
             return
-        passing, hypotheses = self.passing(), list(self._pitfalls)
+        passing = self.passing()
+        # Only the cases that it spares tell one crash from another.
+        hypotheses = list(self._pitfalls) if passing or not isinstance(failing[0].reply, Raised) else []
         if not failing[0].problem:
             hypotheses += other_questions(self._operation, self.conventions, failing, passing)
             hypotheses += distorted_answers(self.conventions, spread(failing))
