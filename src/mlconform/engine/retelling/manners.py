@@ -1,7 +1,8 @@
 """Asks again with a history, in another storage or with other labels, none of which may matter."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -102,21 +103,34 @@ def _designed(run: Run, manner: str) -> Iterator[Telling]:
 
 def _whole(run: Run, manner: str) -> Iterator[Telling]:
     """Stretch the data over as much of the narrowest range as the core domain allows."""
-    for call in varied([call for call in passed(run) if not call.doubt], 3):
-        stretched = (_in_whole_numbers(call.case, largest, manner == "uint8") for largest in (120, 15, 3))
+    # As a case stands, its labels are whole, and perhaps its rows.
+    yield from _some(2)(run, manner)
+    for number, call in enumerate(varied([call for call in passed(run) if not call.doubt], 4)):
+        # Every other case keeps queries that lie between the whole numbers.
+        names = [name for name in DATA if name != "queries" or number % 2]
+        stretched = (
+            _in_whole_numbers(call.case, largest, manner == "uint8", names) for largest in (120, 15, 3)
+        )
         if case := next((case for case in stretched if admits(run.operation, case.inputs, "core")), None):
             yield Telling(case, manner)
     yield from _designed(run, manner)
 
 
-def _in_whole_numbers(case: Case, largest: int, unsigned: bool) -> Case:
-    data = {k: v for k, v in case.inputs.items() if k in DATA and getattr(v, "dtype", None) == np.float64}
-    fractional = {k: v for k, v in data.items() if k != "y" or not np.isin(v, np.arange(50)).all()}
-    widest = max((np.abs(value).max() for value in fractional.values()), default=0) or 1
-    whole = {
-        k: np.ceil((np.abs(v) if unsigned else v) * largest / widest) + 0.0 for k, v in fractional.items()
+def _in_whole_numbers(case: Case, largest: int, unsigned: bool, rounded: Collection[str]) -> Case:
+    data = {
+        name: value for name, value in case.inputs.items() if name in DATA and not _is_labels(name, value)
     }
-    return replace(case, inputs=remembering(case.inputs | whole))
+    factor = largest / (max((np.abs(value).max() for value in data.values()), default=0) or 1)
+    for name, value in data.items():
+        stretched = (np.abs(value) if unsigned else value) * factor
+        is_whole = name in rounded or value.dtype.kind == "i"
+        data[name] = (np.ceil(stretched) + 0.0).astype(value.dtype) if is_whole else stretched
+    return replace(case, inputs=remembering(case.inputs | data))
+
+
+def _is_labels(name: str, values: Any) -> bool:
+    is_vector_of_codes = values.ndim == 1 and values.dtype.kind == "i"
+    return is_vector_of_codes or (name == "y" and bool(np.isin(values, np.arange(50)).all()))
 
 
 _OF_STATE = (INDEPENDENT,) * 3
