@@ -52,12 +52,18 @@ def _widened(draws: Draws, operation: Operation, inputs: Inputs) -> Inputs:
     return few
 
 
+def _needs_its_data(operation: Operation, setting: Setting) -> bool:
+    """An array such as the priors fits only its own case. Row weights can be drawn for any."""
+    return bool(operation.signature.inputs[setting[0]].dimensions) and setting[0] != "sample_weight"
+
+
 def _attempts(
     draws: Draws, operation: Operation, having: dict[Setting, list[Inputs]], wanted: Sequence[Setting]
 ) -> Iterator[Inputs]:
     """Take the data of a case with one of the settings, and the other's value from another case."""
     for attempt in range(_TRIES):
-        first, *others = wanted[:: 1 if attempt % 2 else -1]
+        in_turn = wanted[:: 1 if attempt % 2 else -1]
+        first, *others = sorted(in_turn, key=lambda setting: not _needs_its_data(operation, setting))
         inputs = draws.choice(having[first])
         for other in others:
             inputs = _with_setting(draws, inputs, draws.choice(having[other]), other[0])
@@ -82,6 +88,8 @@ def _can_meet(operation: Operation, first: Setting, second: Setting) -> bool:
         for name, value in (first, second)
         if isinstance(value, str) and name in operation.signature.hints
     ]
+    if _needs_its_data(operation, first) and _needs_its_data(operation, second):
+        return False
     return first[0] != second[0] and not (hints and None not in (first[1], second[1]))
 
 
@@ -93,8 +101,7 @@ def paired_cases(
     # A check that names its families relies on how they are built.
     general = [c for c in core if not any(c.family in check.families for check in operation.checks.values())]
     having = _plainest(operation, general)
-    is_array = {name for name, _ in having if signature.inputs[name].dimensions} - {"sample_weight"}
-    settings = [setting for setting in having if setting[0] not in is_array and setting in (among or having)]
+    settings = [setting for setting in having if setting in (among or having)]
     pairs: list[Sequence[Setting]] = [
         pair for pair in combinations(settings, 2) if _can_meet(operation, *pair)
     ]
