@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mlconform_reference import boosting as reference
 from right import right
 
 
@@ -154,6 +155,14 @@ class Samme:
 class HalfMustBeRight(Samme):
     def odds_of_chance(self):
         return 1
+
+
+@right("adaboost", last_round="when_right")
+def stops_when_right(X, y, rounds, queries=None):
+    for count in range(1, rounds + 1):
+        if np.array_equal(reference.adaboost(X, y, count)["predictions"], y):
+            break
+    return reference.adaboost(X, y, count, queries=queries)
 
 
 def grown(X, g, h, divisor, depth, penalty=0.0, cost=0.0, least=0.0, prune=False):

@@ -145,7 +145,7 @@ class _Explaining:
 
         def passes() -> bool:
             again = self._retry(first.case)
-            return not again or self._finding(again).passed
+            return bool(again and again.is_judged(self._conventions) and self._finding(again).passed)
 
         if self._run.operation.is_random:
             return ""

@@ -28,6 +28,6 @@ def polynomial_degree(axes: Axes, degree: int) -> None:
     axes.plot(grid, fit["predictions"], color=BLUE, label="fit")
     axes.plot(x, y, "o", color=INK, markersize=5)
     errors = np.mean((fit["fitted"] - y) ** 2), np.mean((fit["predictions"] - fresh) ** 2)
-    title = "mean squared error: {:.3f} on these points, {:.3f} on fresh ones".format(*errors)
+    title = "mean squared error: {:.4f} on these points, {:.4f} on fresh ones".format(*errors)
     axes.set(xlabel="x", ylabel="y", ylim=(-2, 2), title=title)
     axes.legend(loc="upper right")

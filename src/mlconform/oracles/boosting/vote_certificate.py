@@ -13,7 +13,8 @@ from mlconform.vocabulary.operation import Trial
 
 def adaboost_of(trial: Trial) -> AdaBoost:
     needs_half = trial.conventions["several_votes"] == "m1"
-    return AdaBoost(trial.inputs, trial.conventions["stump"], trial.precision, needs_half)
+    stops = trial.conventions["last_round"] == "when_right"
+    return AdaBoost(trial.inputs, trial.conventions["stump"], trial.precision, needs_half, stops)
 
 
 def votes_of(trial: Trial, tree: Tree) -> Stump:
@@ -52,4 +53,5 @@ class VoteCertificate:
 
     @property
     def may_end(self) -> bool:
-        return any(self._problem.is_chance(self.vote, one) for one in self._problem.valid_stumps(self.vote))
+        stumps = self._problem.valid_stumps(self.vote)
+        return self.vote.ended or any(self._problem.is_chance(self.vote, one) for one in stumps)

@@ -22,9 +22,13 @@ class Stump(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Vote:
-    """An ensemble so far. The thresholds leave each tally [query, class] somewhere from `low` to `high`."""
+    """An ensemble so far. `on_rows` has the tallies [row, class].
+
+    The thresholds leave each tally [query, class] somewhere from `low` to `high`.
+    """
 
     row_weights: Floats
+    on_rows: Floats
     low: Floats
     high: Floats
     alphas: tuple[float, ...] = ()
@@ -43,13 +47,15 @@ class AdaBoost:
         stump: str = "error",
         precision: Precision = PRECISIONS["float64"],
         needs_half: bool = False,
+        stops_when_right: bool = False,
     ) -> None:
         self.X, self.y, self.queries = inputs["X"], inputs["y"], queries_of(inputs)
         self.classes = np.arange(self.y.max() + 1)
         self.chance = 0.5 if needs_half else 1 - 1 / len(self.classes)
         self._rate, self._stump, self._precision = inputs["learning_rate"], stump, precision
         s, nothing = weights_of(inputs, len(self.X)), np.zeros((len(self.queries), len(self.classes)))
-        self.start = Vote(s / s.sum(), nothing, nothing)
+        self.start = Vote(s / s.sum(), np.zeros((len(s), len(self.classes))), nothing, nothing)
+        self._stops_when_right = stops_when_right
         self._order = np.argsort(self.X.T, axis=1)
         x = np.take_along_axis(self.X.T, self._order, axis=1)
         self._features, self._places = np.nonzero(x[:, :-1] < x[:, 1:])
@@ -118,13 +124,16 @@ class AdaBoost:
         alpha = self._rate * float(np.log((1 - error) / error * self.chance / (1 - self.chance))) / 2
         s = vote.row_weights * np.exp(np.where(stump.rows == self.y, -alpha, alpha))
         surely = stump.asked & (stump.asked.sum(axis=1, keepdims=True) == 1)
+        on_rows = vote.on_rows + alpha * (stump.rows[:, None] == self.classes)
         return Vote(
             s / s.sum(),
+            on_rows,
             vote.low + alpha * surely,
             vote.high + alpha * stump.asked,
             (*vote.alphas, alpha),
             (*vote.errors, error),
             (*vote.budgets, self.budget(vote, error)),
+            ended=self._stops_when_right and np.array_equal(on_rows.argmax(axis=1), self.y),
             earlier=vote,
         )
 

@@ -121,7 +121,7 @@ FITS = {
 
 
 def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
-    """Call a function with other numbers in the very same arrays before, and in new ones after."""
+    """Call a function with other numbers in the very same arrays and settings before, and in new ones after."""
     arrays = {name: value for name, value in arguments.items() if hasattr(value, "ndim")}
     own = {name: array.copy() for name, array in arrays.items()}
     for name, array in arrays.items():
@@ -130,6 +130,9 @@ def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[s
         call(dict(arguments))
     for name, array in arrays.items():
         array[...] = own[name]
+    if amounts := {name: 0.75 * value for name, value in arguments.items() if name in _SETTINGS}:
+        with suppress(Exception):
+            call({**arguments, **amounts})
     answer = call(dict(arguments))
     # An iterator is read now, as any caller would.
     answer = list(answer) if inspect.isgenerator(answer) else answer
