@@ -42,6 +42,12 @@ TRACED = {
         {"fitted": [0, 1, 2]},
         {"fitted": [1, 1, 1]},
     ),
+    "density_threshold": (
+        "gaussian_naive_bayes",
+        {"X": [[-1], [0], [1], [99], [100], [101]], "y": [0, 0, 0, 1, 1, 1], "queries": [[95]]},
+        {"labels": [1]},
+        {"labels": [0]},
+    ),
     "svm_offset": (
         "linear_svm",
         {"X": [[10001], [9999]], "y": [1, 0], "C": 1},

@@ -17,3 +17,15 @@ def test_a_tie_tells_its_pr_area_from_the_other_variants():
     assert judge("average_precision", inputs, 0.75, declare=RIVER)
     for other in ("steps", "trapezoids", "level_trapezoids", "interpolated"):
         assert not judge("average_precision", inputs, 0.75, declare={"average_precision.pr_area": other})
+
+
+def test_the_unit_of_the_weights_cancels_from_r2():
+    inputs = {"y_true": [0, -1], "y_pred": [1, -1], "sample_weight": [2 / 3, 1 / 3]}
+    assert judge("r2", inputs, -2)
+    assert not judge("r2", inputs, 0)
+
+
+def test_a_row_that_equals_the_query_is_one_of_k():
+    inputs = ([[1], [3]], [-2, 8], 2, [[1]])
+    assert judge("knn_regression", inputs, [3])
+    assert not judge("knn_regression", inputs, [-2])

@@ -14,6 +14,14 @@ FAR = {"X": 1e4 + STEPS, "y": HALVES, "penalty": 1}
 ZERO_ROW = {"X": [[-1], [-1], [0]], "y": [0, 0, 1], "penalty": 0.1}
 ZERO_WEIGHT = {"X": [[9], [-1], [1]], "y": [0, 0, 1], "C": 1, "sample_weight": [0, 1, 1]}
 BYTES = {"y_true": [30, 50], "y_pred": [10, 50], "storage": "uint8"}
+WEIGHTLESS_CLASS = {
+    "X": [[-2], [0], [2], [4]],
+    "y": [0, 1, 2, 3],
+    "C": 1,
+    "class_count": 4,
+    "sample_weight": [1, 0, 1, 1],
+    "queries": [[-2], [2], [4]],
+}
 
 
 def line(weight, intercept, **fields):
@@ -31,6 +39,9 @@ def line(weight, intercept, **fields):
         ("mean_squared_error", BYTES, 200, 72),
         ("mean_absolute_error", BYTES, 10, 118),
         ("log_loss", {"y_true": [1, 0], "p": [1, 0.5], "storage": "float32"}, math.log(2) / 2, math.nan),
+        ("r2", ([0.7] * 3, [-1, 0, 1]), 0, -9.4e31),
+        ("linear_svm", WEIGHTLESS_CLASS, {"labels": [0, 2, 3]}, {"labels": [0, 1, 2]}),
+        ("min_max_scale", ([[0], [1e-6]],), {"scaled": [[0], [1]]}, {"scaled": [[0], [1e-6]]}),
     ],
 )
 def test_only_the_right_answer_passes(operation, inputs, right, wrong):

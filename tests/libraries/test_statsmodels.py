@@ -17,6 +17,8 @@ ANSWERS = [
     ("mean_absolute_error", PIXELS, 10, 118),
     ("least_squares", ([[1e8], [1e8 + 1], [1e8 + 2]], [0, 1, 2]), {"fitted": [0, 1, 2]}, {"fitted": [1] * 3}),
     ("poisson_regression", COUNTS, {"predictions": [2, 1]}, {"predictions": [math.nan] * 2}),
+    ("weighted_median", ([0, 1], [9e-12, 1e-12]), 0, 0.5),
+    ("lasso", ([[99], [101]], [2, 1], 0.09), {"fitted": [1.91, 1.09]}, {"fitted": [1.5, 1.49]}),
     ("standardize", ([[98.6]] * 3,), [[98.6]] * 3, [[math.sqrt(2 / 3)]] * 3),
 ]
 

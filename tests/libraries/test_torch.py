@@ -29,3 +29,9 @@ def test_integers_may_be_widened_to_float32_but_may_not_wrap():
     inputs = {"y_true": [0, 0, 0], "y_pred": [1, 0, 0], "storage": "uint8"}
     assert judge("mean_absolute_error", inputs, np.float32(1 / 3))
     assert not judge("mean_absolute_error", inputs, 255 / 3)
+
+
+def test_r2_does_not_depend_on_the_unit():
+    inputs = ([-0.001, 0.001], [0.001, -0.001])
+    assert judge("r2", inputs, -3)
+    assert not judge("r2", inputs, 1)
