@@ -12,7 +12,7 @@ from mlconform.chapters.generalisation.scaler_checks import Scaling
 from mlconform.document.exact import formula
 from mlconform.vocabulary.operation import Trial
 from mlconform_reference import generalisation as reference
-from support import broken, cases, report_of
+from support import AMPLE_SECONDS, broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("generalisation")
 
@@ -90,7 +90,7 @@ SUBTLE = {
 
 @pytest.mark.parametrize(("operation", "wrong"), SUBTLE.values(), ids=SUBTLE)
 def test_a_subtle_fault_fails_core(operation, wrong):
-    assert broken(report_of(operation, wrong, level="core", diagnose=False))
+    assert broken(report_of(operation, wrong, level="core", diagnose=False, ladder_seconds=AMPLE_SECONDS))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from mlconform.chapters.metrics.counts import Sweep, Tally
 from mlconform.document.exact import formula
 from mlconform.vocabulary.inputs import weights_of
 from mlconform_reference import metrics
-from support import broken, cases, report_of
+from support import AMPLE_SECONDS, broken, cases, report_of
 
 pytestmark = pytest.mark.chapter("metrics")
 
@@ -76,7 +76,7 @@ SUBTLE = {
 
 @pytest.mark.parametrize(("operation", "wrong"), SUBTLE.values(), ids=SUBTLE)
 def test_a_subtle_fault_fails_core(operation, wrong):
-    assert broken(report_of(operation, wrong, level="core", diagnose=False))
+    assert broken(report_of(operation, wrong, level="core", diagnose=False, ladder_seconds=AMPLE_SECONDS))
 
 
 @pytest.mark.parametrize("metric", [metrics.f1, metrics.roc_auc, metrics.pr_curve])

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from mlconform.engine.call import Call
 from mlconform.engine.causes.group import broken_by
 from mlconform.vocabulary.operation import Conventions
@@ -10,6 +12,7 @@ from mlconform.vocabulary.shapes import suffices
 
 # What a check sees must be seen on this share of the failing cases, and of those on which it sees anything.
 _SEEN_ON, _UNRIVALLED = 0.4, 0.8
+_ENOUGH = 12
 # These follow from the fit. Without any other field, the rest may pass only because less can be seen.
 _DERIVED = {"scores", "probabilities", "labels", "predictions", "distances", "transformed"}
 
@@ -28,6 +31,9 @@ def seen_by_climb(calls: Sequence[Call], conventions: Conventions) -> str:
 
 
 def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
+    # With one column, most errors look alike, so a check can tell little.
+    wide = [call for call in calls if np.shape(call.case.inputs.get("X", ()))[1:] != (1,)]
+    calls = wide if len(wide) >= _ENOUGH else calls
     named = Counter(filter(None, (_named_by_checks(call, conventions) for call in calls)))
     [(cause, count)] = named.most_common(1) or [("", 0)]
     return cause if count >= max(_SEEN_ON * len(calls), _UNRIVALLED * named.total()) else ""

@@ -121,7 +121,7 @@ FITS = {
 
 
 def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
-    """Call a function with other numbers in the very same arrays and settings before, and in new ones after."""
+    """Call a function with other numbers in the very same arrays before, and in new ones after."""
     arrays = {name: value for name, value in arguments.items() if hasattr(value, "ndim")}
     own = {name: array.copy() for name, array in arrays.items()}
     for name, array in arrays.items():
