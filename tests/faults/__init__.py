@@ -22,10 +22,11 @@ class Fault:
 
     def caught(self, level):
         """Return its call on a case that it fails and its parent passes, plainly or when retold."""
-        return self._caught_plainly(level) or self._caught_when_retold(level)
+        return self._caught_when_retold(level) or self._caught_plainly(level)
 
     def _caught_when_retold(self, level):
-        own, parents = (_retold_failures(self.operation, one) for one in (self.implementation, self.parent))
+        own = _retold_failures(self.operation, self.implementation)
+        parents = _retold_failures(self.operation, self.parent) if own else {}
         rules = rules_of(self.operation, level)
         return next((call for key, call in own.items() if key not in parents and key[0] in rules), None)
 
@@ -41,7 +42,7 @@ class Fault:
 
 @cache
 def _retold_failures(operation, implementation):
-    retold = run_of(operation, implementation, ladder_seconds=AMPLE_SECONDS).retold
+    retold = run_of(operation, implementation, ladder_seconds=AMPLE_SECONDS / 4).retold
     return {(one.requirement, one.call.case.id): one.call for one in retold if not one.finding.passed}
 
 

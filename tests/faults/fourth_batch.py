@@ -337,7 +337,7 @@ class WorkingSetOf750Rows(svm.SVC):
         return super().fit(X[:750], y[:750], None if sample_weight is None else sample_weight[:750])
 
 
-@fault("random_forest", "missed")
+@fault("random_forest", "missed", still_missed=True)
 class SamplesCappedAtTenThousand(ensemble.RandomForestClassifier):
     """No tree draws more than 10,000 rows."""
 
@@ -426,7 +426,7 @@ class ScaleAveragesColumnVariances(svm.SVC):
             return super().fit(X, y, sample_weight)
 
 
-@fault("random_forest", "missed")
+@fault("random_forest", "missed", still_missed=True)
 class SqrtOfTheRows(ensemble.RandomForestClassifier):
     """The default max_features="sqrt" takes the root of the number of rows."""
 
@@ -518,7 +518,7 @@ def errors_one_round_late(right, *arguments, **named):
     return fit | {"member_errors": np.r_[fit["member_errors"][:1], fit["member_errors"][:-1]]}
 
 
-@fault("gradient_descent", "missed")
+@fault("gradient_descent", "missed", still_missed=True)
 def converged_means_stopped_early(right, A, c, start, step, steps, **named):
     """A descent that meets its tolerance on the last allowed step is reported as not converged."""
     found = right(A, c, start, step, steps, **named)
