@@ -5,7 +5,7 @@ here=$(dirname "$0")
 
 python "$here/speed.py"
 python "$here/reference.py"
-python "$here/faults.py" --batch first --check-estimator
+python "$here/audit_speed.py"
 python "$here/faults.py" --batch sixth --causes
 python "$here/false_alarms.py" --jobs 2
 python "$here/mutants.py"

@@ -196,7 +196,8 @@ def _broken(manner: Manner, call: Call, finding: Finding) -> str:
 
 def _is_gross(finding: Finding) -> bool:
     """Another storage may mean another solver, with a tolerance of its own. None explains this much."""
-    if isinstance(finding.expected, str) or np.shape(finding.got) != np.shape(finding.expected):
-        return finding.ratio * MATERIAL > 1
-    gap = np.abs(np.subtract(finding.got, finding.expected, dtype=float)).max()
-    return finding.ratio * MATERIAL > 1 and not gap <= MATERIAL * np.abs(finding.expected).max()
+    got, expected, is_far = finding.got, finding.expected, finding.ratio * MATERIAL > 1
+    are_numbers = all(isinstance(side, float | np.ndarray) for side in (got, expected))
+    if not are_numbers or np.shape(got) != np.shape(expected) or np.result_type(got, expected).kind != "f":
+        return is_far
+    return is_far and not np.abs(got - expected).max() <= MATERIAL * np.abs(expected).max()
