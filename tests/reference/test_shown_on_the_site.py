@@ -23,7 +23,7 @@ FOLDER = Path(mlconform_reference.__file__).parent
 
 
 def code_in(markdown):
-    return textwrap.dedent(re.search(r"```python\n(.*?)\n *```", markdown, re.DOTALL)[1])
+    return textwrap.dedent(re.search(r"```[^\n]*python[^\n]*\n(.*?)\n *```", markdown, re.DOTALL)[1])
 
 
 def within_reach(operation):
