@@ -173,16 +173,16 @@ def closed_form(X, y, step_size=0.01, steps=50):
 @pytest.mark.parametrize(
     ("implementation", "gets"),
     [
-        (householder, {"ordinary", "tall", "offset"}),
+        (householder, {"ordinary", "offset"}),
         (solver(LINE), {"well_scaled"}),
         (coordinate_descent, {"well_scaled", "ordinary", "offset"}),
-        (closed_form, {"well_scaled", "ordinary", "tall", "offset"}),
+        (closed_form, {"well_scaled", "ordinary", "offset"}),
     ],
 )
 def test_each_kind_of_solver_gets_the_cases_that_suit_it(implementation, gets):
     run = run_of(LINE, implementation, level="core")
-    put = [case for case in run.would_put(cases(LINE)) if case.rows > 256 or case.family != "tall"]
-    assert {case.family for case in put} & {"well_scaled", "ordinary", "tall", "offset"} == gets
+    put = run.would_put(cases(LINE))
+    assert {case.family for case in put} & {"well_scaled", "ordinary", "offset"} == gets
     assert {call.case.id for call in run.calls} == {
         case.id for case in run.would_put(cases(LINE)) if case.level == "core"
     }

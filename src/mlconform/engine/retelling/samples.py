@@ -11,7 +11,7 @@ from mlconform.engine.pairs import Setting
 from mlconform.engine.run import Run
 
 # A sample has enough rows for a fault to show, and few enough to be read.
-_ROWS, _NUMBERS = 12, 500
+_ROWS, _NUMBERS, _MOST_MEMBERS = 12, 500, 20
 
 
 # Each manner picks from the same calls. Only the run that is being retold is remembered.
@@ -23,14 +23,23 @@ def passed(run: Run, level: str = "core") -> list[Call]:
     return sorted(right, key=_dullness) if level == "core" else right
 
 
+def _members(call: Call) -> int:
+    return call.case.inputs.get("n_estimators") or call.case.inputs.get("rounds") or 2
+
+
 def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
     """In a square or a single column, layouts and axes cannot be told apart."""
     inputs = call.case.inputs
     shapes = [value.shape for value in inputs.values() if np.ndim(value) == 2][:1]
-    members = inputs.get("n_estimators") or inputs.get("rounds") or 2
     is_flat = any(min(shape) == 1 or shape[0] == shape[1] for shape in shapes)
     is_bulky = call.case.size > _NUMBERS
-    return is_bulky, "queries" not in inputs, is_flat, not 2 <= members <= 20, abs(call.case.rows - _ROWS)
+    return (
+        is_bulky,
+        "queries" not in inputs,
+        is_flat,
+        not 2 <= _members(call) <= _MOST_MEMBERS,
+        abs(call.case.rows - _ROWS),
+    )
 
 
 def varied(
@@ -38,7 +47,9 @@ def varied(
 ) -> list[Call]:
     """Go round the combinations of settings, the plainest first, and within each round the families."""
     groups: dict[frozenset[Setting], dict[str, list[Call]]] = {}
-    for call in sorted(calls, key=prefer, reverse=True):
+    # The designs for statistical tests have hundreds of members, and would be slow to repeat.
+    light = [call for call in calls if _members(call) <= _MOST_MEMBERS] or calls
+    for call in sorted(light, key=prefer, reverse=True):
         groups.setdefault(call.settings, {}).setdefault(call.case.family, []).append(call)
     plainest_first = [groups[settings] for settings in sorted(groups, key=len)]
     return list(islice(_in_turn([list(_in_turn(list(own.values()))) for own in plainest_first]), count))

@@ -11,7 +11,7 @@ from ..values import numpy, to_json
 
 # Both keep the classes in order. No code is -1, 0, 1 or a position, which a model might answer by itself.
 _NAMES: dict[str, Callable[[int], Any]] = {
-    "class_codes": lambda number: 110 + 7 * number * (number + 1),
+    "class_codes": lambda number: 60 + 3 * number,
     "class_names": lambda number: f"{number:02}" + "x" * (number % 3 * 2 + 1),
 }
 
