@@ -54,7 +54,7 @@ def test_the_plugin_adds_an_item_for_each_requirement(project, workers):
     project.module("def odds(p): return (1 - p) / p\ndef softmax(z): return np.exp(z) / np.exp(z).sum()")
     project.write("my_ml.py", Path("my_ml.py").read_text() + "\ndef logit(p): raise NotImplementedError")
     run = run_pytest("--mlconform", "my_ml.py", "-n", workers)
-    assert "4 failed, 7 passed, 2 skipped, 3 xfailed" in run.stdout
+    assert "4 failed, 12 passed, 8 skipped, 4 xfailed" in run.stdout
     assert "odds against the event" in run.stdout
     assert "Declined on" in run.stdout
 
