@@ -122,8 +122,8 @@ def test_a_hanging_operation_does_not_hide_the_next(project):
     ("pause", "verdict", "named"),
     [
         ("1000 * (len(scores) > 1000)", "fails", "it hangs"),
-        ("1.2 * (len(scores) > 1000)", "fragile", "only after the time limit"),
-        ("(len(scores) / 600) ** 3", "fragile", "--timeout"),
+        ("1.2 * (len(scores) > 1000)", "conforms", "Checked to"),
+        ("(len(scores) / 600) ** 3", "conforms", "Checked to"),
     ],
 )
 def test_a_hang_on_a_large_input_fails_and_slowness_does_not(project, monkeypatch, pause, verdict, named):
@@ -178,7 +178,7 @@ open("pid", "w").write(str(subprocess.Popen([sys.executable, "-c", "import time;
     [
         ("def sigmoid(z:", "SyntaxError"),
         ("import no_such_package", "No module named 'no_such_package'"),
-        ("sys.exit(0)", "sys.exit(0)"),
+        ("sys.exit(0)", "called sys.exit(0)"),
         ("print('last words', file=sys.stderr); os.abort()", "last words"),
         ("def unrelated(): pass", "Nothing was checked"),
     ],

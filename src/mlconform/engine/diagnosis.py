@@ -121,9 +121,11 @@ class _Explaining:
         related = [other for others in first.related.values() for other in others]
         call, text = first, group.text
         if not isinstance(first.reply, Fault) and not any(other.problem for other in related):
-            unsteady = "" if text or first.doubt else self._unsteadiness(first)
+            # State can also look like a steady distortion of the answers.
+            is_named = text and not (group.hypothesis and not group.hypothesis.pitfall)
+            unsteady = "" if is_named or first.doubt else self._unsteadiness(first)
             further = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
-            text, calls = text or unsteady, 0 if unsteady else MOST_CALLS // (1 + further)
+            text, calls = unsteady or text, 0 if unsteady else MOST_CALLS // (1 + further)
             call = reduced(self._run, first, lambda case: self._same(first, case), calls)
         condition = "" if text else evidence.condition(group, self._failing, self._passing)
         is_unclear = group.is_unbounded or (call.problem and not condition and call.case.level == "core")

@@ -64,7 +64,6 @@ class _Step:
     telling: Telling
     call: Call
     finding: Finding
-    seconds: float
 
 
 def _drawn(run: Run, ladder: Ladder, seed: int, size: int, rung: int) -> Telling | None:
@@ -163,13 +162,12 @@ class _Climber:
         self.passed: _Step | None = None
 
     def step(self, size: int, rung: int) -> _Step | None:
-        started = time.monotonic()
         telling = self._climb.at(size, rung)
         call = put(self._run, telling, patient=True) if telling else None
         finding = finding_on(self._run, telling, call) if telling else None
         if not (telling and call and finding):
             return None
-        return _Step(size, telling, call, finding, time.monotonic() - started)
+        return _Step(size, telling, call, finding)
 
     def first_failure(self, seed: int) -> tuple[_Step, int] | None:
         sizes, times = rungs(self._climb.top, seed)[-self._climb.rungs :], list[float]()
@@ -189,9 +187,16 @@ class _Climber:
         if isinstance(reply, Raised):
             return reply.type in _OUT_OF_ROOM or (reply.deliberate and reply.refusal)
         if isinstance(reply, Fault) and reply.kind == "timeout" and self.passed:
-            longest = self.passed.seconds * (step.size / self.passed.size) ** WORST_GROWTH
+            # The first of these starts the new process, and warms it up.
+            usual = min(self._time_of(self.passed.telling) for _ in range(3))
+            longest = usual * (step.size / self.passed.size) ** WORST_GROWTH
             return longest * TIMING_MARGIN > reply.waited
         return isinstance(reply, Fault) and reply.kind != "crash"
+
+    def _time_of(self, telling: Telling) -> float:
+        started = time.monotonic()
+        put(self._run, telling)
+        return time.monotonic() - started
 
     def least_failure(self, step: _Step, rung: int) -> tuple[_Step, int]:
         """Bisect, and return the smallest failure with the largest size that passed below it.
@@ -261,8 +266,13 @@ def _is_new(run: Run, step: _Step) -> bool:
 def _blame(run: Run, climb: _Climb, step: _Step, below: int) -> tuple[str, str]:
     size = f"at {step.size:,} {climb.unit}" + f", and not at {below:,}" * bool(below)
     size = f"past {below:,} {climb.unit}" if below == step.size - 1 else size
-    telling = step.telling
-    for name in () if isinstance(step.call.reply, Fault) else telling.left_alone:
+    telling, reply = step.telling, step.call.reply
+    if isinstance(reply, Fault) and reply.kind == "timeout":
+        return (
+            climb.requirement,
+            f"{size}, where it hangs: smaller cases are too quick for this to be slowness",
+        )
+    for name in () if isinstance(reply, Fault) else telling.left_alone:
         given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
         if (finding := outcome(run, given)) and finding.passed:
             return DEFAULTS, f"{size}, {defaults.in_words(replace(telling, left_alone=[name]))}"

@@ -46,7 +46,8 @@ def _refits(run: Run, manner: str) -> Iterable[Telling]:
 
 
 def _read_only(run: Run, manner: str) -> Iterable[Telling]:
-    return _some(4)(run, manner) if run.conventions["inputs"] == "kept" else ()
+    writes = any(getattr(call.reply, "changed", None) for call in run.calls)
+    return _some(4)(run, manner) if run.conventions["inputs"] == "kept" and not writes else ()
 
 
 def _with_zeros(run: Run, manner: str) -> Iterable[Telling]:
