@@ -134,7 +134,7 @@ class ExtremesOutliveTheFit(preprocessing.MinMaxScaler):
 # Layout, storage and labels
 
 
-@fault("multinomial_naive_bayes", "missed")
+@fault("multinomial_naive_bayes", "missed", still_missed=True)
 class CountsSummedInTheInputType(naive_bayes.MultinomialNB):
     """Integer counts are summed in their own type, where narrow ones wrap around."""
 
