@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from mlconform.document.exercises import ExerciseBlock, exercises_by_chapter
@@ -65,7 +66,7 @@ def test_an_answer_can_be_typed_and_a_formula_is_proved(exercise):
     ],
 )
 def test_a_faulty_block_is_refused(body, problem):
-    with pytest.raises(ValueError, match=problem):
+    with pytest.raises(msgspec.ValidationError, match=problem):
         read_block(body, ExerciseBlock)
 
 
