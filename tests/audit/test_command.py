@@ -5,7 +5,6 @@ import pickle
 import sys
 from pathlib import Path
 
-import duckdb
 import joblib
 import numpy as np
 import pytest
@@ -23,6 +22,8 @@ from mlconform.reports import audit_display
 from mlconform.targets.worker.drivers._trees import tree_of
 from mlconform.text import plain
 from real_data import frame
+
+duckdb = pytest.importorskip("duckdb")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

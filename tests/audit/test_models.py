@@ -2,11 +2,8 @@
 
 import re
 
-import lightgbm
 import numpy as np
-import pandas as pd
 import pytest
-import xgboost
 from scipy import sparse
 from sklearn import ensemble, naive_bayes, neighbors
 from sklearn import linear_model as lm
@@ -23,6 +20,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from mlconform import UsageError, audit
 from real_data import arrays, frame
+
+lightgbm = pytest.importorskip("lightgbm")
+pd = pytest.importorskip("pandas")
+xgboost = pytest.importorskip("xgboost")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -4,8 +4,6 @@ from copy import deepcopy
 
 import numpy as np
 import pytest
-import statsmodels.api as sm
-import statsmodels.formula.api as smf
 from scipy import sparse
 from sklearn import linear_model as lm
 from sklearn.base import clone
@@ -16,6 +14,9 @@ from mlconform import UsageError, audit
 from mlconform.oracles.generalised_linear.newton import LOGISTIC
 from mlconform.oracles.generalised_linear.problem import problem_of
 from real_data import arrays, frame
+
+sm = pytest.importorskip("statsmodels.api")
+smf = pytest.importorskip("statsmodels.formula.api")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

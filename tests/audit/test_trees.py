@@ -2,10 +2,8 @@
 
 from copy import deepcopy
 
-import lightgbm
 import numpy as np
 import pytest
-import xgboost
 from scipy import sparse
 from sklearn import ensemble
 from sklearn.base import clone
@@ -20,6 +18,9 @@ from mlconform.oracles.trees.nodes import NodeCertificate
 from mlconform.oracles.trees.structure import read_tree
 from mlconform.targets.worker.drivers._trees import tree_of
 from real_data import arrays, frame
+
+lightgbm = pytest.importorskip("lightgbm")
+xgboost = pytest.importorskip("xgboost")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

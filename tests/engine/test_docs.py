@@ -25,6 +25,8 @@ PAGES = [
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_commands_of_a_page(project, page):
+    if page == "guide/audit":
+        pytest.importorskip("duckdb")
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     ran = 0
     for language, file, body in FENCE.findall((DOCS / f"{page}.md").read_text("utf-8")):

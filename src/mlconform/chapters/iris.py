@@ -1,13 +1,16 @@
 """The three species of Iris, and the regions that a classifier gives them."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from mlconform.chapters.palette import BLUE, GREEN, INK, ORANGE
 from mlconform.document.examples import data_sets
 from mlconform.numerics.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 SPECIES = (("setosa", "s", BLUE), ("versicolor", "o", ORANGE), ("virginica", "^", GREEN))
 
@@ -17,7 +20,7 @@ def flowers() -> tuple[Floats, Ints]:
     return np.column_stack([petals.length, petals.width]), petals.species
 
 
-def plot_regions(axes: Axes, scores_of: Callable[[Floats], Floats]) -> None:
+def plot_regions(axes: "Axes", scores_of: Callable[[Floats], Floats]) -> None:
     """Draw the flowers, and outline where each class has the largest score."""
     X, y = flowers()
     lengths, widths = np.meshgrid(np.linspace(0.5, 7.3, 69), np.linspace(-0.1, 2.9, 61))

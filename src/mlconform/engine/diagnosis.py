@@ -19,7 +19,7 @@ from mlconform.engine.shrinking import MOST_CALLS
 from mlconform.engine.telling import Retold
 from mlconform.engine.variants import changes_requests
 from mlconform.targets.protocol import Fault
-from mlconform.text import printable, show
+from mlconform.text import plain, printable, show
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import Finding
 
@@ -54,7 +54,8 @@ def _if_reworked(call: Call, finding: Finding) -> str:
     if answer is None or not isinstance(finding.got, np.ndarray | list):
         return ""
     parts = [answer, *(answer.values() if isinstance(answer, dict) else ())]
-    is_shown = any(show(part, 6) == show(finding.got, 6) for part in parts)
+    # NaN is not equal to itself, and 0 is not printed as 0.0.
+    is_shown = any(part == plain(finding.got) or show(part) == show(finding.got) for part in parts)
     return "" if is_shown else printable(show(answer, 6), 300)
 
 
