@@ -178,6 +178,8 @@ WRITTEN = {
 @pytest.mark.parametrize("name", WRITTEN)
 def test_a_scan_judges_code_as_it_was_written(name, tmp_path):
     source, operation, fair = WRITTEN[name]
+    if ".value_counts()" in source:
+        pytest.importorskip("pandas")
     (tmp_path / "mine.py").write_text("import numpy as np\n" + textwrap.dedent(source))
     [target] = mlconform.scan(tmp_path, only=[operation]).targets
     assert target.verdict in fair.split(), target

@@ -242,7 +242,7 @@ def test_the_wrapper_of_a_model_runs_on_cases_without_queries(project):
 
 
 def test_cases_that_are_left_out_earn_no_pass(project):
-    project.write("a.py", ACCURACY.replace(":\n", ":\n    sum(range(10**6))\n"))
+    project.write("a.py", ACCURACY.replace(":\n", ":\n    sum(range(10**7))\n"))
     [target] = mlconform.scan("a.py", timeout=1).targets
     assert (target.verdict, target.left_out > 0) == ("incomplete", True)
 

@@ -315,6 +315,8 @@ SHAPES = {
 
 
 def verdict_on(source, operation, folder):
+    if ".nunique()" in source:
+        pytest.importorskip("pandas")
     (folder / "mine.py").write_text("import math\nimport numpy as np\n" + textwrap.dedent(source))
     summary = mlconform.scan(folder, only=[operation])
     assert summary.targets, summary.passed_over
