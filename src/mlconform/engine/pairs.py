@@ -46,7 +46,7 @@ def _widened(draws: Draws, operation: Operation, inputs: Inputs) -> Inputs:
     few = taking(signature, inputs, "n", np.sort(draws.permutation(rows)[: draws.integer(5, 8)]))
     added = max(len(few["X"]) + draws.integer(1, 4) - columns, 0)
     sources = draws.integers(0, columns - 1, added)
-    for name in few.keys() & {"X", "queries"}:
+    for name in (name for name in ("X", "queries") if name in few):
         table = few[name]
         few[name] = np.column_stack([table, *(table[draws.permutation(len(table)), j] for j in sources)])
     return few
