@@ -8,6 +8,7 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.pairs import Setting
+from mlconform.engine.probes import members_of
 from mlconform.engine.run import Run
 
 # A sample has enough rows for a fault to show, and few enough to be read.
@@ -23,10 +24,6 @@ def passed(run: Run, level: str = "core") -> list[Call]:
     return sorted(right, key=_dullness) if level == "core" else right
 
 
-def _members(call: Call) -> int:
-    return call.case.inputs.get("n_estimators") or call.case.inputs.get("rounds") or 2
-
-
 def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
     """In a square or a single column, layouts and axes cannot be told apart."""
     inputs = call.case.inputs
@@ -37,7 +34,7 @@ def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
         is_bulky,
         "queries" not in inputs,
         is_flat,
-        not 2 <= _members(call) <= _MOST_MEMBERS,
+        not 2 <= members_of(call.case) <= _MOST_MEMBERS,
         abs(call.case.rows - _ROWS),
     )
 
@@ -48,7 +45,7 @@ def varied(
     """Go round the combinations of settings, the plainest first, and within each round the families."""
     groups: dict[frozenset[Setting], dict[str, list[Call]]] = {}
     # The designs for statistical tests have hundreds of members, and would be slow to repeat.
-    light = [call for call in calls if _members(call) <= _MOST_MEMBERS] or calls
+    light = [call for call in calls if members_of(call.case) <= _MOST_MEMBERS] or calls
     for call in sorted(light, key=prefer, reverse=True):
         groups.setdefault(call.settings, {}).setdefault(call.case.family, []).append(call)
     plainest_first = [groups[settings] for settings in sorted(groups, key=len)]

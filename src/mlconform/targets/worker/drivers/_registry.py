@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from ..calling.models import Estimator
 from ..errors import Unusable
 from ..loading import with_submodules
+from ..names import is_fit
 from ._fitting import fit_and_read
 
 F = TypeVar("F", bound="Callable[..., Any]")
@@ -46,8 +47,8 @@ def driver_for(signature: Mapping[str, Any]) -> Driver | None:
     if importlib.util.find_spec("numpy") is None:
         raise Unusable("A class is given NumPy arrays, so its environment needs NumPy.")
     with_submodules(importlib.import_module(str(__package__)))
-    is_fit = "y" in signature["arguments"] and "queries" in signature["dimensions"]
-    return _DRIVERS.get(signature["name"], Driver() if is_fit else None)
+    plain = Driver() if is_fit(signature["dimensions"], signature["arguments"]) else None
+    return _DRIVERS.get(signature["name"], plain)
 
 
 class ModelCall:
