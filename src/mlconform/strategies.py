@@ -171,7 +171,6 @@ def _from_families(
 
 
 @cache
-@cache
 def _small_samples(operation: Operation, family: Family) -> list[Inputs]:
     """Return a few of the family's inputs, or none if one of them is large."""
     draws, samples = SeededDraws(family.id), []

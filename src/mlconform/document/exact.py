@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.document.formulas import Formulas
+from mlconform.document.compiling import Formulas
 from mlconform.numerics.exact import PRIMITIVES, rational, with_enough_precision
 from mlconform.text import plain
 

@@ -4,15 +4,15 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from mlconform.engine.audit.report import AuditReport
 from mlconform.reports import audit
+from mlconform.reports.audit_plot import plot
+from mlconform.reports.pages import filled
 from mlconform.reports.progress import progress_bar
 
 # The seconds before a terminal shows progress, and between the lines that stand for it elsewhere.
 _PATIENCE, _BETWEEN_LINES = 1.0, 10.0
-_COLOURS = {"conforms": "green", "fragile": "yellow"}
 
 
 @contextlib.contextmanager
@@ -39,9 +39,9 @@ def audit_progress() -> Iterator[Callable[[str, int, int], None]]:
 def print_audit(report: AuditReport) -> None:
     from rich.text import Text
 
-    from mlconform.reports.terminal import plain_console
+    from mlconform.reports.terminal import COLOURS, plain_console
 
-    verdict = (report.verdict, f"bold {_COLOURS.get(report.verdict, 'red')}")
+    verdict = (report.verdict, f"bold {COLOURS[report.verdict]}")
     lines: list[str | tuple[str, str]] = [
         f"{audit.title(report)}\n",
         verdict,
@@ -52,13 +52,8 @@ def print_audit(report: AuditReport) -> None:
 
 
 def as_html(report: AuditReport, whole_page: bool = True) -> str:
-    import jinja2
-
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    pages = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    return pages.get_template("audit.html" if whole_page else "audit_body.html").render(
-        report=report, audit=audit
-    )
+    template = "audit.html" if whole_page else "audit_body.html"
+    return filled(template, report=report, audit=audit, plot=plot(report))
 
 
 class ShownAudit(AuditReport):

@@ -20,7 +20,7 @@ from mlconform.reports.explanation import (
     unexpected,
 )
 
-_COLOURS = {
+COLOURS = {
     "conforms": "green",
     "fragile": "yellow",
     "incomplete": "red",
@@ -35,20 +35,24 @@ def plain_console(file: io.StringIO | None = None) -> Console:
     return Console(file=file, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def _bare_table() -> Table:
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+
+
 def _print_failures(report: Report, console: Console, most: int | None = None) -> None:
     for failure in unexpected(report)[:most]:
         console.print(
-            Text.assemble((headline(failure), f"bold {_COLOURS[failure.level]}"), "   ", failure.text)
+            Text.assemble((headline(failure), f"bold {COLOURS[failure.level]}"), "   ", failure.text)
         )
         console.print("".join(f"  {line}\n" for line in details(failure, report.results)))
 
 
 def print_summary(summary: Summary, console: Console) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = _bare_table()
     for column in several.COLUMNS:
         table.add_column(column, overflow="fold")
     for *cells, verdict, why in several.rows(summary):
-        table.add_row(*cells, Text(verdict, _COLOURS.get(verdict, "")), why)
+        table.add_row(*cells, Text(verdict, COLOURS.get(verdict, "")), why)
     if summary.targets:
         # In a file or a pipe, each row stays on one line.
         console.width = console.width if console.is_terminal else 1000
@@ -75,7 +79,7 @@ def print_report(report: Report | Summary, console: Console) -> None:
         return
     _print_failures(report, console)
     if rows := chapter_rows(report):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        table = _bare_table()
         for column in COLUMNS:
             table.add_column(column, justify="left" if column == "Chapter" else "right")
         for row in rows:
@@ -87,7 +91,7 @@ def print_report(report: Report | Summary, console: Console) -> None:
     for line in baseline_lines(report):
         console.print(line, style="red" if report.baseline_problems else "yellow")
     subject = " ".join(filter(None, [report.name or report.target, report.version]))
-    console.print(f"{subject}: {report.summary}", style=f"bold {_COLOURS.get(report.verdict or '', 'red')}")
+    console.print(f"{subject}: {report.summary}", style=f"bold {COLOURS.get(report.verdict or '', 'red')}")
 
 
 def as_text(report: Report | Summary) -> str:

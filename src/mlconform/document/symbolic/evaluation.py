@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 
-from mlconform.document.formulas import Formulas, Portable, call_of, lambda_of
+from mlconform.document.compiling import Formulas, Portable, call_of, lambda_of
 from mlconform.document.symbolic.domains import (
     Bit,
     Sign,

@@ -2,14 +2,13 @@
 
 from mlconform.document.spec import spec
 from mlconform.site.laws import Law, all_laws
-from mlconform.site.links import FROM_A_SUBFOLDER
+from mlconform.site.links import FROM_A_SUBFOLDER, theorem_place
 
 
 def _box(law: Law) -> str:
     if not law.theorem:
         return law.box()
-    page = f"{FROM_A_SUBFOLDER}{spec().chapter_of_theorem[law.theorem]}.md"
-    return law.box(f"Theorem: [{law.theorem}]({page}#{law.theorem}).")
+    return law.box(f"Theorem: [{law.theorem}]({FROM_A_SUBFOLDER}{theorem_place(law.theorem)}).")
 
 
 def render() -> str:
