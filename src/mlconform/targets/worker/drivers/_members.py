@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from typing import Any
 
 import numpy as np
+
+
+@functools.lru_cache(maxsize=None)
+def _plain_estimator(kind: str) -> Any:
+    """scikit-learn inspects the methods of each new subclass, so make it once."""
+    base = importlib.import_module("sklearn.base")
+    return type("Tagged", (getattr(base, f"{kind.title()}Mixin"), base.BaseEstimator), {})()
 
 
 class _Member:
@@ -18,9 +26,7 @@ class _Member:
         return {"column": self.column}
 
     def __sklearn_tags__(self) -> Any:
-        base = importlib.import_module("sklearn.base")
-        mixin = getattr(base, f"{self._estimator_type.title()}Mixin")
-        return type("Tagged", (mixin, base.BaseEstimator), {})().__sklearn_tags__()
+        return _plain_estimator(self._estimator_type).__sklearn_tags__()
 
 
 class Forecaster(_Member):

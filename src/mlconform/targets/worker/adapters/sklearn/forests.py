@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import inspect
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,12 @@ stacking = ensemble.StackingRegressor
 
 def bootstrap(values: Any, n_samples: int, seed: int | None = None) -> Any:
     stream = np.random.RandomState(seed)
-    # The decorator checks the same arguments on each call, which takes as long as the draw.
-    draw = inspect.unwrap(resample)
-    return [draw(values, random_state=stream) for _ in range(n_samples)]
+    samples = [resample(values, random_state=stream)]
+    if n_samples > 1:
+        # One long draw gives the same values as a call for each sample, whose overhead would dwarf it.
+        rest = resample(values, n_samples=(n_samples - 1) * len(values), random_state=stream)
+        samples += np.split(rest, n_samples - 1)
+    return samples
 
 
 bagging = Either("regression", {False: ensemble.BaggingClassifier, True: ensemble.BaggingRegressor})
