@@ -6,22 +6,31 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..calling.models import Estimator, Model
+from ..introspection import REQUIRED
 from ..values import numpy
 
 
-def is_amount(value: Any) -> bool:
+def _is_amount(value: Any) -> bool:
     return isinstance(value, (int, float)) and not isinstance(value, bool) and value >= 0
+
+
+def with_more_iterations(estimator: Estimator, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    values, own_cap = dict(inputs), estimator.value("max_iterations")
+    if "max_iterations" in values and _is_amount(own_cap):
+        values["max_iterations"] += own_cap
+    return values
 
 
 def with_care(estimator: Estimator, inputs: Mapping[str, Any]) -> dict[str, Any]:
     """Ask an iterative solver for more care, and never for less than it takes by itself."""
-    values = dict(inputs)
-    own_tolerance, own_cap = estimator.value("tolerance"), estimator.value("max_iterations")
-    if "tolerance" in values and is_amount(own_tolerance):
+    values, own_tolerance = with_more_iterations(estimator, inputs), estimator.value("tolerance")
+    if "tolerance" in values and _is_amount(own_tolerance):
         values["tolerance"] = min(own_tolerance, values["tolerance"])
-    if "max_iterations" in values and is_amount(own_cap):
-        values["max_iterations"] += own_cap
     return values
+
+
+def takes_one_argument(estimator: Estimator, method: str) -> bool:
+    return sum(parameter.default is REQUIRED for parameter in estimator.parameters_of(method).values()) == 1
 
 
 def rows_to_predict(inputs: Mapping[str, Any]) -> Any:

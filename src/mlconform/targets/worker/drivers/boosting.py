@@ -10,10 +10,9 @@ import numpy as np
 
 from ..calling.models import Estimator, Model
 from ..errors import Untaken
-from ..introspection import REQUIRED
 from ..values import to_json
 from ._absolute import for_its_error
-from ._fitting import answers, rows_to_predict
+from ._fitting import answers, rows_to_predict, takes_one_argument
 from ._registry import driver
 from ._trees import tree_of
 
@@ -37,9 +36,8 @@ _MOST_STAGED = 150
 
 
 def _takes_only_rows(estimator: Estimator, model: Model, method: str) -> bool:
-    if not (estimator.is_class and hasattr(model.own, method) and hasattr(estimator.subject, method)):
-        return False
-    return sum(parameter.default is REQUIRED for parameter in estimator.parameters_of(method).values()) == 1
+    has_it = estimator.is_class and hasattr(model.own, method) and hasattr(estimator.subject, method)
+    return has_it and takes_one_argument(estimator, method)
 
 
 def _answers(estimator: Estimator, model: Model, inputs: dict[str, Any]) -> dict[str, Any]:

@@ -7,23 +7,18 @@ from typing import Any
 import numpy as np
 
 from ..calling.models import Estimator
-from ..introspection import REQUIRED, has_method
+from ..introspection import has_method
+from ._fitting import takes_one_argument
 from ._registry import driver
 
 
 def _takes_one_array(estimator: Estimator, method: str) -> bool:
     """No binding covers such a method, so it is called only where the data needs no other form."""
     binding = estimator.binding
-    if (binding.containers, binding.transposed, binding.columns, binding.at_a_time) != (
-        "arrays",
-        False,
-        0,
-        "all",
-    ):
+    as_given = binding.containers == "arrays" and binding.at_a_time == "all"
+    if not as_given or binding.transposed or binding.columns or not binding.fit:
         return False
-    if not (binding.fit and has_method(estimator.subject, method)):
-        return False
-    return sum(p.default is REQUIRED for p in estimator.parameters_of(method).values()) == 1
+    return has_method(estimator.subject, method) and takes_one_argument(estimator, method)
 
 
 def _scale(

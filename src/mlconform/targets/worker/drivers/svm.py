@@ -8,7 +8,7 @@ import numpy as np
 
 from ..calling.models import Estimator, Model
 from ..errors import Untaken
-from ._fitting import answers, holds_fractions, is_amount, rows_to_predict
+from ._fitting import answers, holds_fractions, rows_to_predict, with_more_iterations
 from ._machines import read_machines, why_no_machines
 from ._registry import driver
 
@@ -21,9 +21,7 @@ def _variants(estimator: Estimator) -> dict[str, str]:
 
 
 def _values(estimator: Estimator, inputs: dict[str, Any]) -> dict[str, Any]:
-    values = {"kernel": "linear", **inputs}
-    if "max_iterations" in values and is_amount(estimator.value("max_iterations")):
-        values["max_iterations"] += estimator.value("max_iterations")
+    values = {"kernel": "linear", **with_more_iterations(estimator, inputs)}
     own = estimator.value("kernel")
     if not (callable(own) and "kernel" in estimator.binding.all_sources()):
         return values

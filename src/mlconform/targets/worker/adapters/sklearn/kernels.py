@@ -4,5 +4,3 @@ linear_kernel = pairwise.linear_kernel
 polynomial_kernel = pairwise.polynomial_kernel
 rbf_kernel = pairwise.rbf_kernel
 sigmoid_kernel = pairwise.sigmoid_kernel
-
-__all__ = ["linear_kernel", "polynomial_kernel", "rbf_kernel", "sigmoid_kernel"]
