@@ -69,6 +69,15 @@ def summarise(report):
     )
 
 
+def show_unexplained(library, label, report):
+    """Say where to start tracing, so that the run need not be repeated."""
+    for failure in report.failures:
+        if rules := [rule for rule in failure.requirements if not library.explaining(label, rule)]:
+            click.echo(
+                f"  No finding for {', '.join(rules)}: {failure.call} gave {failure.error or failure.got}"
+            )
+
+
 def give_reasons(path, library):
     baseline = msgspec.json.decode(path.read_bytes())
     for requirement, known in baseline["failures"].items():
@@ -109,6 +118,7 @@ def regenerate(name, labels, python):
             report = mlconform.check(options.pop("target"), **options)
         results.runs[label] = summarise(report)
         click.echo(f"{name}, {label}: {report.summary}")
+        show_unexplained(library, label, report)
         if label == DEFAULT_RUN:
             give_reasons(folder / "baseline.json", library)
     for key, finding in library.findings.items():
