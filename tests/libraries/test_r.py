@@ -48,6 +48,12 @@ TRACED = {
         {"labels": [1]},
         {"labels": [0]},
     ),
+    "doubled_neighbours": (
+        "knn_regression",
+        {"X": [[1], [3]], "y": [0, 6], "k": 2, "queries": [[2]]},
+        {"predictions": [3]},
+        {"predictions": [2]},
+    ),
     "svm_offset": (
         "linear_svm",
         {"X": [[10001], [9999]], "y": [1, 0], "C": 1},

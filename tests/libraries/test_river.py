@@ -29,3 +29,9 @@ def test_a_row_that_equals_the_query_is_one_of_k():
     inputs = ([[1], [3]], [-2, 8], 2, [[1]])
     assert judge("knn_regression", inputs, [3])
     assert not judge("knn_regression", inputs, [-2])
+
+
+def test_ridge_fits_one_row_with_a_large_feature():
+    inputs = {"X": [[1.7e9]], "y": [9], "penalty": 1, "fit_intercept": False}
+    assert judge("ridge", inputs, {"fitted": [9]})
+    assert not judge("ridge", inputs, {"fitted": [2887.7]})

@@ -60,16 +60,21 @@ bernoulli_naive_bayes <- function(X, y, smoothing, queries = X) {
   naive_bayes(coins(X), y, coins(queries), laplace = smoothing)
 }
 
+knn_regression <- function(X, y, k, queries) {
+  list(predictions = I(predict(e1071::gknn(X, y, k, scale = FALSE), queries)))
+}
+
 accuracy <- function(y_true, y_pred, sample_weight = rep(1, length(y_true))) {
   e1071::classAgreement(cross_table(y_true, y_pred, sample_weight))$diag
 }
 
 list(
   operations = list(
-    accuracy = accuracy, linear_svm = linear_svm, kernel_svm = kernel_svm, svr = svr,
+    accuracy = accuracy, linear_svm = linear_svm, kernel_svm = kernel_svm, svr = svr, knn_regression = knn_regression,
     gaussian_naive_bayes = gaussian_naive_bayes, bernoulli_naive_bayes = bernoulli_naive_bayes
   ),
   declarations = list(
-    linear_svm.class_order = "first_seen", kernel_svm.class_order = "first_seen", gaussian_naive_bayes.ddof = "1"
+    linear_svm.class_order = "first_seen", kernel_svm.class_order = "first_seen", gaussian_naive_bayes.ddof = "1",
+    knn_regression.level_rows = "all"
   )
 )

@@ -15,4 +15,11 @@ lasso <- function(X, y, penalty, fit_intercept, sample_weight = rep(1, length(y)
   elastic_net(X, y, penalty, 1, fit_intercept, sample_weight, queries)
 }
 
-list(operations = list(lasso = lasso, elastic_net = elastic_net))
+ridge <- function(X, y, penalty, fit_intercept, sample_weight = rep(1, length(y)), queries = X) {
+  elastic_net(X, y, penalty, 0, fit_intercept, sample_weight, queries)
+}
+
+list(
+  operations = list(ridge = ridge, lasso = lasso, elastic_net = elastic_net),
+  declarations = list(ridge.loss_scale = "mean")
+)

@@ -4,6 +4,7 @@ from typing import Any
 
 import mlpack
 
+from ...errors import Untaken
 from ._models import contents, seed_from
 
 
@@ -20,8 +21,13 @@ def standardize(X: Any, queries: Any = None) -> dict[str, Any]:
     return {**record, "transformed": _again(result, queries)}
 
 
-def min_max_scale(X: Any, queries: Any = None) -> dict[str, Any]:
-    result = mlpack.preprocess_scale(input_=X, scaler_method="min_max_scaler")
+def min_max_scale(X: Any, ends: Any = (0, 1), queries: Any = None) -> dict[str, Any]:
+    low, high = ends
+    if low % 1 or high % 1:
+        raise Untaken("min_value and max_value are whole numbers")
+    result = mlpack.preprocess_scale(
+        input_=X, scaler_method="min_max_scaler", min_value=int(low), max_value=int(high)
+    )
     scaler = contents(result)["value0"]
     return {
         "scaled": result["output"],

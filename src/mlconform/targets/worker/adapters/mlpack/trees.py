@@ -11,6 +11,7 @@ from ...errors import Untaken
 from ._models import contents, seed_from, tree_from
 
 DECLARATIONS = {
+    "adaboost.several_votes": "m1",
     "decision_tree.root_depth": "1",
     "decision_tree.gain_limit": "node",
     "random_forest.root_depth": "1",
@@ -74,7 +75,7 @@ def bagging(
     return random_forest(X, y, n_estimators, max_features=X.shape[1], queries=queries, seed=seed)
 
 
-def adaboost(X: Any, y: Any, rounds: int, queries: Any = None) -> dict[str, Any]:
+def adaboost(X: Any, y: Any, rounds: int, class_count: int = 2, queries: Any = None) -> dict[str, Any]:
     rows = (X if queries is None else queries).copy()
     result = mlpack.adaboost_train(training=X, labels=y, iterations=rounds, tolerance=_ALMOST_ZERO)
     model = contents(result)

@@ -1,4 +1,4 @@
-"""The metrics of river, and the learners that are exact after one pass, fed one row at a time."""
+"""river, fed one row at a time: its metrics and losses, and the learners that reach an exact fit that way."""
 
 import river
 

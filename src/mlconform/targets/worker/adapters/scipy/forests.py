@@ -22,3 +22,7 @@ def bootstrap(values: Any, n_samples: int, seed: int | None = None) -> Any:
 
 def majority_vote(votes: Any) -> Any:
     return stats.mode(votes, axis=0).mode
+
+
+def average_predictions(predictions: Any, weights: Any = None) -> Any:
+    return np.average(predictions, axis=0, weights=weights)

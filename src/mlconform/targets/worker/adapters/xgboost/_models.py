@@ -9,9 +9,9 @@ import numpy as np
 
 
 def saved_model(booster: Any) -> tuple[dict[str, Any], float]:
-    """Return the trees or weights, and the score that they add to, which is saved as a prediction."""
+    """Return the trees or weights, and the first class's starting score, which is saved as a prediction."""
     learner = json.loads(booster.save_raw("json"))["learner"]
-    start = float(learner["learner_model_param"]["base_score"].strip("[]"))
+    start = float(learner["learner_model_param"]["base_score"].strip("[]").split(",")[0])
     objective = learner["objective"]["name"]
     if objective == "binary:logistic":
         start = np.log(start / (1 - start))
