@@ -3,7 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,8 @@ from mlconform_reference._inputs import (
     whole,
 )
 from mlconform_reference.kernels import linear_kernel, polynomial_kernel, rbf_kernel
+
+Kernel = Callable[[Floats, Floats], Floats]
 
 
 def linear_svm(
@@ -46,7 +48,9 @@ def linear_svm(
     # The intercept is free, so moving the origin to the mean changes only the rounding.
     centre = X.mean(axis=0)
     X, queries = X - centre, query_rows(queries, X) - centre
-    alpha, b, converged = _smo(X @ X.T, t, t, prices, tolerance, max_iterations)
+    alpha, b, converged = _smo(
+        linear_kernel, X, t, t, prices, tolerance, max_iterations
+    )
     w = (alpha * t) @ X
     return {"weights": w, **_machine(alpha, b - centre @ w, queries @ w + b, converged)}
 
@@ -74,9 +78,9 @@ def kernel_svm(
         X: Floats, y: Ints, sample_weight: ArrayLike | None, queries: ArrayLike | None
     ) -> Record:
         t, prices = _signs_and_prices(y, C, sample_weight)
-        to_queries = k(X, query_rows(queries, X))
-        alpha, b, converged = _smo(k(X, X), t, t, prices, tolerance, max_iterations)
-        return _machine(alpha, b, (alpha * t) @ to_queries + b, converged)
+        queries = query_rows(queries, X)
+        alpha, b, converged = _smo(k, X, t, t, prices, tolerance, max_iterations)
+        return _machine(alpha, b, _kernel_sum(k, X, alpha * t, queries) + b, converged)
 
     if y.max() > 1:
         return _one_against_one(machine, X, y, sample_weight, queries)
@@ -106,13 +110,13 @@ def svr(
     centre, level = X.mean(axis=0) * (kernel == "linear"), y.mean()
     X, queries, y = X - centre, query_rows(queries, X) - centre, y - level
     # Each row enters twice: with the sign 1 for its floor, and -1 for its ceiling.
-    G, t = np.tile(k(X, X), (2, 2)), np.repeat([1.0, -1.0], len(y))
+    twice, t = np.vstack([X, X]), np.repeat([1.0, -1.0], len(y))
     edges = np.append(y - epsilon, y + epsilon)
     alpha, b, converged = _smo(
-        G, t, edges, np.tile(prices, 2), tolerance, max_iterations
+        k, twice, t, edges, np.tile(prices, 2), tolerance, max_iterations
     )
     beta, b = alpha[t > 0] - alpha[t < 0], b + level
-    fit = {"duals": beta, "predictions": beta @ k(X, queries) + b}
+    fit = {"duals": beta, "predictions": _kernel_sum(k, X, beta, queries) + b}
     if kernel == "linear":
         fit["weights"] = beta @ X
         b -= centre @ fit["weights"]
@@ -145,11 +149,9 @@ def _one_against_one(
     }
 
 
-def _kernel(
-    kernel: str, gamma: float, degree: int, coef0: float
-) -> Callable[[Floats, Floats], Floats]:
+def _kernel(kernel: str, gamma: float, degree: int, coef0: float) -> Kernel:
     coef0 = positive("coef0", coef0, or_zero=True)
-    kernels: dict[str, Callable[[Floats, Floats], Floats]] = {
+    kernels: dict[str, Kernel] = {
         "linear": linear_kernel,
         "rbf": partial(rbf_kernel, gamma=gamma),
         "poly": partial(polynomial_kernel, degree=degree, gamma=gamma, coef0=coef0),
@@ -159,6 +161,12 @@ def _kernel(
             f"kernel must be one of {', '.join(kernels)}, and is {kernel!r}"
         )
     return kernels[kernel]
+
+
+def _kernel_sum(k: Kernel, X: Floats, beta: Floats, queries: Floats) -> Floats:
+    """Return the sum of beta[i] k(X[i], query). Only the support vectors add to it."""
+    terms = (beta[i] * k(X[[i]], queries)[0] for i in np.flatnonzero(beta))
+    return sum(terms, np.zeros(len(queries)))
 
 
 def _signs_and_prices(
@@ -173,7 +181,8 @@ def _signs_and_prices(
 
 
 def _smo(
-    G: Floats,
+    k: Kernel,
+    X: Floats,
     t: Floats,
     edges: Floats,
     prices: Floats,
@@ -186,6 +195,9 @@ def _smo(
     """
     tolerance = positive("tolerance", tolerance)
     steps_left = whole("max_iterations", max_iterations)
+    # The Gram matrix has n^2 entries and a step needs two rows, so few are kept.
+    gram_row = lru_cache(maxsize=512)(lambda i: k(X[[i]], X)[0])
+    diagonal = np.array([k(x, x)[0, 0] for x in X[:, None]])
     # With beta = alpha t, feasible duals lie between `low` and `high`, and sum to zero.
     beta = np.zeros(len(t))
     low = np.minimum(t * prices, 0)
@@ -202,26 +214,27 @@ def _smo(
         if converged or steps_left == 0:
             _warn_unless(converged)
             return np.abs(beta), (floor + ceiling) / 2, converged
-        i, j, best_step = _best_pair(G, floors, ceilings)
+        i = int(floors.argmax())
+        j, best_step = _best_partner(i, gram_row(i), diagonal, floor - ceilings)
         step = min(best_step, high[i] - beta[i], beta[j] - low[j])
         beta[i], beta[j] = min(beta[i] + step, high[i]), max(beta[j] - step, low[j])
-        slopes -= step * (G[i] - G[j])
+        slopes -= step * (gram_row(i) - gram_row(j))
         steps_left -= 1
 
 
-def _best_pair(G: Floats, floors: Floats, ceilings: Floats) -> tuple[int, int, float]:
-    """Return the row i of the highest floor, its best partner j, and their best step.
+def _best_partner(
+    i: int, gram_row: Floats, diagonal: Floats, violations: Floats
+) -> tuple[int, float]:
+    """Return the best partner j for the row i of the highest floor, and their step.
 
     Along a pair, Q is a parabola. Its top is violation / curvature away, and higher by
     violation^2 / (2 curvature).
     """
-    i = int(floors.argmax())
-    violations, diagonal = floors[i] - ceilings, G.diagonal()
     # Between equal rows Q is a line. A tiny curvature sends the step on to a bound.
     tiny = 1e-12 * (diagonal.max() or 1)
-    curvatures = np.maximum(G[i, i] + diagonal - 2 * G[i], tiny)
+    curvatures = np.maximum(diagonal[i] + diagonal - 2 * gram_row, tiny)
     j = int((violations / np.sqrt(curvatures)).argmax())
-    return i, j, violations[j] / curvatures[j]
+    return j, violations[j] / curvatures[j]
 
 
 def _warn_unless(converged: bool) -> None:
