@@ -42,13 +42,13 @@ class VoteCertificate:
     def _judge(self, tree: Tree, stump: Stump) -> Finding:
         if tree.depth.max() > 1:
             return holds(False, "at most 1", int(tree.depth.max()), "the depth of the member")
-        valid = [rows for rows, _ in self._problem.valid_stumps(self.vote)]
-        if any(np.array_equal(stump.rows, rows) for rows in valid):
+        if self._problem.allows(self.vote, stump.rows):
             return PASSED
+        valid = self._problem.valid_stumps(self.vote)[0].rows
         if self._trial.conventions["stump"] in ("gini", "entropy") or stump.rows.min() < 0:
             got = tree.values(self._trial["X"], self._trial.conventions["at_threshold"])
-            return holds(False, as_written(self._trial, valid[0]), got, "the stump's classes on the rows")
-        errors = [self._problem.error(self.vote, rows) for rows in (valid[0], stump.rows)]
+            return holds(False, as_written(self._trial, valid), got, "the stump's classes on the rows")
+        errors = [self._problem.error(self.vote, rows) for rows in (valid, stump.rows)]
         return holds(False, errors[0], errors[1], "the stump's weighted error")
 
     @property

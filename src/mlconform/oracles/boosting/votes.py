@@ -105,6 +105,18 @@ class AdaBoost:
             stumps[stump.rows.tobytes()] = Stump(stump.rows, stump.asked | earlier.asked)
         return [*stumps.values(), *map(self._constant, constants.tolist())]
 
+    def allows(self, vote: Vote, labels: Ints) -> bool:
+        """Say whether a valid stump gives the rows these classes, without listing all that tie."""
+        (cuts, pairs), low, high = self.best_cuts(vote), labels.min(), labels.max()
+        if low < 0 or low == high:
+            return bool(low >= 0 and pairs[low, low].any())
+        for below, above in ((low, high), (high, low)):
+            own = cuts[pairs[below, above]]
+            given = np.where(self.X[:, self._features[own]] <= self._low[own], below, above)
+            if (given == labels[:, None]).all(axis=0).any():
+                return True
+        return False
+
     def _stump_at(self, cut: int, below: int, above: int) -> Stump:
         low, high, at = self._low[cut], self._high[cut], self.queries[:, self._features[cut], None]
         asked = ((at < high) & (self.classes == below)) | ((at > low) & (self.classes == above))
