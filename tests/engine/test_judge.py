@@ -286,6 +286,16 @@ def test_any_optimal_intercept_conforms():
     assert verdicts("linear_svm", inputs, [0.85, 0.2], {"labels": [1, 0]}) == {"fails"}
 
 
+@pytest.mark.parametrize("operation", ["logistic_regression", "softmax_regression", "poisson_regression"])
+def test_a_stray_intercept_enters_the_answers_own_scores(operation):
+    inputs = {"X": np.array([[1.0], [2], [-1], [0], [3]]), "y": [1, 0, 0, 1, 1], "fit_intercept": False}
+    weights = reference_functions()[operation](**inputs)["weights"]
+    intercept = 1e-9 * np.array([1, -1]) if weights.ndim == 2 else 1e-9
+    scores = inputs["X"] @ weights.T + intercept
+    shown = {"predictions": np.exp(scores)} if "poisson" in operation else {"scores": scores}
+    assert judge(operation, inputs, {"weights": weights, "intercept": intercept, **shown})
+
+
 def test_a_label_near_the_boundary_may_go_either_way():
     inputs = {"X": [[-1], [-1], [-1], [1], [1], [1]], "y": [0, 0, 1, 0, 1, 1]}
     for query, verdict in [(0, "conforms"), (0.05, "fragile"), (0.07, "fails")]:

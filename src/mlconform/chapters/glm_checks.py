@@ -79,8 +79,7 @@ class FitChecks:
             scores, source = fit["scores"], "scores"
             budget = trial.precision.rounding(np.abs(scores))
         else:
-            scores, source = certificate.rows.dot(certificate.coefficients), "weights"
-            budget = certificate.rounding(certificate.coefficients, certificate.rows)
+            (scores, budget), source = certificate.by_weights(), "weights"
         if not np.isfinite(scores).all():
             return None
         return worst(

@@ -25,9 +25,7 @@ def _own_scores(trial: Trial, certificate: GlmCertificate) -> tuple[Floats, Floa
     """Return numbers with the signs of the answer's own scores, and the rounding that may hide a sign."""
     fit = trial.output
     if certificate.coefficients is not None:
-        return certificate.rows.dot(certificate.coefficients), certificate.rounding(
-            certificate.coefficients, certificate.rows
-        )
+        return certificate.by_weights()
     if "scores" in fit or "probabilities" in fit:
         return fit["scores"] if "scores" in fit else fit["probabilities"] - 0.5, trial.precision.rounding(1.0)
     return None

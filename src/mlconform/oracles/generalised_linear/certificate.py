@@ -35,6 +35,8 @@ class GlmCertificate:
         self.coefficients: Floats | None = self.fit.get("weights")
         if self.coefficients is not None and problem.has_intercept:
             self.coefficients = np.concatenate([[self.fit.get("intercept", 0.0)], self.coefficients])
+        # Without an intercept, one that is shown need only be near 0, and still enters the scores.
+        self._stray = 0.0 if problem.has_intercept else self.fit.get("intercept", 0.0)
         self._noise = self.rounding(optimum.coefficients)
         # How far each coefficient of an iterative solver may lie from where it is heading.
         self.slack = trial.slack * float(np.abs(optimum.coefficients).max())
@@ -56,6 +58,12 @@ class GlmCertificate:
         rows = rows if self._core else rows.dot(self.optimum.basis)
         return stopping_budget(rows, inverse) * (gradient + self._noise) + slack
 
+    def by_weights(self) -> tuple[Floats, Floats]:
+        """Return the scores that the answer's weights imply, and their rounding."""
+        assert self.coefficients is not None
+        rounding = self.rounding(self.coefficients, self.rows) + self.precision.eps * abs(self._stray)
+        return self.rows.dot(self.coefficients) + self._stray, rounding
+
     def compare_means(self, scores: Floats, budget: Floats, what: str) -> Finding:
         """Carry a budget on the scores over to the means, whose slope changes by exp(budget) at the most."""
         model = self.problem.model
@@ -76,7 +84,8 @@ class GlmCertificate:
             if not self.problem.has_intercept and self.fit.get("intercept"):
                 findings.append(within(self.fit["intercept"], 0.0, gradient, "intercept"))
         if "scores" in self.fit or self.means in self.fit:
-            scores, budget = self.rows.dot(best), self.budget(self.rows, gradient)
+            scores = self.rows.dot(best) + np.clip(self._stray, -gradient, gradient)
+            budget = self.budget(self.rows, gradient)
             if "scores" in self.fit:
                 findings.append(within(self.fit["scores"], scores, budget, "scores"))
             if self.means in self.fit:

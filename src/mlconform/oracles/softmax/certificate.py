@@ -37,6 +37,8 @@ class SoftmaxCertificate:
         self._largest = np.abs(self.problem.design).max(axis=0)
         if self.against_rest and self.classes == 2:
             self.fit = _with_both_sides(self.fit)
+        # Without an intercept, one that is shown need only be near 0, and still enters the scores.
+        self._stray = 0.0 if self.problem.has_intercept else self.fit.get("intercept", 0.0)
 
     def _gathered(self, attribute: str) -> Floats:
         tables = [getattr(problem, attribute) for problem in self.problems]
@@ -113,13 +115,15 @@ class SoftmaxCertificate:
             findings += self.compare({"scores": design @ table.T}, design @ self.best.T, doubt, ", on X")
             if not self.problem.has_intercept and "intercept" in self.fit:
                 findings.append(within(self.fit["intercept"], np.zeros(self.classes), gradient, "intercept"))
-        return [*findings, *self.compare(self.fit, self.rows @ self.best.T, self.budget(self.rows, gradient))]
+        scores = self.rows @ self.best.T + np.clip(self._stray, -gradient, gradient)
+        return [*findings, *self.compare(self.fit, scores, self.budget(self.rows, gradient))]
 
     @cached_property
     def own_scores(self) -> tuple[Floats, Floats, str] | None:
         """The scores that the answer itself stands for, their rounding, and the field that gives them."""
         if (table := self.coefficients) is not None:
-            scores, doubt, source = self.rows @ table.T, self.rounding(table, self.rows), "weights"
+            scores, source = self.rows @ table.T + self._stray, "weights"
+            doubt = self.rounding(table, self.rows) + self.precision.eps * np.abs(self._stray)
         elif "scores" in self.fit:
             scores, source = self.fit["scores"], "scores"
             doubt = self.precision.rounding(np.abs(scores))
