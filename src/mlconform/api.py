@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from mlconform import UsageError
 from mlconform.engine import several
 from mlconform.engine.options import read_targets, scan_options
 from mlconform.engine.report import Report
@@ -88,18 +89,32 @@ def _finished(summary: Summary) -> Summary:
 
 
 def audit(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, *, operation: str | None = None
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    offset: Any = None,
+    base_margin: Any = None,
+    init_score: Any = None,
+    strict: bool = False,
+    operation: str | None = None,
 ) -> "ShownAudit":
     """Say whether a fitted model is the fit that its settings define on this data. True if it conforms.
 
+    `offset` is what the fit added to each row's score, which XGBoost calls `base_margin` and LightGBM
+    `init_score`. With `strict`, a model fails even if other data, weights or offsets would explain it.
     `operation` says what a class of your own fits, if its name does not. Raises UsageError if there can be no
     verdict, as for a setting that is not understood.
     """
     from mlconform.engine.audit.running import audit_model
     from mlconform.reports.audit_display import ShownAudit, audit_progress
 
+    offsets = [each for each in (offset, base_margin, init_score) if each is not None] or [None]
+    if len(offsets) > 1:
+        raise UsageError("offset, base_margin and init_score are names for one input. Give only one.")
     with audit_progress() as progress:
-        report = audit_model(model, X, y, sample_weight, operation or "", progress)
+        report = audit_model(model, X, y, sample_weight, operation or "", progress, offsets[0], strict)
     return ShownAudit(**msgspec.structs.asdict(report))
 
 

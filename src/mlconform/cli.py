@@ -194,6 +194,13 @@ def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
 @click.option("--label", required=True, metavar="COLUMN", help="The column that the model predicts.")
 @click.option("--weight", default="", metavar="COLUMN", help="The column of the row weights of the fit.")
 @click.option(
+    "--offset",
+    multiple=True,
+    metavar="COLUMN",
+    help="The column of the fit's offset, base_margin or init_score. Repeat it for each of several classes.",
+)
+@click.option("--strict", is_flag=True, help="Fail the model even if other data or weights would explain it.")
+@click.option(
     "--as", "operation", default="", metavar="OPERATION", help="What the model fits, if it does not say."
 )
 @click.option(
@@ -204,7 +211,7 @@ def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
 )
 @click.option("--json", type=_OUTPUT, help="Write the report as JSON.")
 @click.option("--html", type=_OUTPUT, help="Write the report as one HTML page, with a plot.")
-def audit(model: Path, data: Path, json: Path | None, html: Path | None, **options: str) -> None:
+def audit(model: Path, data: Path, json: Path | None, html: Path | None, **options: Any) -> None:
     """Say whether MODEL is the fit that its settings define on DATA, a CSV or Parquet file.
 
     MODEL is a JSON or TOML model file, or else a pickle or joblib file. Loading a pickle runs its code, so

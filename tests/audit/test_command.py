@@ -175,6 +175,18 @@ def test_a_saved_pipeline_is_loaded_in_the_worker():
     assert (status, "runs its code" in output, "last step" in output) == (0, True, True), output
 
 
+def test_an_offset_in_a_column():
+    sm, xgboost = map(pytest.importorskip, ("statsmodels.api", "xgboost"))
+    offsets = np.random.default_rng(0).normal(size=(150, 3))
+    X.assign(y=SPECIES, **dict(zip("abc", offsets.T))).to_csv("data.csv", index=False)
+    fit = sm.Poisson(SPECIES, sm.add_constant(X), offset=offsets[:, 0]).fit(disp=0)
+    write({"operation": "poisson_regression", "weights": dict(fit.params)})
+    assert [run("--offset", name, label="y")[0] for name in "abd"] == [0, 1, 2]
+    joblib.dump(xgboost.XGBClassifier(n_estimators=2).fit(X, SPECIES, base_margin=offsets), "model.pkl")
+    assert run("--offset", "a", "--offset", "b", "--offset", "c", model="model.pkl", label="y")[0] == 0
+    assert "\nfails" in run("--strict", model="model.pkl", label="y")[1]
+
+
 def test_a_saved_model_that_cannot_be_loaded():
     Path("model.pkl").write_bytes(pickle.dumps(Ridge()).replace(b"sklearn", b"sklearm"))
     status, output = run(model="model.pkl")

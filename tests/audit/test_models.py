@@ -57,7 +57,7 @@ def test_named_classes_and_columns_in_any_order(model, dtype):
     X, y = X.astype(dtype), pd.Series(NAMES[y])
     model = clone(model).fit(X, y)
     assert audit(model, X.assign(note="x")[["note", *X.columns[::-1]]], y.astype("category"))
-    assert audit(model, X, np.roll(y, 20)).verdict == "fails"
+    assert audit(model, X, np.roll(y, 20), strict=True).verdict == "fails"
 
 
 @pytest.mark.parametrize("model", [naive_bayes.MultinomialNB(), naive_bayes.BernoulliNB(), SVC()], ids=type)
@@ -72,7 +72,7 @@ def test_sparse_counts(model):
 def test_other_fits_of_numbers(model):
     X, y = arrays("diabetes")
     assert audit(model.fit(X, y), X, y)
-    assert audit(model.fit(X[:50], y[:50]), X, y).verdict == "fails"
+    assert audit(model.fit(X[:50], y[:50]), X, y, strict=True).verdict == "fails"
 
 
 def test_a_network_is_held_to_its_forward_pass_only():

@@ -66,9 +66,9 @@ def test_a_right_fit_conforms_to_its_own_data_only(model, name, weighted):
     weights = np.random.default_rng(0).integers(0, 4, len(y)) * 0.7 if weighted else None
     model = fitted(model, X, y, sample_weight=weights)
     assert audit(model, X, y, weights)
-    other = audit(model, X, np.roll(y, 30), weights)
-    assert other.verdict == "fails"
-    assert "not fitted to this data" in other.cause
+    usual, strict = (audit(model, X, np.roll(y, 30), weights, strict=flag) for flag in (False, True))
+    assert (usual.passed, strict.verdict) == (False, "fails")
+    assert "not fitted to this data" in usual.cause
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])

@@ -4,14 +4,14 @@
 
 The first table counts the default fits that miss their own optimum. The second holds each verdict to a
 yardstick that owes nothing to the audit: the library's own tight fit. Where a default or a spoilt fit is more
-than 1.5 limits from that, it must fail, and within half a limit it must not.
+than 1.5 limits from that, it must fail, and within half a limit it must not. Right fits of other
+inputs, which the audit is not given, must neither fail nor conform if they are that far.
 """
 
 import os
 import sys
 import warnings
 from collections import Counter, defaultdict
-from copy import deepcopy
 from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -72,15 +72,26 @@ def limits_apart(model, tight, X):
 
 
 def spoilt(tight, X, y):
-    """Yield the fits of a penalty that is twice as strong, and of all but a tenth of the rows."""
+    """Yield the fit of a penalty that is twice as strong."""
     settings = tight.get_params()
     for name, factor in (("C", 0.5), ("alpha", 2)):
         if name in settings:
             other = clone(tight).set_params(**{name: settings[name] * factor})
             yield other.fit(X, y).set_params(**{name: settings[name]})
+
+
+def of_other_inputs(tight, X, y):
+    """Yield the fits of all but a tenth of the rows, and of two kinds of row weights."""
+    other = clone(tight).set_params(gamma=tight._gamma) if hasattr(tight, "_gamma") else clone(tight)
     kept = np.arange(len(y)) % 10 > 0
-    other = deepcopy(tight).set_params(gamma=tight._gamma) if "gamma" in settings else clone(tight)
-    yield other.fit(X[kept], y[kept])
+    yield clone(other).fit(X[kept], y[kept])
+    for weights in (np.random.default_rng(0).exponential(size=len(y)), 1 + 4.0 * (y > np.median(y))):
+        yield clone(other).fit(X, y, sample_weight=weights)
+
+
+def has_converged(model):
+    steps = getattr(model, "n_iter_", None)
+    return steps is None or not 0 < model.max_iter <= np.max(steps) + 1
 
 
 def statsmodels_fits(X, y, classifies):
@@ -106,14 +117,17 @@ def main(names):
                 if not tightly:
                     continue
                 tight = clone(model).set_params(**tightly).fit(X, y)
-                for each in (tight, usual, *spoilt(tight, X, y)):
+                others = list(filter(has_converged, of_other_inputs(tight, X, y)))
+                for each in (tight, usual, *spoilt(tight, X, y), *others):
                     apart, report = limits_apart(each, tight, X), mlconform.audit(each, X, y)
                     kind = "material" if apart > 1.5 else "not material" if apart < 0.5 else "borderline"
                     kind = "tight" if each is tight else kind
+                    kind = "material, of other inputs" if kind == "material" and each in others else kind
                     agreement[kind, report.verdict] += 1
                     wanted = {
                         "tight": ["conforms"],
                         "material": ["fails"],
+                        "material, of other inputs": ["incomplete"],
                         "not material": ["conforms", "fragile"],
                     }
                     if report.verdict not in wanted.get(kind, [report.verdict]):

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlconform import UsageError
 from mlconform.engine.audit import records
-from mlconform.engine.audit.data import Wording
+from mlconform.engine.audit.data import Given, Wording
 from mlconform.engine.audit.report import AuditReport
 from mlconform.engine.audit.running import audit_reading
 from mlconform.engine.conventions import assignments
@@ -76,7 +76,7 @@ def audit_answer(
     reports, errors = [], []
     for chosen in assignments(conventions, matter):
         try:
-            reports.append(audit_reading(_reading(operation, inputs, chosen, output), None, Wording()))
+            reports.append(audit_reading(_reading(operation, inputs, chosen, output), Given(), Wording()))
         except UsageError as error:
             errors.append(error)
         if reports and reports[-1].passed:

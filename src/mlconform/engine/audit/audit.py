@@ -31,12 +31,22 @@ _MOST_POINTS = 400
 _MOST_DENSE_CELLS = 200_000_000
 
 
+def without(what: str) -> Cause:
+    remedy = "fit again, now that they are set" if what == "class weights" else ""
+    pronoun = "it" if what == "offset" else "them"
+    return (
+        f"this is the optimum without the {what}",
+        remedy or f"pass {pronoun} to fit, or leave {pronoun} out here",
+    )
+
+
 @dataclass
 class Audit:
     fit: Fit
     data: Data
     progress: Progress
     report: AuditReport = field(default_factory=AuditReport)
+    strict: bool = False
 
     @property
     def dtype(self) -> str:
@@ -94,6 +104,24 @@ class Audit:
         """Say that the heart of the fit could not be certified."""
         self.lower("incomplete")
         self.report.unchecked.append(what)
+
+    @property
+    def may_excuse(self) -> bool:
+        """Say whether this is a failure that other data would explain."""
+        is_about_data = self.failed and self.report.cause != OWN_METHODS[0]
+        return is_about_data and self.fit.by_library and not (self.strict or self.fit.doubts)
+
+    def may_lack(self, name: str) -> bool:
+        """Say whether the fit may have had this input, though neither the user nor the model says so."""
+        stated = self.data.offset if name == "offset" else self.data.row_weights
+        return self.may_excuse and stated is None and name in self.fit.unrecorded
+
+    def excuse(self, evidence: str, cause: Cause) -> None:
+        """Take a failure back. The figures still say how far the model is from the fit on this data."""
+        report = self.report
+        report.verdict, report.problems, report.checked = "incomplete", [], []
+        report.cause, report.remedy = cause
+        report.unchecked = [f"the fit: it differs from the fit on this data, but {evidence}"]
 
     def set_objective(self, own: float, least: float) -> None:
         """Report both for each unit of weight, so that they do not grow with the data."""

@@ -1,57 +1,45 @@
 """Audits a sum of trees, by replaying its rounds on the gradients that its own earlier trees leave."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from mlconform.engine.audit.audit import OTHER_DATA, Audit
 from mlconform.engine.audit.changes import Changes
 from mlconform.engine.audit.growing import CHANGED, in_words, left_open
-from mlconform.engine.audit.rounds import Booster, Round
+from mlconform.engine.audit.other_data import Tally
+from mlconform.engine.audit.other_rounds import Replayed, weigh_rounds
+from mlconform.engine.audit.rounds import Booster
 from mlconform.engine.audit.trees import finish
 from mlconform.numerics.arrays import Floats
 from mlconform.text import counted
 
 
-def _rounds(booster: Booster, z: Floats) -> Iterator[tuple[int, Floats, list[Round]]]:
-    """Yield each tree's number, the scores that it adds to, and its round for each right gradient."""
-    before = z
-    for number in range(len(booster.trees)):
-        booster.audit.progress("replaying the rounds", number, len(booster.trees))
-        output, tree = number % booster.outputs, booster.shown(number)
-        before = before if output else z.copy()
-        leaves, ways = booster.columns.leaves(tree), booster.loss.derivatives(before, output, booster.unit)[0]
-        yield number, z[output], [Round(booster, tree, leaves, before, way) for way in ways]
-
-
-def _replayed(booster: Booster) -> tuple[Floats, str, float]:
-    """Return the model's scores, the first leaf that is off, and the share of trees that have one."""
-    audit, z = booster.audit, np.repeat(booster.starts[0][:, None], len(booster.y), axis=1)
-    inexact, off = "", 0
-    for number, scores, rounds in _rounds(booster, z):
-        nodes, where = rounds[0].nodes, f"in tree {number}"
-        if not (leaf := rounds[0].right_values()[1]).passed:
-            inexact, off = inexact or in_words(audit, leaf, where), off + 1
+def _replayed(booster: Booster) -> tuple[Floats, list[Replayed]]:
+    """Return the model's scores, and what was found of each tree."""
+    audit, z, replayed = booster.audit, booster.first_scores(booster.starts[0]), []
+    for number, scores, rounds in booster.rounds(z):
+        nodes, where, leaf = rounds[0].nodes, f"in tree {number}", rounds[0].right_values()[1]
+        tally = Tally(audit.fit.answer["trees"][number], nodes, nodes.sums[0])
+        replayed.append(Replayed(tally, "" if leaf.passed else in_words(audit, leaf, where)))
         if not audit.failed:
             found = (next((each for each in one.splits() if not each.passed), None) for one in rounds)
             first = next(found)
             if first and all(found):
                 audit.fail(in_words(audit, first, where))
         scores += nodes.tree.value[nodes.leaves]
-    return z, inexact, off / len(booster.trees)
+    return z, replayed
 
 
 def _mended(booster: Booster) -> Floats:
     """Small errors in the leaves add up, so fill the same trees as they should have been filled."""
-    z = np.repeat(booster.starts[1][:, None], len(booster.y), axis=1)
-    for _, scores, rounds in _rounds(booster, z):
+    z = booster.first_scores(booster.starts[1])
+    for _, scores, rounds in booster.rounds(z):
         scores += rounds[0].right_values()[0][rounds[0].nodes.leaves]
     return z
 
 
 def _sum_only(booster: Booster) -> Floats:
     audit, deepest = booster.audit, booster.problem["growth"]["max_depth"] or np.inf
-    z = np.repeat(booster.starts[0][:, None], len(booster.y), axis=1)
+    z = booster.first_scores(booster.starts[0])
     for number in range(len(booster.trees)):
         audit.progress("adding up the trees", number, len(booster.trees))
         tree = booster.shown(number)
@@ -71,13 +59,17 @@ def _sum_only(booster: Booster) -> Floats:
 def audit_boosting(audit: Audit) -> None:
     problem = audit.fit.problem
     booster = Booster(audit)
-    rounds, inexact, share = len(booster.trees) // booster.outputs, "", 0.0
+    rounds, inexact, replayed = len(booster.trees) // booster.outputs, "", list[Replayed]()
+    if (offset := audit.data.offset) is not None:
+        said = np.reshape(audit.fit.shown["scores"], (len(audit.asked), -1))
+        audit.fit.shown["scores"] = said - booster.starts[0] + offset[audit.asked]
     if problem["rounds"] and rounds < problem["rounds"]:
         audit.fail(f"The model has {counted(rounds, 'round')}, and should have {problem['rounds']}.", CHANGED)
     if "unseen" in problem:
         own = best = _sum_only(booster)
     else:
-        own, inexact, share = _replayed(booster)
+        own, replayed = _replayed(booster)
+        inexact = next((each.wrong_leaf for each in replayed if each.wrong_leaf), "")
         if not np.allclose(*booster.starts, rtol=booster.unit, atol=booster.unit * np.abs(booster.y).max()):
             inexact = "The scores start at {}, and should start at {}.".format(*booster.starts)
         best = _mended(booster) if inexact else own
@@ -91,7 +83,10 @@ def audit_boosting(audit: Audit) -> None:
     changes.add(slice(0, own.shape[1]), own.T, best.T)
     audit.conclude(changes, own.T[audit.asked], best.T[audit.asked])
     unknown = (wrong_split or "unseen" in problem) and not audit.report.cause and not changes.is_material
-    finish(audit, inexact, unknown, lambda: OTHER_DATA if share > 0.5 else CHANGED)
+    mostly_off = 2 * sum(bool(each.wrong_leaf) for each in replayed) > len(replayed)
+    finish(audit, inexact, unknown, lambda: OTHER_DATA if mostly_off else CHANGED)
+    if audit.may_excuse and replayed:
+        weigh_rounds(booster, replayed)
 
 
 def _left_open(problem: dict[str, object]) -> list[str]:

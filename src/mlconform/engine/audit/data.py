@@ -1,6 +1,6 @@
 """The data of an audit, with its labels as class numbers and its class weights multiplied in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,16 +20,26 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 
 @dataclass(frozen=True)
 class Wording:
-    """How messages name the labels and the weights, and from where they count the rows."""
+    """How messages name the labels, the weights and the offset, and from where they count the rows."""
 
     label: str = "y"
     weight: str = "sample_weight"
     first_row: int = 0
+    offset: str = "offset"
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user says that the fit was given beside its rows and labels. `strict` adds: and no more."""
+
+    sample_weight: Any = None
+    offset: Any = None
+    strict: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """`y` has class numbers, or a column of responses for each output."""
+    """`y` has class numbers, or a column of responses for each output. `offset` has one for each score."""
 
     rows: Rows
     y: Any
@@ -38,6 +48,7 @@ class Data:
     class_weights: Floats | None
     names: list[str] | None
     wording: Wording
+    offset: Floats | None = None
 
     def weights(self, some: Some = slice(None)) -> Floats | None:
         own = None if self.row_weights is None else np.asarray(self.row_weights[some], dtype=float)
@@ -60,6 +71,15 @@ class Data:
         for some in spans(self.rows.count, _LABELS_AT_ONCE):
             totals += np.bincount(self.y[some], None if weights is None else weights[some], len(totals))
         return totals
+
+    def lesser(self) -> Iterator[tuple[str, "Data"]]:
+        """Yield this data without an input that a fit may have missed, and the name of that."""
+        if self.row_weights is not None:
+            yield "row weights", replace(self, row_weights=None)
+        if self.class_weights is not None:
+            yield "class weights", replace(self, class_weights=None)
+        if self.offset is not None:
+            yield "offset", replace(self, offset=None)
 
     def column(self, at: int) -> str:
         return f"`{self.names[at]}`" if self.names else str(at)
@@ -136,9 +156,12 @@ def _classes_of_rows(labels: Any, classes: list[Any], wording: Wording) -> Any:
     )
 
 
+def _for_each_row(given: Any, what: str, count: int) -> Any:
+    return _as_array(np.full(count, given) if np.ndim(given) == 0 else given, what, count)
+
+
 def _row_weights(given: Any, count: int, wording: Wording) -> Floats:
-    given = np.full(count, given) if np.ndim(given) == 0 else given
-    weights = numbers(_as_array(given, wording.weight, count)[:, 0], wording.weight, wording.first_row)
+    weights = numbers(_for_each_row(given, wording.weight, count)[:, 0], wording.weight, wording.first_row)
     if weights.min() < 0:
         raise UsageError(f"{wording.weight} is negative in row {weights.argmin() + wording.first_row}.")
     if not weights.any():
@@ -146,8 +169,15 @@ def _row_weights(given: Any, count: int, wording: Wording) -> Floats:
     return weights
 
 
-def data_for(reading: Reading, sample_weight: Any, wording: Wording) -> Data:
-    fit, rows = reading.fit, Rows(reading.X)
+def _offset(given: Any, count: int, wording: Wording) -> Floats:
+    columns = _for_each_row(given, wording.offset, count).T
+    return np.column_stack([numbers(each, wording.offset, wording.first_row) for each in columns]).astype(
+        float
+    )
+
+
+def data_for(reading: Reading, given: Given, wording: Wording) -> Data:
+    fit, rows, sample_weight, offset = reading.fit, Rows(reading.X), given.sample_weight, given.offset
     y, classes = _as_array(reading.y, wording.label, rows.count), None
     if fit.problem.get("classifies"):
         if y.shape[1] > 1:
@@ -163,7 +193,10 @@ def data_for(reading: Reading, sample_weight: Any, wording: Wording) -> Data:
     if sample_weight is None and fit.row_weights is not None:
         sample_weight, wording = fit.row_weights, replace(wording, weight="The model's own weights")
     weights = None if sample_weight is None else _row_weights(sample_weight, rows.count, wording)
-    data = Data(rows, y, classes, weights, None, reading.names, wording)
+    if offset is None and fit.offset is not None:
+        offset, wording = fit.offset, replace(wording, offset="The model's own offset")
+    offset = None if offset is None else _offset(offset, rows.count, wording)
+    data = Data(rows, y, classes, weights, None, reading.names, wording, offset)
     if isinstance(fit.class_weight, str):
         totals = data.class_totals(by_weight=fit.class_weight == "balanced_by_weight")
         return replace(data, class_weights=totals.sum() / len(totals) / np.where(totals > 0, totals, np.inf))

@@ -2,13 +2,16 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
 from mlconform import UsageError
 from mlconform.engine.audit.audit import Progress
-from mlconform.engine.audit.data import Wording
+from mlconform.engine.audit.data import Given, Wording
 from mlconform.engine.audit.model_files import ModelFile
 from mlconform.engine.audit.report import AuditReport
 from mlconform.engine.audit.running import as_usage_errors, audit_reading, require_known
@@ -16,7 +19,7 @@ from mlconform.engine.audit.tables import read_table, take_column
 from mlconform.targets import system
 from mlconform.targets.launch import interpreter
 from mlconform.targets.worker import fitted
-from mlconform.targets.worker.fitted.columns import Table
+from mlconform.targets.worker.fitted.columns import Table, listed
 from mlconform.targets.worker.fitted.fit import Fit
 from mlconform.targets.worker.fitted.parcels import pack, unpack
 from mlconform.targets.worker.fitted.reading import Reading
@@ -27,7 +30,7 @@ def is_plain_data(model: Path) -> bool:
     return model.suffix.lower() in (".json", ".toml")
 
 
-def _in_worker(model: Path, X: Table, y: Any, weights: Any, operation: str, python: str) -> Reading:
+def _in_worker(model: Path, X: Table, y: Any, given: Given, operation: str, python: str) -> Reading:
     with TemporaryDirectory(prefix="mlconform-") as name:
         folder = Path(name)
         pack(
@@ -35,8 +38,10 @@ def _in_worker(model: Path, X: Table, y: Any, weights: Any, operation: str, pyth
                 "model": os.fspath(model.absolute()),
                 "X": X,
                 "y": y,
-                "weights": weights,
+                "sample_weight": given.sample_weight,
                 "operation": operation,
+                "first_row": 1,
+                "has_offset": given.offset is not None,
             },
             folder / "request",
         )
@@ -62,21 +67,36 @@ def _reading(record: dict[str, Any]) -> Reading:
 
 
 def audit_files(
-    model: Path, data: Path, label: str, weight: str, operation: str, python: str, progress: Progress
+    model: Path,
+    data: Path,
+    label: str,
+    weight: str,
+    operation: str,
+    python: str,
+    progress: Progress,
+    offset: Sequence[str] = (),
+    strict: bool = False,
 ) -> AuditReport:
     require_known(operation)
-    wording = Wording(f"The label column `{label}`", f"The weight column `{weight}`", first_row=1)
+    wording = Wording(
+        f"The label column `{label}`", f"The weight column `{weight}`", 1, f"The offset {listed(offset)}"
+    )
     with as_usage_errors():
         file = ModelFile(model, operation) if is_plain_data(model) else None
         progress("reading the data", 0, 1)
         y, table = take_column(read_table(data, label), label, "--label")
         weights, table = take_column(table, weight, "--weight") if weight else (None, table)
+        offsets = []
+        for name in offset:
+            column, table = take_column(table, name, "--offset")
+            offsets.append(column)
+        given = Given(weights, np.column_stack(offsets) if offset else None, strict)
         if not table.shape[1]:
-            raise UsageError(f"{data.name} has no columns beside its label and weight.")
+            raise UsageError(f"{data.name} has no columns beside its label, weight and offset.")
         progress("reading the model", 0, 1)
         reading = (
-            file.read(table, y, weights, wording)
+            file.read(table, y, given, wording)
             if file
-            else _in_worker(model, table, y, weights, operation, python)
+            else _in_worker(model, table, y, given, operation, python)
         )
-    return audit_reading(reading, weights, wording, progress)
+    return audit_reading(reading, given, wording, progress)

@@ -32,7 +32,9 @@ class LinearCertificate:
     audit: Audit
     data: Data
     factor: float = 1.0
+    # Coefficients that are 0, and that stay as the model has them. The intercept is the 0th.
     fixed: tuple[int, ...] = ()
+    held: tuple[int, ...] = ()
     penalises_intercept: bool = False
 
     @cached_property
@@ -114,8 +116,8 @@ class LinearCertificate:
         l2, l1 = (scale * np.resize(problem.get(name, 0.0), self._width)[column] for name in ("l2", "l1"))
         free = np.ones(len(penalised), dtype=bool)
         free[0] = problem["fit_intercept"]
-        free[list(self.fixed)] = False
-        unit = self.unit
+        free[[*self.fixed, *self.held]] = False
+        penalised[list(self.held)] = 0
         return LinearObjective(
             data.rows,
             loss,
@@ -126,7 +128,7 @@ class LinearCertificate:
             l1 * penalised,
             free,
             self.audit.precision,
-            unit,
+            self.unit,
         )
 
     @cached_property
@@ -145,7 +147,8 @@ class LinearCertificate:
         solve, found = minimise_machine if isinstance(self._loss, Tube) else minimise, []
         for number, (objective, theta) in enumerate(zip(self.objectives, self.columns_of(start))):
             tick = self.audit.ticks("certifying the optimum", number, len(self.objectives))
-            found.append(solve(objective, theta * objective.free[:, None], tick))
+            is_kept = objective.free | np.isin(np.arange(len(theta)), self.held)
+            found.append(solve(objective, theta * is_kept[:, None], tick))
         return found
 
     @cached_property
@@ -197,6 +200,13 @@ class LinearCertificate:
         """Where the optimum is not unique, a row of weight 0 may have any prediction."""
         weights = self.data.weights(some) if self._may_be_one_of_many else None
         return best if weights is None else np.where(weights[:, None] > 0, best, own)
+
+    def steepness(self, own: Floats) -> float:
+        """An unfinished solver errs where the columns hardly vary. An error that is spread evenly gives 1."""
+        design = np.insert(self.sample, 0, 1, axis=1)
+        error = design @ (own - self.best)
+        steep = np.square(design.T @ error).sum() / np.square(design).sum()
+        return float(steep * min(design.shape) / np.square(error).sum())
 
     def on_asked(self, theta: Floats) -> Floats:
         asked = Rows(self.data.rows.source[self.audit.asked])

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause
+from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause, without
 from mlconform.engine.audit.changes import Changes
 from mlconform.engine.audit.linear import LinearCertificate
 from mlconform.numerics.arrays import Floats
@@ -34,6 +34,10 @@ EITHER: Cause = (
 SINGLE_KERNEL: Cause = (
     "libsvm keeps its kernel in single precision, which these columns are too large for",
     "standardise the columns",
+)
+WRONG_INTERCEPT: Cause = (
+    "the weights are right and the intercept is not",
+    "fit again, and keep the intercept as it comes",
 )
 NO_END: Cause = (
     "no weights are optimal, and the solver stopped on its way, if this is the data of the fit",
@@ -176,12 +180,12 @@ class LinearCauses:
         others: list[tuple[bool, Cause, LinearCertificate]] = [
             (
                 data.row_weights is not None,
-                ("this is the optimum without the row weights", "pass them to fit, or leave them out here"),
+                without("row weights"),
                 self._other(data=replace(data, row_weights=None)),
             ),
             (
                 data.class_weights is not None,
-                ("this is the optimum without the class weights", "fit again, now that they are set"),
+                without("class weights"),
                 self._other(data=replace(data, class_weights=None)),
             ),
             (
@@ -210,18 +214,11 @@ class LinearCauses:
                 "swap them in the labels, or in the model's classes",
             )
         if np.ptp(got - best, axis=0).max() < _LEFT_OVER * size / 5:
-            return (
-                "the weights are right and the intercept is not",
-                "fit again, and keep the intercept as it comes",
-            )
+            return WRONG_INTERCEPT
         return None
 
     def _lags_where_flat(self) -> bool:
-        """An unfinished solver errs where the columns hardly vary. Other data spreads its error evenly."""
-        design = np.insert(self._certificate.sample, 0, 1, axis=1)
-        error = design @ (self._own - self._certificate.best)
-        steep = np.square(design.T @ error).sum() / np.square(design).sum()
-        return bool(steep < 3e-3 * np.square(error).sum() / min(design.shape))
+        return self._certificate.steepness(self._own) < 3e-3
 
     def _is_within_tolerance(self) -> bool:
         """Most solvers hold the mean gradient, or its share of the first one, to their tolerance."""
@@ -233,7 +230,9 @@ class LinearCauses:
             own, least = certificate.values
             return own - least <= tolerance * first.total * float(np.var(self._audit.data.y))
         for objective, theta in zip(certificate.objectives, certificate.columns_of(self._own)):
-            now, at_zero = (np.abs(objective.value_and_gradient(at)[1]) for at in (theta, 0 * theta))
+            now, at_zero = (
+                np.abs(objective.value_and_gradient(at)[1]) for at in (theta, objective.origin(theta))
+            )
             excess = (now - objective.l1[:, None])[objective.free].max()
             if excess > 3 * tolerance * max(objective.total, at_zero.max()):
                 return False

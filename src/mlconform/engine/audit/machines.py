@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlconform.engine.audit import links
-from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause
+from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause, without
 from mlconform.engine.audit.changes import Changes
 from mlconform.engine.audit.data import Data
 from mlconform.engine.audit.linear_causes import (
@@ -15,11 +15,13 @@ from mlconform.engine.audit.linear_causes import (
     LOOSE,
     SINGLE_KERNEL,
     STOPPED_EARLY,
+    WRONG_INTERCEPT,
     factor_matching,
     other_strength,
     share_left,
 )
 from mlconform.engine.audit.optima import audit_linear
+from mlconform.engine.audit.other_data import NOT_THIS_DATA, unstated
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.budgets import PRECISIONS
 from mlconform.numerics.rows import Rows
@@ -97,6 +99,12 @@ class MachineCertificate:
                         break
         return places
 
+    @property
+    def has_other_vectors(self) -> bool:
+        weighted = self.data.row_weights is not None
+        plain = replace(self, data=replace(self.data, row_weights=None)) if weighted else self
+        return bool(np.mean(plain.places < 0) > 0.01)
+
     def _are_at(self, places: Ints | None) -> bool:
         answer, rows = self.audit.fit.answer, self.data.rows
         if places is None or places.max(initial=0) >= rows.count:
@@ -169,7 +177,7 @@ def _is_too_coarse(certificate: MachineCertificate) -> bool:
 
 def _cause(certificate: MachineCertificate, own: Floats, found: list[Ascent], change: float) -> Cause:
     audit, data = certificate.audit, certificate.data
-    if np.mean(certificate.places < 0) > 0.01:
+    if certificate.has_other_vectors:
         return OTHER_DATA
     if audit.fit.solver == "capped":
         return STOPPED_EARLY
@@ -178,9 +186,9 @@ def _cause(certificate: MachineCertificate, own: Floats, found: list[Ascent], ch
         left = other.changes(own, other.solved(certificate))
         return share_left(left, change)
 
-    unweighted = replace(certificate, data=replace(data, row_weights=None))
-    if data.row_weights is not None and left_over(unweighted) < 1:
-        return "this is the optimum without the row weights", "pass them to fit, or leave them out here"
+    for what, lesser in data.lesser():
+        if left_over(replace(certificate, data=lesser)) < 1:
+            return without(what)
     # The duals of rows inside the margin are at their bound, which shows the C of the fit.
     known, duals = certificate.places >= 0, np.abs(audit.fit.answer["duals"]).max(axis=1)
     costs = data.all_weights()[certificate.places[known]] * audit.fit.problem["C"]
@@ -197,11 +205,30 @@ def _cause(certificate: MachineCertificate, own: Floats, found: list[Ascent], ch
         return cause
     error = own - np.column_stack([each.scores for each in found])
     if np.ptp(error, axis=0).max() < change / 20:
-        return "the duals are right and the intercept is not", "fit again, and keep the intercept as it comes"
+        return WRONG_INTERCEPT
     if _is_too_coarse(certificate):
         return SINGLE_KERNEL
     tolerance = audit.fit.problem.get("tolerance", 0)
     return LOOSE if tolerance > min(USUAL_TOLERANCE, change / 10) else EITHER
+
+
+def _suits_some_weights(certificate: MachineCertificate, scores: Floats) -> bool:
+    """Under any weights, no support vector lies beyond its margin, and all but always one lies on it."""
+    audit, duals = certificate.audit, certificate.audit.fit.answer["duals"]
+    targets = np.column_stack([machine.targets[certificate.places] for machine in certificate.machines])
+    inside = (np.sign(duals) * (targets - scores) - audit.fit.problem.get("epsilon", 0.0))[duals != 0]
+    room = max(2 * USUAL_TOLERANCE, (audit.report.largest_change or 0) / 1000)
+    return bool(abs(inside.min(initial=np.inf)) <= room)
+
+
+def _weigh_vectors(certificate: MachineCertificate, scores: Floats) -> None:
+    """Excuse a failure that other data explains. `scores` are the model's, at its support vectors."""
+    audit = certificate.audit
+    is_unexplained = audit.report.cause in (OTHER_DATA[0], EITHER[0], SINGLE_KERNEL[0], WRONG_INTERCEPT[0])
+    if certificate.has_other_vectors:
+        audit.excuse("its support vectors are not among these rows and labels", NOT_THIS_DATA)
+    elif is_unexplained and audit.data.row_weights is None and _suits_some_weights(certificate, scores):
+        audit.excuse("its duals are optimal for other row weights", unstated("sample_weight"))
 
 
 def _as_linear(audit: Audit) -> None:
@@ -209,14 +236,13 @@ def _as_linear(audit: Audit) -> None:
     fit = audit.fit
     loss = "hinge" if audit.data.classes else "epsilon"
     fit.problem.update(loss=loss, l2=1 / fit.problem["C"], fit_intercept=True)
+    certificate = MachineCertificate(audit, audit.data, Kernel())
     if fit.answer:
-        certificate = MachineCertificate(audit, audit.data, Kernel())
         fit.problem["has_coarse_kernel"] = _is_too_coarse(certificate)
-        fit.answer = {
-            "weights": (fit.answer["vectors"].T @ fit.answer["duals"]).T,
-            "intercept": fit.answer["intercept"],
-        }
+        fit.answer["weights"] = (fit.answer["vectors"].T @ fit.answer["duals"]).T
     audit_linear(audit)
+    if audit.may_excuse:
+        _weigh_vectors(certificate, fit.answer["vectors"] @ fit.answer["weights"].T + fit.answer["intercept"])
 
 
 def audit_machine(audit: Audit) -> None:
@@ -249,3 +275,5 @@ def audit_machine(audit: Audit) -> None:
     )
     if audit.failed and not audit.report.cause:
         audit.explain(_cause(certificate, own, found, changes.values.change))
+    if audit.may_excuse:
+        _weigh_vectors(certificate, own[certificate.places])

@@ -11,7 +11,7 @@ import numpy as np
 from mlconform import UsageError
 from mlconform.document.spec import spec
 from mlconform.engine.audit import records
-from mlconform.engine.audit.data import Wording, class_numbers, data_for
+from mlconform.engine.audit.data import Given, Wording, class_numbers, data_for
 from mlconform.engine.conventions import default_conventions
 from mlconform.engine.declarations import read_declarations
 from mlconform.engine.stored import read_document, require_version
@@ -199,7 +199,7 @@ class ModelFile:
             raise UsageError(f"{self._name} has no weights, tree, or duals with an intercept.")
         return fields, names, len(names) if names else np.atleast_2d(weights).shape[1] if weights else None
 
-    def read(self, table: Table, y: Any, sample_weight: Any, wording: Wording) -> Reading:
+    def read(self, table: Table, y: Any, given: Given, wording: Wording) -> Reading:
         settings, (fields, names, width) = self._settings(), self._fields(table)
         X = matched(table, names, width)
         X, classifies = numeric(X, X.names, wording.first_row), self.operation in records.CLASSIFIERS
@@ -215,10 +215,10 @@ class ModelFile:
             {},
             classes=self._list("classes"),
         )
-        classes = data_for(Reading(bare, X, y, X.names), sample_weight, wording).classes
+        classes = data_for(Reading(bare, X, y, X.names), given, wording).classes
         bare.classes, bare.class_weight = classes, self._class_weight(classes)
         data, conventions = (
-            data_for(Reading(bare, X, y, X.names), sample_weight, wording),
+            data_for(Reading(bare, X, y, X.names), given, wording),
             self._conventions(),
         )
         signs = 2.0 * data.y - 1 if classifies else 1.0

@@ -3,10 +3,16 @@
 import itertools
 from dataclasses import replace
 
+import numpy as np
+
 from mlconform import UsageError
-from mlconform.engine.audit.audit import Audit
+from mlconform.engine.audit.audit import OTHER_DATA, Audit
 from mlconform.engine.audit.linear import LinearCertificate
 from mlconform.engine.audit.linear_causes import EITHER, LinearCauses
+from mlconform.engine.audit.other_data import unstated
+from mlconform.engine.audit.other_weights import may_be_weighted
+from mlconform.numerics.rows import Rows
+from mlconform.targets.worker.fitted.columns import Table
 
 SEPARABLE = (
     "the classes are separable, so the weights' size means nothing",
@@ -38,7 +44,21 @@ def _at_its_own_scale(certificate: LinearCertificate) -> LinearCertificate:
     return certificate
 
 
+def _with_offset_as_column(audit: Audit) -> Audit:
+    """An offset is a last column whose weight is held at 1."""
+    data, answer = audit.data, audit.fit.answer
+    if data.offset is None:
+        return audit
+    columns = [*map(data.rows.column, range(data.rows.width)), data.offset[:, 0]]
+    data = replace(
+        data, rows=Rows(Table(range(len(columns)), columns)), names=data.names and [*data.names, "offset"]
+    )
+    answer = {**answer, "weights": np.append(answer["weights"], [[1.0]], axis=1)}
+    return replace(audit, data=data, fit=replace(audit.fit, answer=answer))
+
+
 def audit_linear(audit: Audit) -> None:
+    audit = _with_offset_as_column(audit)
     data, problem = audit.data, audit.fit.problem
     if problem["loss"] == "poisson" and data.y.min() < 0:
         row = data.row(data.y.argmin())
@@ -47,7 +67,8 @@ def audit_linear(audit: Audit) -> None:
         )
     if data.classes and len(data.classes) < 2:
         raise UsageError(f"{data.wording.label} has one class only.")
-    certificate = _at_its_own_scale(LinearCertificate(audit, data))
+    held = () if data.offset is None else (data.rows.width,)
+    certificate = _at_its_own_scale(LinearCertificate(audit, data, held=held))
     own, changes = certificate.own, certificate.changes
     if own is not None:
         audit.set_objective(*certificate.values)
@@ -70,4 +91,7 @@ def audit_linear(audit: Audit) -> None:
     ):
         audit.lower("fragile")
     if audit.report.verdict in ("fails", "fragile") and not audit.report.cause:
-        audit.explain(EITHER if own is None else LinearCauses(certificate, own).find())
+        cause = EITHER if own is None else LinearCauses(certificate, own).find()
+        audit.explain(cause)
+        if own is not None and cause in (OTHER_DATA, EITHER) and may_be_weighted(certificate, own):
+            audit.excuse("other rows or row weights would explain that", unstated("sample_weight"))

@@ -19,6 +19,7 @@ _LOSSES = {
     "linear_svm": "hinge",
     "svr": "epsilon",
 }
+_WITH_OFFSET = ("squared", "logistic", "poisson")
 _TREES = ("decision_tree", "regression_tree")
 OPERATIONS = (*_LOSSES, "kernel_svm", "perceptron", *_TREES)
 CLASSIFIERS = (
@@ -161,6 +162,8 @@ def fit_of(
             answer = answer or (
                 duals and {"weights": duals["duals"].T @ duals["vectors"], "intercept": duals["intercept"]}
             )
+            if problem["loss"] in _WITH_OFFSET and len(answer.get("weights", ())) == 1:
+                problem["offset_name"] = "offset"
             fit = Fit("perceptron" if operation == "perceptron" else "linear", operation, problem, answer)
         else:
             kernel = {

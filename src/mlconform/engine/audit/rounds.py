@@ -62,6 +62,7 @@ class Booster:
                 self.weights
                 * (counts.max() / counts if positive == "even" else np.array([1, positive]))[self.y]
             )
+        self.start = problem["start"] if data.offset is None else "given"
         self.second_order = "penalty" in problem
         self.penalty, self.l1 = problem.get("penalty", 0.0), problem.get("l1", 0.0)
         # A library with gradients in single precision still sums them in double.
@@ -85,16 +86,31 @@ class Booster:
         """The model's first scores, and the right ones."""
         own = np.asarray(self.audit.fit.answer["start"], dtype=float)
         best, room, _ = self.loss.start(self.unit)
-        if self.problem["start"] == "given" or "unseen" in self.problem:
+        if self.start == "given" or "unseen" in self.problem:
             return own, own
-        if self.problem["start"] == "in_first_tree":
+        if self.start == "in_first_tree":
             return best, best
         best = best + (own - best).mean() * (self.outputs > 1)
         return own, np.clip(own, best - room, best + room)
 
+    def first_scores(self, start: Floats) -> Floats:
+        """An offset takes the place of the start."""
+        offset = self.audit.data.offset
+        return np.repeat(start[:, None], len(self.y), axis=1) if offset is None else offset.T.copy()
+
+    def rounds(self, z: Floats) -> Iterator[tuple[int, Floats, list["Round"]]]:
+        """Yield each tree's number, the scores that it adds to, and its round for each right gradient."""
+        before = z
+        for number in range(len(self.trees)):
+            self.audit.progress("replaying the rounds", number, len(self.trees))
+            output, tree = number % self.outputs, self.shown(number)
+            before = before if output else z.copy()
+            leaves, ways = self.columns.leaves(tree), self.loss.derivatives(before, output, self.unit)[0]
+            yield number, z[output], [Round(self, tree, leaves, before, way) for way in ways]
+
     def shown(self, number: int) -> Tree:
         tree = self.trees[number]
-        if self.problem["start"] == "in_first_tree" and number < self.outputs:
+        if self.start == "in_first_tree" and number < self.outputs:
             return replace(tree, value=tree.value - self.starts[0][number])
         return tree
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.engine.audit import links
-from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause
+from mlconform.engine.audit.audit import OTHER_DATA, Audit, Cause, without
 from mlconform.engine.audit.changes import Changes
 from mlconform.engine.audit.growing import (
     CHANGED,
@@ -18,6 +18,7 @@ from mlconform.engine.audit.growing import (
     limits_of,
     trees_of,
 )
+from mlconform.engine.audit.other_data import NOT_THIS_DATA, OTHER_WEIGHTS, Tally, other_rows, unstated
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.budgets import PRECISIONS
 from mlconform.numerics.rows import spans
@@ -30,6 +31,7 @@ from mlconform.text import counted
 
 _DOUBLE = PRECISIONS["float64"]
 _OTHER_ROWS: Cause = (OTHER_DATA[0], f"{OTHER_DATA[1]}, and for a forest in the same order")
+_NOT_THESE_ROWS: Cause = (NOT_THIS_DATA[0], _OTHER_ROWS[1])
 # Standard errors by which the mean weight of the rows drawn may miss. Chance alone does so once in 1e15.
 _MOST_ERRORS = 8
 
@@ -45,6 +47,7 @@ class Members:
         self.columns = Columns(data.rows, dtype, problem.get("at_threshold", "left"))
         self.y = data.y if self.classes else data.y[:, 0].astype(float)
         self.inexact, self.saw_other_rows = "", False
+        self._tallies: list[Tally] = []
 
     def _nodes(self, tree: Tree, weights: Floats, leaves: Ints) -> NodeCertificate:
         criterion, total = self._rules["criterion"], float(weights.sum())
@@ -69,8 +72,8 @@ class Members:
         if isinstance(nodes, SweptNodes) and len(self.trees) == 1:
             nodes.tick = lambda done, total: audit.progress("certifying the splits", done, total)
         reaching = nodes.sums.sum(axis=0) if self.classes else nodes.sums[0]
-        if "weight" in record and not np.allclose(record["weight"], reaching, 1e-6, 1e-9 * reaching[0]):
-            self.saw_other_rows = True
+        self._tallies.append(tally := Tally(record, nodes, reaching))
+        self.saw_other_rows |= tally.has_other_rows() or tally.has_other_weights()
         values, reached = tree.value.copy(), np.flatnonzero(nodes.is_leaf)
         values[reached] = nodes.right_values(reached)
         if not (finding := nodes.leaf_values()).passed:
@@ -109,6 +112,22 @@ class Members:
         audit.report.unchecked += left_open(self._rules)
         audit.conclude(changes, own[audit.asked], best[audit.asked], tie=1e-9 if not self.inexact else None)
         finish(audit, self.inexact, wrong_split and not changes.is_material, self.cause)
+        if audit.may_excuse:
+            self._weigh_tallies()
+
+    def _weigh_tallies(self) -> None:
+        audit, first = self._audit, self._tallies[0]
+        rows, weights = first.record["rows"], first.record["weight"]
+        if rows[0] == audit.data.rows.count and np.allclose(weights / weights[0], rows / rows[0], 1e-9, 0):
+            missed = next((what for what, _ in audit.data.lesser()), "")
+            if missed and np.ptp(audit.data.all_weights()):
+                audit.report.cause, audit.report.remedy = without(missed)
+                return
+        if evidence := other_rows(self._tallies):
+            audit.excuse(evidence, _NOT_THESE_ROWS if "drawn" in audit.fit.answer else NOT_THIS_DATA)
+        elif first.has_other_weights():
+            is_stated = audit.data.row_weights is not None
+            audit.excuse(OTHER_WEIGHTS, NOT_THIS_DATA if is_stated else unstated("sample_weight"))
 
 
 def finish(audit: Audit, inexact: str, only_splits: bool, cause: Any) -> None:

@@ -46,7 +46,7 @@ def _along_the_path(objective: LinearObjective, start: Floats, tick: Callable[[]
     start_value = objective.value(start)
     # Among many rows, even a narrow corner holds enough of them to steer by.
     width, before = objective.unit / _NARROWING ** (3 if objective.rows.count >= MANY_ROWS else 1), None
-    theta = start if start_value <= objective.value(0 * start) else 0 * start
+    theta = start if start_value <= objective.value(objective.origin(start)) else objective.origin(start)
     best, doubt = start, math.inf
     for _ in range(_MOST_WIDTHS):
         found = minimise(replace(objective, loss=replace(loss, width=width)), theta, tick)

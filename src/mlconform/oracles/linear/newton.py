@@ -100,7 +100,7 @@ def _separated(objective: LinearObjective, theta: Floats, value: float) -> Float
     """If these weights put every row on its own side, return a multiple that leaves next to no loss."""
     if not 0 <= value < objective.total / 10:
         return None
-    larger = _FAR * theta
+    larger = np.where(objective.free[:, None], _FAR * theta, theta)
     return larger if 0 <= objective.value(larger) < NEAR_INFIMUM * objective.total else None
 
 
@@ -206,6 +206,6 @@ def minimise(objective: LinearObjective, start: Floats, tick: Callable[[], None]
     try:
         return solve(objective, start, tick)
     except (ArithmeticError, np.linalg.LinAlgError):
-        if not start.any():
+        if not start[objective.free].any():
             return Minimum(start, math.nan, math.inf, math.nan)
-        return replace(minimise(objective, 0 * start, tick), start_value=math.inf)
+        return replace(minimise(objective, objective.origin(start), tick), start_value=math.inf)

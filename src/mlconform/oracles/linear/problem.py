@@ -41,6 +41,10 @@ class LinearObjective:
     def is_penalised(self) -> bool:
         return bool(self.l2.any() or self.l1.any())
 
+    def origin(self, theta: Floats) -> Floats:
+        """Return `theta` with all that is free at 0."""
+        return np.where(self.free[:, None], 0.0, theta)
+
     def weighted(self, some: Some, table: Floats) -> Floats:
         weights = self.weights(some)
         return table if weights is None else table * weights

@@ -13,6 +13,7 @@ from ..drivers._nested import flattened
 from ..errors import Unusable
 from .columns import is_sparse
 from .fit import Fit, Settings, class_weight_of, classes_of
+from .wrappers import library_of
 
 _XGBOOST_LOSSES = {
     "reg:squarederror": "squared",
@@ -37,6 +38,7 @@ _LIGHTGBM_PLAIN = {
         ["forcedsplits_filename", "cegb_penalty_feature_lazy", "cegb_penalty_feature_coupled"], ""
     ),
 }
+_CONTINUED = "training went on from an earlier model, which may have had other settings or data"
 
 
 def _value(text: Any) -> Any:
@@ -64,6 +66,8 @@ def _xgboost_tree(saved: dict[str, Any]) -> dict[str, Any]:
         "right": right,
         "value": numbers,
         "absent_left": np.array(saved["default_left"], dtype=bool),
+        "weight": np.array(saved["sum_hessian"]),
+        "gain": np.array(saved["loss_changes"]) / 2,
     }
 
 
@@ -131,8 +135,10 @@ def xgboost(model: Any) -> Fit:
     if hasattr(model, "get_booster") and "best_iteration" in learner["attributes"]:
         answer["trees"] = trees[: (int(learner["attributes"]["best_iteration"]) + 1) * columns]
     fit = Fit("boosting", "newton_boosting", problem, answer, single_precision=True)
-    fit.classes = _classes(model, loss)
-    problem.update(classifies=loss == "logistic", class_count=max(columns, 2))
+    fit.classes, fit.unrecorded = _classes(model, loss), ["offset"]
+    problem.update(classifies=loss == "logistic", class_count=max(columns, 2), offset_name="base_margin")
+    if len(trees) > (getattr(model, "n_estimators", None) or len(trees)) * columns:
+        fit.doubts.append(_CONTINUED)
     if settings.take("scale_pos_weight", 1) != 1:
         if loss != "logistic":
             raise settings.refusal("scale_pos_weight")
@@ -154,7 +160,16 @@ def _lightgbm_node(node: dict[str, Any]) -> Any:
 
 
 def _lightgbm_tree(root: dict[str, Any]) -> dict[str, Any]:
-    tree = flattened(root, _lightgbm_node)
+    records = []
+
+    def read(node: dict[str, Any]) -> Any:
+        kind = "leaf" if "leaf_value" in node else "internal"
+        records.append((node[f"{kind}_count"], node.get(f"{kind}_weight", 0), node.get("split_gain", 0) / 2))
+        return _lightgbm_node(node)
+
+    tree = flattened(root, read)
+    if len(records) > 1:
+        tree.update(zip(("rows", "weight", "gain"), zip(*records)))
     return {name: np.array(values, dtype=float if name == "value" else None) for name, values in tree.items()}
 
 
@@ -199,7 +214,12 @@ def lightgbm(model: Any) -> Fit:
     answer = {"trees": [_lightgbm_tree(each["tree_structure"]) for each in dump["tree_info"]]}
     fit = Fit("boosting", "newton_boosting", problem, {**answer, "start": np.zeros(columns)})
     fit.classes, fit.single_precision = _classes(model, loss), True
-    problem.update(classifies=loss == "logistic", class_count=max(columns, 2))
+    problem.update(classifies=loss == "logistic", class_count=max(columns, 2), offset_name="init_score")
+    # A first tree that holds the best constant is marked as not shrunk. With an offset, none holds it.
+    if problem["rate"] == 1 or all(each["shrinkage"] != 1 for each in dump["tree_info"][:columns]):
+        fit.unrecorded = ["offset"]
+    if len(dump["tree_info"]) > settings.peek("num_iterations") * columns:
+        fit.doubts.append(_CONTINUED)
     if fit.classes:
         own = Settings(settings.owner, {"class_weight": getattr(model, "class_weight", None)}, {})
         fit.class_weight = class_weight_of(own, fit.classes)
@@ -212,9 +232,8 @@ def lightgbm(model: Any) -> Fit:
     return settings.finish(fit)
 
 
-def booster_answers(booster: Any, fit: Fit, rows: Any) -> dict[str, Any]:
-    """A bare booster has one method for scores and predictions."""
-    if type(booster).__module__.startswith("lightgbm"):
-        return {"scores": booster.predict(rows if is_sparse(rows) else rows * 1.0, raw_score=True)}
-    matrix = importlib.import_module("xgboost").DMatrix(rows)
-    return {"scores": booster.predict(matrix, output_margin=True, validate_features=False)}
+def scores_without_offset(model: Any, rows: Any) -> Any:
+    if library_of(model) == "lightgbm":
+        return model.predict(rows if is_sparse(rows) else rows * 1.0, raw_score=True)
+    rows = rows if hasattr(model, "fit") else importlib.import_module("xgboost").DMatrix(rows)
+    return model.predict(rows, output_margin=True, validate_features=False)

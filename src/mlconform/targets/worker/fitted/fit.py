@@ -34,8 +34,15 @@ class Fit:
     classes: list[Any] | None = None
     # One weight for each class, or "balanced" by the rows, or "balanced_by_weight".
     class_weight: Any = None
-    # Row weights that are settings of the model.
+    # The row weights and the offset of the fit, if the model keeps them.
     row_weights: Any = None
+    offset: Any = None
+    # A library's own fit is right for some data, so one that differs may have been given other data.
+    by_library: bool = False
+    # What the model records of its data, under the names of `records.py`.
+    records: dict[str, Any] = field(default_factory=dict)
+    # What the fit may have been given without a record: "sample_weight" and "offset".
+    unrecorded: list[str] = field(default_factory=list)
     # What the model's methods return on the rows `asked`: scores, probabilities, predictions and labels.
     shown: dict[str, Any] = field(default_factory=dict)
     asked: Any = None

@@ -58,7 +58,8 @@ def coefficients(model: Any) -> dict[str, Any]:
 def solver_of(model: Any, settings: Settings) -> str:
     steps, cap = getattr(model, "n_iter_", None), settings.peek("max_iter")
     if steps is None:
-        return "direct" if is_sklearn(model) else "unknown"
+        # Ridge's conjugate gradients do not count their steps.
+        return "direct" if is_sklearn(model) and not cap else "unknown"
     # A Newton solver that hands over to L-BFGS counts one step fewer.
     spare = settings.peek("solver") == "newton-cholesky"
     return "capped" if cap and 0 < cap <= np.max(steps, initial=0) + spare else "iterative"
@@ -69,7 +70,7 @@ def linear_fit(model: Any, settings: Settings, classifies: bool = False, **probl
     problem.setdefault("fit_intercept", bool(settings.take("fit_intercept", True)))
     problem["tolerance"], answer = settings.peek("tol"), coefficients(model)
     fit = Fit("linear", operation_of(problem, len(answer.get("weights", "1"))), problem, answer)
-    fit.solver = solver_of(model, settings)
+    fit.solver, fit.unrecorded = solver_of(model, settings), ["sample_weight"]
     fit.single_precision = bool(answer) and answer["weights"].dtype == np.float32
     if classifies:
         fit.problem["classifies"], fit.classes = True, classes_of(model)

@@ -15,8 +15,9 @@ from ..errors import Unusable, describe_error
 from . import boosters, combined, linear, machines, others, trees
 from .columns import is_frame, is_sparse, matched, numeric
 from .fit import Fit, Settings, lineage
+from .records import records_of
 from .statistical import statsmodels
-from .wrappers import Way, fitting_base, for_first_step, library_of, refusal, unwrapped
+from .wrappers import Way, fitting_base, for_first_step, is_fitted_by_library, library_of, refusal, unwrapped
 
 # A reader, the operation that names it under --as, and the names of the classes that it reads. The first
 # match counts. scikit-learn's classes must match whole, and any other may have more words around the name.
@@ -49,6 +50,7 @@ _READERS: list[tuple[Callable[[Any, Settings], Fit], str, str]] = [
     (others.scaler, "standardize min_max_scale", "(Standard|MinMax)Scaler"),
     (others.network, "mlp_forward", "MLP(Classifier|Regressor)"),
 ]
+_BOOSTERS = ("xgboost", "lightgbm")
 _ALL_ASKED, _ASKED, _ASKED_OF_SLOW = 5000, 2000, 100
 _METHODS = {"scores": "decision_function", "probabilities": "predict_proba"}
 
@@ -104,7 +106,7 @@ def _one_against_the_rest(model: Any, operation: str) -> Fit:
 
 
 def _read(model: Any, operation: str) -> Fit:
-    if library_of(model) in ("xgboost", "lightgbm"):
+    if library_of(model) in _BOOSTERS:
         return getattr(boosters, library_of(model))(model)
     if "OneVsRestClassifier" in lineage(model):
         return _one_against_the_rest(model, operation)
@@ -121,7 +123,7 @@ def _spaced(rows: int, most: int) -> Any:
     )
 
 
-def _ask(model: Any, fit: Fit, X: Any) -> None:
+def _ask(model: Any, fit: Fit, X: Any, has_offset: bool) -> None:
     """What follows from weights or trees is judged on every row. The methods are held to it on a sample."""
     rows = X.shape[0]
     most = _ASKED_OF_SLOW if fit.kind in ("machine", "neighbours") else _ASKED
@@ -129,8 +131,8 @@ def _ask(model: Any, fit: Fit, X: Any) -> None:
     fit.asked = _spaced(rows, rows if whole else most)
     at = X[fit.asked]
     at = at.toarray() if is_sparse(at) and "HistGradient" in fit.name else at
-    if not hasattr(model, "fit") and library_of(model):
-        fit.shown = boosters.booster_answers(model, fit, at)
+    if library_of(model) in _BOOSTERS and (has_offset or not hasattr(model, "fit")):
+        fit.shown = {"scores": boosters.scores_without_offset(model, at)}
         return
     if fit.kind == "scaler":
         fit.shown = {"predictions": model.transform(at.toarray() if is_sparse(at) else at)}
@@ -188,7 +190,7 @@ def _relabel(reading: Reading, classes: list[Any] | None) -> None:
 
 
 def read_model(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, operation: str = "", first_row: int = 0
+    model: Any, X: Any, y: Any, sample_weight: Any, operation: str, first_row: int, has_offset: bool = False
 ) -> Reading:
     """Raise Unusable, with the cause, where there can be no verdict."""
     with warnings.catch_warnings():
@@ -208,10 +210,13 @@ def read_model(
         if not X.shape[0]:
             raise Unusable("The data has no rows.")
         if library != "statsmodels":
-            _ask(model, fit, X)
+            _ask(model, fit, X, has_offset)
             kept = (
                 getattr(model, "__dict__", {}).get(name) for name in ("coef_", "theta_", "_fit_X", "scale_")
             )
             fit.single_precision |= any(getattr(each, "dtype", None) == np.float32 for each in kept)
+    fit.by_library = is_fitted_by_library(model)
+    if fit.by_library and library == "sklearn":
+        fit.records = records_of(model)
     fit.notes, fit.doubts = way.notes + fit.notes, way.doubts + fit.doubts
     return Reading(fit, X, np.zeros(X.shape[0], dtype=np.int8) if fit.kind == "scaler" else way.y, names)

@@ -42,11 +42,8 @@ def _as_record(reading: Reading) -> dict[str, Any]:
 def serve(folder: Path) -> None:
     request = unpack(folder / "request")
     try:
-        model = _load(Path(request["model"]))
-        reading = read_model(
-            model, request["X"], request["y"], request["weights"], request["operation"], first_row=1
-        )
-        reply = _as_record(reading)
+        model = _load(Path(request.pop("model")))
+        reply = _as_record(read_model(model, **request))
     except Unusable as error:
         reply = {"error": str(error)}
     pack(reply, folder / "reply")

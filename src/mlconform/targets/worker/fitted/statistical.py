@@ -10,6 +10,7 @@ from ..errors import Unusable
 from .columns import Table, is_frame, matched
 from .fit import Fit, Settings, lineage
 from .linear import operation_of
+from .records import moments
 
 _LOSSES = {
     "OLS": "squared",
@@ -41,9 +42,8 @@ def _settings(results: Any) -> Settings:
     values: dict[str, Any] = {}
     if "GLM" in lineage(model):
         values.update(family=type(model.family).__name__, link=type(model.family.link).__name__.lower())
-    for owner, name in ((model, "offset"), (model, "exposure"), (results, "constraints")):
-        if getattr(owner, name, None) is not None:
-            values[name] = "..."
+    if getattr(results, "constraints", None) is not None:
+        values["constraints"] = "..."
     if "Regularized" in type(results).__name__ or type(results).__name__.startswith("L1"):
         raise Unusable("The results of fit_regularized do not keep its alpha, so there is no verdict.")
     return Settings(type(model).__name__, values, {})
@@ -51,9 +51,25 @@ def _settings(results: Any) -> Settings:
 
 def _row_weights(model: Any) -> Any:
     parts: list[Any] = [getattr(model, name, None) for name in ("var_weights", "freq_weights")]
-    parts = [model.weights] if type(model).__name__ == "WLS" else [part for part in parts if part is not None]
+    parts = [model.weights] if type(model).__name__ == "WLS" else parts
+    parts = [part for part in parts if part is not None]
     weights = np.prod(parts, axis=0) if parts else np.ones(1)
     return None if (weights == 1).all() else weights
+
+
+def _offset(model: Any) -> Any:
+    """The model keeps the logarithm of an exposure."""
+    parts = [getattr(model, name, None) for name in ("offset", "exposure")]
+    given = [np.asarray(part, dtype=float) for part in parts if part is not None]
+    return sum(given) if given else None
+
+
+def _records(model: Any, fit: Fit, ones: int | None) -> dict[str, Any]:
+    if model.exog is None:
+        fit.doubts.append("remove_data has dropped any weights, offset and exposure of the fit")
+        return {}
+    sums = moments(model.exog, model.endog, fit.row_weights, fit.offset)
+    return {"rows": len(model.exog), "moments": sums if ones is None else np.delete(sums, ones + 1, axis=0)}
 
 
 def _solver(results: Any) -> str:
@@ -109,11 +125,14 @@ def statsmodels(results: Any, X: Any) -> tuple[Fit, Any]:
         elif model.endog is not None and (model.endog % 1).any():
             raise Unusable("A response of shares between 0 and 1 is not understood, so there is no verdict.")
         problem.update(classifies=True, class_count=max(len(weights), 2))
+    if len(weights) == 1:
+        problem["offset_name"] = "offset"
     answer = {"weights": weights, "intercept": np.zeros(len(weights))}
     if ones is not None:
         answer = {"weights": np.delete(weights, ones, axis=1), "intercept": weights[:, ones]}
     fit = Fit("linear", operation_of(problem, len(weights)), problem, answer)
-    fit.solver, fit.row_weights = _solver(results), _row_weights(model)
+    fit.solver, fit.row_weights, fit.offset = _solver(results), _row_weights(model), _offset(model)
+    fit.records = _records(model, fit, ones)
     if hasattr(model, "formula") and "(" in str(model.formula).partition("~")[0]:
         fit.doubts.append(f"the labels may not be those that the formula makes, {model.endog_names}")
     return settings.finish(fit), X

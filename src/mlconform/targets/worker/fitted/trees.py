@@ -29,8 +29,9 @@ def _tree(model: Any, classifies: bool) -> dict[str, Any]:
         raise Unusable(
             f"{type(model).__name__} shows no tree_ as scikit-learn's trees do, so it has no audit."
         )
-    weights = getattr(model.tree_, "weighted_n_node_samples", None)
-    return tree if weights is None else {**tree, "weight": np.asarray(weights)}
+    records = {"weight": "weighted_n_node_samples", "rows": "n_node_samples"}
+    kept = {name: own for name, own in records.items() if hasattr(model.tree_, own)}
+    return {**tree, **{name: np.asarray(getattr(model.tree_, own)) for name, own in kept.items()}}
 
 
 def growth(model: Any, settings: Settings, classifies: bool) -> dict[str, Any]:
@@ -82,6 +83,8 @@ def _rules_of_base(model: Any, settings: Settings, classifies: bool) -> dict[str
 def _with_classes(fit: Fit, model: Any) -> Fit:
     fit.classes = classes_of(model)
     fit.problem["classifies"] = fit.classes is not None
+    if getattr(model, "warm_start", False):
+        fit.doubts.append("with warm_start, the earlier trees may have had other settings or data")
     return fit
 
 
@@ -183,7 +186,8 @@ def _histogram_tree(nodes: Any) -> dict[str, Any]:
     leaf = nodes["is_leaf"].astype(bool)
     inner = {name: np.where(leaf, -1, nodes[name].astype(int)) for name in ("feature_idx", "left", "right")}
     inner["feature"] = inner.pop("feature_idx")
-    return {**inner, "threshold": nodes["num_threshold"].copy(), "value": nodes["value"].copy()}
+    kept = {"threshold": "num_threshold", "value": "value", "rows": "count"}
+    return {**inner, **{name: nodes[own].copy() for name, own in kept.items()}}
 
 
 def histogram_boosting(model: Any, settings: Settings) -> Fit:
@@ -221,4 +225,5 @@ def histogram_boosting(model: Any, settings: Settings) -> Fit:
     answer = {"trees": trees, "start": np.ravel(model._baseline_prediction)}
     fit = _with_classes(Fit("boosting", "newton_boosting", problem, answer, single_precision=True), model)
     fit.class_weight = class_weight_of(settings, list(range(len(fit.classes or ()))))
+    fit.unrecorded = ["sample_weight"]
     return fit

@@ -34,6 +34,11 @@ def library_of(model: Any) -> str:
     return next((name for name in _LIBRARIES if name in packages), "")
 
 
+def is_fitted_by_library(model: Any) -> bool:
+    """A bare booster, or the results of statsmodels, has no method fit."""
+    return getattr(type(model), "fit", type(model)).__module__.partition(".")[0] in _LIBRARIES
+
+
 def for_first_step(pipeline: Any, X: Any) -> Any:
     names, width = getattr(pipeline, "feature_names_in_", None), getattr(pipeline, "n_features_in_", None)
     if is_frame(X) and names is not None:
