@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mlconform.vocabulary.case import Case
+from mlconform.vocabulary.draws import SeededDraws
+from mlconform_reference import generative, networks, odds
 from mlconform_reference import logistic_regression as logistic
 from mlconform_reference import metrics, regression, svm, trees
 from support import cases, report_of
@@ -50,6 +53,11 @@ def tree_one_row_stricter(X, y, min_samples_leaf=1, queries=None):
     )
 
 
+def gradient_with_a_wrong_loss(X, y, W, b, v, c):
+    right = networks.mlp_gradient(X, y, W, b, v, c)
+    return right | {"loss": right["loss"] * (1 + right["loss"])}
+
+
 def accuracy_tripled(y_true, y_pred):
     return 3 * metrics.accuracy(y_true, y_pred)
 
@@ -74,6 +82,7 @@ def softmax_that_drops_ties(scores):
         ("logistic_regression", logistic_with_steep_probabilities, "only the field probabilities is wrong"),
         ("kernel_svm", machine_of_one_kernel, "kernel"),
         ("regression_tree", tree_one_row_stricter, "min_samples_leaf"),
+        ("mlp_gradient", gradient_with_a_wrong_loss, "only the field loss is wrong"),
         ("accuracy", accuracy_tripled, "always 3 times too large"),
         ("accuracy", accuracy_without_the_last_row, "without its last row"),
         ("softmax", softmax_that_drops_ties, "only with ties in scores"),
@@ -84,6 +93,49 @@ def test_the_true_cause_is_named_and_no_other(operation, wrong, cause):
     causes = [failure.cause for failure in failures(operation, wrong)]
     assert cause in causes[0]
     assert not any("not converged" in text for text in causes)
+
+
+def discriminant_with_shrinkage_reversed_when_wide(X, y, shrinkage=0.0, queries=None):
+    is_reversed = X.shape[1] > len(X) and 0 < shrinkage < 1
+    return generative.linear_discriminant(
+        X, y, shrinkage=1 - shrinkage if is_reversed else shrinkage, queries=queries
+    )
+
+
+def test_a_variant_that_only_leaves_the_failing_case_unjudged_is_not_the_cause():
+    wrong = discriminant_with_shrinkage_reversed_when_wide
+    [failure] = report_of("linear_discriminant", wrong, level="core").failures
+    assert failure.cause.startswith("only with more columns than rows: the shrinkage is taken as")
+    assert not failure.declare
+
+
+def test_a_mistake_that_is_near_a_pitfall_is_not_taken_for_it():
+    def id3_tree(X, y, min_gain=0.0, queries=None):
+        return trees.id3_tree(X, y, min_gain=min_gain * np.log2(max(2, len(set(y)))), queries=queries)
+
+    assert [(one.pitfall, "min_gain" in one.cause) for one in failures("id3_tree", id3_tree)] == [("", True)]
+
+
+def test_a_trait_that_the_failing_cases_share_by_chance_is_refuted():
+    def softmax(scores):
+        return odds.softmax(scores) * (1.01 if len(scores) > 9 else 1)
+
+    draws = SeededDraws("ties")
+    # Here every long case has ties, and no short one has.
+    long = [np.append(draws.bell(size), [0.5, 0.5]) for size in range(20, 36)]
+    short = [draws.bell(2 + number % 3) for number in range(40)]
+    among = [Case(f"softmax/own/{n}", "own", "core", {"scores": one}) for n, one in enumerate(long + short)]
+    [failure] = report_of("softmax", softmax, among=among).failures
+    assert failure.cause.startswith("only when len(scores) is 10 or more: the answer is always 1.01 times")
+
+
+def test_one_failing_input_is_too_little_evidence_for_a_cause():
+    only = next(case.inputs["scores"] for case in cases("softmax") if case.level == "core" and case.rows > 4)
+
+    def softmax(scores):
+        return odds.softmax(-scores if np.array_equal(scores, only) else scores)
+
+    assert [failure.cause for failure in report_of("softmax", softmax, level="core").failures] == [""]
 
 
 def test_a_crash_and_a_wrong_value_are_told_apart():

@@ -7,10 +7,13 @@ import numpy as np
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
+from mlconform.engine.causes.conditions import rare_traits, refitted
+from mlconform.engine.causes.experiments import Experiments
 from mlconform.engine.causes.explaining import Evidence
 from mlconform.engine.causes.group import Group, broken_by
 from mlconform.engine.causes.hypothesis import Fit
 from mlconform.engine.causes.search import groups_of
+from mlconform.engine.causes.traits import traits_of
 from mlconform.engine.failures import failure_of, reduced
 from mlconform.engine.report import Failure
 from mlconform.engine.retelling.failures import failing_retellings, failure_when_retold
@@ -29,7 +32,7 @@ _DEGENERATE = ("with a constant column", "with a column of zeros", "with duplica
 
 
 def diagnose_failures(run: Run) -> list[Failure]:
-    evidence = Evidence(run.operation, run.calls, run.conventions)
+    evidence = Evidence(run.operation, run.calls, run.conventions, Experiments(run))
     groups = [group for group in groups_of(run, evidence) if _broken_rules(run, group)]
     own = [_Explaining(run, evidence, group).failure() for group in groups]
     further = []
@@ -69,7 +72,11 @@ def _of_changed_inputs(run: Run) -> list[Failure]:
         return again if again and not again.finding(rule, run.conventions).passed else None
 
     call = reduced(run, min(failing, key=lambda call: call.case.size), still_fails, MOST_CALLS)
-    return [failure_of(run, [rule], call.case, call.finding(rule, run.conventions), cases=len(failing))]
+    changed = " and ".join(getattr(call.reply, "changed", None) or ())
+    cause = changed and f"it writes into the caller's {changed}. Work on a copy."
+    return [
+        failure_of(run, [rule], call.case, call.finding(rule, run.conventions), cause, cases=len(failing))
+    ]
 
 
 def _own_calls(run: Run, group: Group) -> list[Call]:
@@ -91,12 +98,10 @@ def _broken_rules(run: Run, group: Group) -> list[str]:
 class _Explaining:
     def __init__(self, run: Run, evidence: Evidence, group: Group) -> None:
         self._run, self._group, self._conventions = run, group, group.conventions
-        is_varied = group.conventions != evidence.conventions
-        self._evidence = Evidence(run.operation, run.calls, group.conventions) if is_varied else evidence
+        self._evidence = evidence.under(group.conventions)
         self._own, self._rules = _own_calls(run, group), _broken_rules(run, group)
         # The calls that the reduction makes are evidence too.
         self._failing: list[Call] = []
-        self._passing: list[Call] = []
 
     def _finding(self, call: Call) -> Finding:
         return call.finding(self._rules[0], self._conventions)
@@ -120,27 +125,29 @@ class _Explaining:
     def failure(self) -> Failure:
         group, first, evidence = self._group, self._first(), self._evidence
         related = [other for others in first.related.values() for other in others]
-        call, text = first, group.text
+        call, unsteady = first, ""
         if not isinstance(first.reply, Fault) and not any(other.problem for other in related):
             # State can also look like a steady distortion of the answers.
-            is_named = text and not (group.hypothesis and not group.hypothesis.pitfall)
+            is_named = group.text and not (group.hypothesis and not group.hypothesis.pitfall)
             unsteady = "" if is_named or first.doubt else self._unsteadiness(first)
             further = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
-            text, calls = unsteady or text, 0 if unsteady else MOST_CALLS // (1 + further)
+            calls = 0 if unsteady else MOST_CALLS // (1 + further)
             call = reduced(self._run, first, lambda case: self._same(first, case), calls)
-        condition = "" if text else evidence.condition(group, self._failing, self._passing)
-        is_unclear = group.is_unbounded or (call.problem and not condition and call.case.level == "core")
+        core = [one for one in (*group.calls, *self._failing) if one.case.level == "core"]
+        group = replace(group, condition=refitted(group.condition, core))
+        is_special = group.is_occasional or (call.problem and call.case.level == "core")
+        is_unclear = is_special and not group.condition.traits
         return failure_of(
             self._run,
             self._rules,
             replace(call.case, id=first.case.id),
             self._finding(call),
-            cause=text or condition,
+            cause=unsteady or group.in_words(),
             pitfall=group.hypothesis.pitfall if group.hypothesis else "",
             declare=[f"{self._run.operation.name}.{key}={value}" for key, value in group.declare.items()],
             cases=sum(not self._finding(one).passed for one in self._own),
             returned=_if_reworked(call, self._finding(call)),
-            special=evidence.traits.special(call, evidence.passing()) if is_unclear else "",
+            special=rare_traits(call, evidence.passing()) if is_unclear else "",
         )
 
     def _unsteadiness(self, first: Call) -> str:
@@ -167,7 +174,6 @@ class _Explaining:
             return None
         finding, original = self._finding(again), self._finding(first)
         if finding.passed:
-            self._passing.append(again)
             return None
         if again.kind_of_problem == first.kind_of_problem or isinstance(again.reply, Fault):
             self._failing.append(again)
@@ -190,5 +196,5 @@ class _Explaining:
         """On an ordinary case, a known cause or a crash shows by itself whether it is still the same."""
         if first.case.level == "core" and (self._group.hypothesis or first.problem):
             return False
-        before, after = self._evidence.traits.of(first), self._evidence.traits.of(smaller)
+        before, after = (traits_of(call.operation, call.case.inputs) for call in (first, smaller))
         return any(words in after and words not in before for words in _DEGENERATE)

@@ -17,15 +17,14 @@ MOST_CALLS = 120
 def shrink(first: Call, still_fails: Callable[[Case], Call | None], calls: int) -> Call:
     """Return the smallest failing call found within `calls` tries, at the same level."""
     best, operation = first, first.operation
-    tried = {_identity(first.case.inputs)}
+    tried = {identity(first.case.inputs)}
     improved = True
     while improved and calls > 0:
         improved = False
         for inputs in map(remembering, _simpler(operation, best.case.inputs)):
-            identity = _identity(inputs)
-            if identity in tried or not admits(operation, inputs, best.case.level):
+            if identity(inputs) in tried or not admits(operation, inputs, best.case.level):
                 continue
-            tried.add(identity)
+            tried.add(identity(inputs))
             calls -= 1
             if smaller := still_fails(replace(best.case, inputs=inputs)):
                 best, improved = smaller, True
@@ -34,7 +33,7 @@ def shrink(first: Call, still_fails: Callable[[Case], Call | None], calls: int) 
     return best
 
 
-def _identity(inputs: Inputs) -> tuple[object, ...]:
+def identity(inputs: Inputs) -> tuple[object, ...]:
     return tuple((v.shape, v.tobytes()) if isinstance(v, np.ndarray) else repr(v) for v in inputs.values())
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.hypothesis import Fit, Hypothesis
+from mlconform.engine.causes.imitations import right_answer
 from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.text import show
 from mlconform.vocabulary.case import admits
@@ -33,6 +34,10 @@ def _total_weight(inputs: Inputs) -> float:
     return float(weights_of(inputs, _rows(inputs)).sum())
 
 
+def _classes(inputs: Inputs) -> int:
+    return len(np.bincount(inputs["y"]))
+
+
 _OF_A_COUNT: dict[str, Change] = {
     "{} + 1": lambda value, _: value + 1,
     "{} - 1": lambda value, _: value - 1,
@@ -50,6 +55,14 @@ _OF_AN_AMOUNT: dict[str, Change] = {
     "the {} divided by the total row weight": lambda value, inputs: value / _total_weight(inputs),
     "the {} times the number of columns": lambda value, inputs: value * inputs["X"].shape[1],
     "the {} divided by the number of columns": lambda value, inputs: value / inputs["X"].shape[1],
+    "the {} times the mean row weight": lambda value, inputs: value * _total_weight(inputs) / _rows(inputs),
+    "the {} divided by the mean row weight": lambda value, inputs: (
+        value * _rows(inputs) / _total_weight(inputs)
+    ),
+    "the {} times the number of classes": lambda value, inputs: value * _classes(inputs),
+    "the {} divided by the number of classes": lambda value, inputs: value / _classes(inputs),
+    "the {} divided by one less than the number of classes": lambda value, i: value / (_classes(i) - 1),
+    "1 minus the {}": lambda value, _: 1 - value,
     "the square of the {}": lambda value, _: value**2,
     "the square root of the {}": lambda value, _: value**0.5,
     "one over the {}": lambda value, _: 1 / value,
@@ -183,23 +196,29 @@ def _fit(alter: Callable[[Inputs], Inputs], conventions: Conventions, call: Call
             return Fit.SILENT
         if call.problem or not admits(operation, inputs, "robust"):
             return Fit.UNKNOWN
-        other = call.recast(replace(call.case, inputs=inputs), _still_meant(call, inputs))
+        other = call.recast(replace(call.case, inputs=inputs), _still_meant(call, inputs, call.output))
         if not other.passes(conventions):
             return Fit.DIFFERS
         # Passing because less could be judged explains nothing.
-        if len(other.findings(conventions)) >= len(call.recast(call.case).findings(conventions)):
+        if len(other.findings(conventions)) < len(call.recast(call.case).findings(conventions)):
+            return Fit.UNKNOWN
+        # Nor does passing a question so lax that the right answer to the real one passes it too.
+        right = right_answer(call, conventions)
+        if right is None or not call.recast(other.case, _still_meant(call, inputs, right)).passes(
+            conventions
+        ):
             return Fit.GIVES
     return Fit.UNKNOWN
 
 
-def _still_meant(call: Call, inputs: Inputs) -> Any:
+def _still_meant(call: Call, inputs: Inputs, output: Any) -> Any:
     """With fewer rows, the fields that have an entry for each row can no longer be read."""
     fields = call.operation.signature.fields
     if _rows(inputs) == call.case.rows:
-        return call.output
+        return output
     if not fields and "n" not in call.operation.signature.returns.dimensions:  # type: ignore[union-attr]
-        return call.output
-    return {name: value for name, value in call.output.items() if "n" not in fields[name].dimensions}
+        return output
+    return {name: value for name, value in output.items() if "n" not in fields[name].dimensions}
 
 
 def other_questions(

@@ -1,8 +1,9 @@
 """Asks whether each wrong answer is the same simple function of the right one."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,6 +112,9 @@ def distorted_answers(conventions: Conventions, failing: Sequence[Call]) -> Iter
 
     wrong = Counter(finding.what for call in failing for finding in compared(call) if not finding.passed)
     for what, _ in wrong.most_common(1):
+        # One numbered part of an answer, such as a node, does not stand for the others.
+        if re.search(r"\b\d", what):
+            return
 
         def pair_of(call: Call, what: str = what) -> _Pair | None:
             own = [finding for finding in compared(call) if finding.what == what]
@@ -120,4 +124,4 @@ def distorted_answers(conventions: Conventions, failing: Sequence[Call]) -> Iter
         clear = sum(np.any(np.abs(p.got - p.expected) > _CLEARLY_WRONG * p.budget) for p in pairs)
         for words, distort in (*_FIXED.items(), *_fitted(pairs)) if clear >= 3 else ():
             subject = f"the answer for {what}" if what else "the answer"
-            yield Hypothesis(f"{subject} {words}.", partial(_fit, distort, pair_of))
+            yield Hypothesis(f"{subject} {words}.", cache(partial(_fit, distort, pair_of)))

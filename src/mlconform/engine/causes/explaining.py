@@ -1,4 +1,10 @@
-"""Weighs the possible causes of calls that went wrong in the same way."""
+"""Weighs the possible causes of calls that went wrong in the same way.
+
+There is one standard of evidence. What goes wrong is stated only if it gives the target's answer on several
+different inputs, and no failure tells against it. When it goes wrong is stated only if cases that were made
+to lack that trait, and to be like the failing ones otherwise, all pass. Where the run's own cases show too
+little, the target is asked more.
+"""
 
 import math
 import time
@@ -9,27 +15,48 @@ from itertools import chain, takewhile
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
+from mlconform.engine.causes.conditions import Condition, Trait, condition_of, shared_traits
 from mlconform.engine.causes.distortions import distorted_answers
+from mlconform.engine.causes.experiments import VARIED, Experiments
 from mlconform.engine.causes.group import Group, broken_by, spread
-from mlconform.engine.causes.hypothesis import Hypothesis, likeliest
+from mlconform.engine.causes.hypothesis import (
+    ENOUGH_WITNESSES,
+    FEWEST_WITNESSES,
+    Fit,
+    Hypothesis,
+    likeliest,
+    witnesses,
+)
 from mlconform.engine.causes.pitfalls import known_mistakes
-from mlconform.engine.causes.symptoms import lone_wrong_output, seen_by_checks, seen_by_climb
-from mlconform.engine.causes.traits import Traits
+from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb, wrong_outputs
 from mlconform.targets.protocol import Raised
 from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import has_nan
 
-_MANY_BUDGETS, _MOST_SECONDS = 100, 3
+_MOST_SECONDS = 3
 # Fewer failures than this, left over by a cause, are its ties rather than a second bug.
 _FEWEST_FOR_ANOTHER = 3
+# How many cases an experiment has, and how often a condition may be refuted and replaced.
+_ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 10, 5
+_FEWEST_CHALLENGES, _MOST_SPARED = 3, 0.1
+# A bound that is read off the failures lies a little inside the true one, so a few may fall beyond it.
+_MOST_BEYOND = 0.3
+# Under stress only the few pitfalls that pass the core cases compete, so fewer witnesses settle it.
+_FEWEST_UNDER_STRESS = 3
 
 
 class Evidence:
-    """The calls of one run, as they are judged under one set of conventions."""
+    """The calls of one run and of its experiments, as they are judged under one set of conventions."""
 
-    def __init__(self, operation: Operation, calls: Sequence[Call], conventions: Conventions) -> None:
+    def __init__(
+        self, operation: Operation, calls: Sequence[Call], conventions: Conventions, experiments: Experiments
+    ) -> None:
         self._operation, self.calls, self.conventions = operation, list(calls), conventions
-        self.traits = Traits()
+        self._experiments = experiments
+        self._derived: dict[str, Hypothesis] = {}
+
+    def under(self, variant: Conventions) -> "Evidence":
+        return Evidence(self._operation, self.calls, {**self.conventions, **variant}, self._experiments)
 
     @cached_property
     def _pitfalls(self) -> list[Hypothesis]:
@@ -39,71 +66,142 @@ class Evidence:
         own = (call for call in self.calls if call.case.level == level)
         return [call for call in own if call.is_judged(self.conventions) and call.passes(self.conventions)]
 
+    def _failing_among(self, further: Sequence[Call], like: Call) -> list[Call]:
+        """Keep further calls as evidence, and return those that go wrong in the same way as this one."""
+        self.calls += further
+        alike = (call for call in further if call.kind_of_problem == like.kind_of_problem)
+        return [call for call in alike if broken_by(call, self.conventions)]
+
+    def with_more(self, failing: list[Call]) -> list[Call]:
+        """Return these calls, and further ones that fail too, since a few can mislead."""
+        if witnesses(failing) < ENOUGH_WITNESSES:
+            alike = self._experiments.like(failing, self.conventions, _ALIKE)
+            failing = failing + self._failing_among(alike, failing[0])
+        varied = self._experiments.varied(failing, self.conventions, _VARIED)
+        return failing + self._failing_among(varied, failing[0])
+
     def explain(self, failing: list[Call]) -> Iterator[Group]:
         """Yield one group of core calls, or several if one cause explains a part of them."""
         if climbed := seen_by_climb(failing, self.conventions):
             yield Group(failing, self.conventions, climbed)
             return
-        passing = self.passing()
+        if witnesses(failing) >= ENOUGH_WITNESSES:
+            group = self._by_one_cause(failing, ENOUGH_WITNESSES)
+            if group and not group.is_occasional:
+                yield group
+                return
+        group = self._challenged(self.with_more(failing))
+        if group.hypothesis or not (part := self._by_a_part(group.calls)):
+            yield replace(group, text=group.text or self._symptom(group.calls))
+            return
+        yield part
+        rest = [call for call in group.calls if call not in part.calls]
+        yield from self.explain(rest) if not set(rest).isdisjoint(failing) else ()
+
+    def _hypotheses(self, failing: Sequence[Call]) -> Iterator[Hypothesis]:
+        """Yield the likeliest first, since judging an ensemble anew for each is costly."""
+        deadline, passing = time.process_time() + _MOST_SECONDS, self.passing()
         # Only the cases that it spares tell one crash from another.
-        hypotheses = list(self._pitfalls) if passing or not isinstance(failing[0].reply, Raised) else []
+        found = list(self._pitfalls) if passing or not isinstance(failing[0].reply, Raised) else []
         if not failing[0].problem:
-            hypotheses += other_questions(self._operation, self.conventions, failing, passing)
-            hypotheses += distorted_answers(self.conventions, spread(failing))
-        plain = Group(failing, self.conventions, trait=self.traits.condition(failing, passing))
-        if whole := self._by_one_cause(plain, hypotheses):
-            yield whole
-        elif part := self._by_a_part(failing, hypotheses):
-            rest = [call for call in failing if call not in part.calls]
-            yield part
-            yield from self.explain(rest) if rest else ()
-        else:
-            yield replace(plain, text=self._symptom(plain))
+            altered = other_questions(self._operation, self.conventions, failing, passing)
+            derived = chain(altered, distorted_answers(self.conventions, spread(failing)))
+            # Each remembers how it fits the calls that it has seen.
+            found += (self._derived.setdefault(one.text, one) for one in derived)
+        return takewhile(lambda _: time.process_time() < deadline, found)
 
-    def _by_one_cause(self, plain: Group, hypotheses: Sequence[Hypothesis]) -> Group | None:
+    def _controls(self, failing: Sequence[Call]) -> list[Call]:
+        """Return passing calls that may refute a cause. The most alike are never left out."""
+        passing, shared = self.passing(), frozenset.intersection(*(call.settings for call in failing))
+        alike = [
+            [call for call in passing if setting in call.settings] for setting in sorted(shared, key=str)
+        ]
+        varied = [call for call in passing if call.case.family == VARIED]
+        return list(dict.fromkeys(chain(varied, *map(spread, [*alike, passing]))))
+
+    def _by_one_cause(self, failing: list[Call], fewest: int) -> Group | None:
         """A mistake that would show on passing cases too may be made only on inputs of some kind."""
-        failing, passing, trait = plain.calls, self.passing(), plain.trait
-        fitting = [one for one in _in_time(hypotheses) if one.explains_all(spread(failing))]
-        if found := likeliest(fitting, _most_alike(passing, failing), len(failing)):
-            return Group.of(found, failing, self.conventions)
-        within = [call for call in passing if trait.holds(call)] if trait and not trait.is_fitted else passing
-        if found := likeliest(fitting, _most_alike(within, failing), len(failing)):
-            group = Group.of(found, failing, self.conventions)
-            return replace(group, text=_only(plain) + group.text)
-        if fitting and self._cannot_agree_by_chance(failing):
-            return replace(Group.of(fitting[0], failing, self.conventions), is_unbounded=True)
+        varied = [call for call in failing if call.case.family == VARIED]
+        sample = [*spread([call for call in failing if call not in varied]), *spread(varied)]
+        fitting = [one for one in self._hypotheses(failing) if one.explains_all(sample, fewest)]
+        controls = self._controls(failing) if fitting else []
+        if rivals := likeliest(fitting, controls, len(failing)):
+            return Group.of(rivals, failing, self.conventions)
+        # With no passing case to answer to, agreement on a label or a tree comes more easily.
+        fitting = [one for one in fitting if one.explains_all(sample, ENOUGH_WITNESSES)]
+        if not fitting or failing[0].problem:
+            return None
+        fewest = min(len(one.contradicting(controls)) for one in fitting)
+        rivals = [one for one in fitting if len(one.contradicting(controls)) == fewest]
+        condition = Condition(controls=rivals[0].contradicting(controls))
+        return replace(Group.of(rivals, failing, self.conventions), condition=condition, is_occasional=True)
+
+    def _challenged(self, failing: list[Call]) -> Group:
+        """Look for failures that lack a trait of the condition, until one survives that."""
+        is_needed: dict[str, bool] = {}
+        for attempt in range(_ROUNDS + 1):
+            group = self._by_one_cause(failing, FEWEST_WITNESSES) or Group(failing, self.conventions)
+            if group.hypothesis and not group.is_occasional:
+                break
+            among = [one for one in shared_traits(failing) if is_needed.get(one.subject, attempt < _ROUNDS)]
+            group.condition = condition_of(failing, group.condition.controls or self.passing(), among)
+            if not (untried := [one for one in group.condition.traits if one.subject not in is_needed]):
+                break
+            for trait in untried:
+                lacking = self._lacking(trait, failing)
+                refuting = self._failing_among(lacking, failing[0])
+                failing = failing + refuting
+                if len(refuting) <= _MOST_BEYOND * len(lacking) * trait.is_bound:
+                    is_needed[trait.subject] = self._was_put_to_the_test(trait, failing)
+        return group
+
+    def _lacking(self, trait: Trait, failing: Sequence[Call]) -> list[Call]:
+        having = [call for call in failing if trait.holds(call.case)]
+        return self._experiments.varied(having, self.conventions, _CHALLENGES, lambda c: not trait.holds(c))
+
+    def _was_put_to_the_test(self, trait: Trait, failing: Sequence[Call]) -> bool:
+        passed = [call for call in self.passing() if not trait.holds(call.case)]
+        if sum(call.case.family == VARIED for call in passed) >= _FEWEST_CHALLENGES:
+            return True
+        # Where no such case can be made, the trait must decide the outcome, and in more than one family.
+        spared, families = len(self.passing()) - len(passed), {call.case.family for call in failing}
+        return len(families - {VARIED}) > 1 and spared <= _MOST_SPARED * len(failing)
+
+    def _by_a_part(self, failing: list[Call]) -> Group | None:
+        controls = self._controls(failing)
+        for one in () if failing[0].problem else self._hypotheses(failing):
+            given = one.explained_part(spread(failing))
+            if not (given and (part := one.explained_part(failing)) and one.allows(controls, len(part))):
+                continue
+            rest = [call for call in failing if call not in part]
+            if len(rest) < _FEWEST_FOR_ANOTHER and len(rest) <= _MOST_SPARED * len(part):
+                return Group.of([one], failing, self.conventions, "nearly every")
+            # A mistake that is only near the true one also gives the same labels or tree on a part of them.
+            refuting = [call for call in rest if one.fit(call) != Fit.UNKNOWN]
+            if not refuting or self._has_digits(part) or self._by_one_cause(refuting, FEWEST_WITNESSES):
+                return Group.of([one], part, self.conventions)
         return None
 
-    def _by_a_part(self, failing: list[Call], hypotheses: Sequence[Hypothesis]) -> Group | None:
-        passing = _most_alike(self.passing(), failing)
-        for one in () if failing[0].problem else _in_time(hypotheses):
-            is_promising = one.explained_part(spread(failing)) and one.allows(passing, len(failing))
-            if is_promising and (part := one.explained_part(failing)):
-                if len(failing) - len(part) < _FEWEST_FOR_ANOTHER:
-                    return Group.of(one, failing, self.conventions, "nearly every")
-                return Group.of(one, part, self.conventions)
-        return None
-
-    def _symptom(self, plain: Group) -> str:
-        answers = [call.output for call in self.calls if not call.problem]
-        if not plain.calls[0].problem and all(map(has_nan, answers)):
-            return "every answer holds NaN or an infinity."
-        seen = seen_by_checks(plain.calls, self.conventions)
-        return _only(plain) + seen if seen else lone_wrong_output(spread(plain.calls), self.conventions)
-
-    def _cannot_agree_by_chance(self, failing: Sequence[Call]) -> bool:
+    def _has_digits(self, failing: Sequence[Call]) -> bool:
         """Two mistakes often give the same label or the same tree, and never the same digits."""
-        if not {"tree", "trees"}.isdisjoint(self._operation.signature.fields) or failing[0].problem:
+        if not {"tree", "trees"}.isdisjoint(self._operation.signature.fields):
             return False
-        findings = [call.finding(broken_by(call, self.conventions)[0], self.conventions) for call in failing]
-        return len({repr(one.got) for one in findings if _MANY_BUDGETS < one.ratio < math.inf}) > 1
+        findings = (call.finding(broken_by(call, self.conventions)[0], self.conventions) for call in failing)
+        return len({repr(one.got) for one in findings if one.ratio < math.inf}) >= FEWEST_WITNESSES
+
+    def _symptom(self, failing: Sequence[Call]) -> str:
+        if failing[0].problem:
+            return ""
+        if all(has_nan(call.output) for call in self.calls if not call.problem):
+            return "every answer holds NaN or an infinity."
+        seen = seen_by_checks(failing, self.conventions, FEWEST_WITNESSES)
+        return seen or wrong_outputs(spread(failing), self.conventions)
 
     def explain_stress(self, failing: list[Call]) -> Group:
         """Under stress the budgets are wide, so only a pitfall's very answers are evidence."""
         conventions, families = self.conventions, {call.case.family for call in failing}
         if climbed := seen_by_climb(failing, conventions):
             return Group(failing, conventions, climbed)
-        milder = [call for call in self.passing("robust") if call.case.family in families]
         # One that gives other wrong answers than the target on ordinary cases agrees here by chance.
         core = (call for call in self.calls if call.case.level == "core" and not call.problem)
         wrong = spread([call for call in core if not call.passes(conventions)])
@@ -112,38 +210,19 @@ class Evidence:
             for one in self._pitfalls
             if one.explains_all(spread(failing)) and one.allows(wrong, len(wrong))
         ]
-        if len(fitting) > 1:
+        if fitting and witnesses(failing) < FEWEST_WITNESSES:
+            alike = self._experiments.like(failing, conventions, ENOUGH_WITNESSES)
+            failing = failing + self._failing_among(alike, failing[0])
+        fitting = [one for one in fitting if one.explains_all(spread(failing), _FEWEST_UNDER_STRESS)]
+        stressed = self.passing("robust")
+        milder = [call for call in stressed if call.case.family in families]
+        rivals = likeliest(fitting, [*milder, *spread(self.passing())], len(failing))
+        if len(rivals) > 1:
             # Other stresses tell apart two pitfalls that agree under this one.
-            fitting.sort(key=lambda one: one.contradictions(spread(self.passing("robust"))))
-        if pitfall := likeliest(fitting, [*milder, *spread(self.passing())], len(failing)):
-            return Group.of(pitfall, failing, conventions)
-        return Group(failing, conventions, seen_by_checks(failing, conventions))
-
-    def condition(self, group: Group, failing: Sequence[Call], passing: Sequence[Call]) -> str:
-        """Say when a group fails, if that survives these further calls from the reduction of a case."""
-        core, before = [call for call in group.calls if call.case.level == "core"], self.passing()
-        if not core:
-            return ""
-        # Code can crash on a special input, and still get round it on most that share its trait.
-        first = self.traits.condition(core, before, loosely=bool(core[0].problem))
-        trait = first and self.traits.condition([*core, *failing], [*before, *passing], loosely=True)
-        return f"it fails only {trait.words}." if trait else ""
-
-
-def _most_alike(passing: Sequence[Call], failing: Sequence[Call]) -> list[Call]:
-    """A mistake about a setting can be refuted only by cases that have it, so those are never left out."""
-    shared = frozenset.intersection(*(call.settings for call in failing))
-    alike = (
-        spread([call for call in passing if setting in call.settings]) for setting in sorted(shared, key=str)
-    )
-    return list(dict.fromkeys(chain(*alike, spread(passing))))
-
-
-def _in_time(hypotheses: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
-    """Judging an ensemble anew for each is costly. The likeliest come first."""
-    deadline = time.process_time() + _MOST_SECONDS
-    return takewhile(lambda _: time.process_time() < deadline, hypotheses)
-
-
-def _only(group: Group) -> str:
-    return f"only {group.trait.words}: " if group.trait and not group.trait.is_fitted else ""
+            counts = [len(one.contradicting(spread(stressed))) for one in rivals]
+            rivals = [one for one, count in zip(rivals, counts) if count == min(counts)]
+        if rivals:
+            return Group.of(rivals, failing, conventions)
+        # What a check sees under stress may be the trace of a bug that ordinary cases show.
+        seen = "" if wrong else seen_by_checks(failing, conventions, _FEWEST_UNDER_STRESS)
+        return Group(failing, conventions, seen)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mlconform.engine.call import Call
+from mlconform.engine.causes.conditions import Condition
 from mlconform.engine.causes.hypothesis import Hypothesis
-from mlconform.engine.causes.traits import Trait
 from mlconform.vocabulary.operation import Conventions
 
 _MOST_COMPARED = 60
@@ -13,23 +13,31 @@ _MOST_COMPARED = 60
 
 @dataclass
 class Group:
-    """`text` is empty if no cause is known. `trait` is what the calls have, and most passing ones lack."""
+    """`text` says what goes wrong, and `condition` says when. Either may be unknown."""
 
     calls: list[Call]
     conventions: Conventions
     text: str = ""
     hypothesis: Hypothesis | None = None
     declare: dict[str, str] = field(default_factory=dict)
-    trait: Trait | None = None
-    # Whether other cases pass although the same mistake would show in them, for no reason that was found.
-    is_unbounded: bool = False
+    condition: Condition = field(default_factory=Condition)
+    # Whether other cases pass although the same mistake would show in them.
+    is_occasional: bool = False
 
     @classmethod
     def of(
-        cls, hypothesis: Hypothesis, calls: list[Call], conventions: Conventions, where: str = "every"
+        cls, rivals: Sequence[Hypothesis], calls: list[Call], conventions: Conventions, where: str = "every"
     ) -> "Group":
-        evidence = f" Your output matches this mistake on {where} failing case." if hypothesis.pitfall else ""
-        return cls(calls, conventions, hypothesis.text + evidence, hypothesis)
+        """A match shows what a mistake does, and not how it is written, so name its equals too."""
+        first, *others = rivals
+        if not first.pitfall:
+            return cls(calls, conventions, first.text, first)
+        text = f"{first.text} Your output matches this mistake on {where} failing case."
+        if equal := next((one for one in others if one.pitfall), None):
+            text += f" It matches this one as well: {equal.text}"
+        elif others:
+            text += f" Whatever the code does, {others[0].text}"
+        return cls(calls, conventions, text, first)
 
     def covers(self, calls: Sequence[Call]) -> bool:
         """Say whether its cause explains these too."""
@@ -37,7 +45,15 @@ class Group:
             return self.hypothesis.explains_all(spread(calls))
         if kind := self.calls[0].kind_of_problem:
             return all(call.kind_of_problem == kind for call in calls)
-        return bool(self.trait and all(map(self.trait.holds, calls)))
+        return bool(self.condition.traits) and all(self.condition.holds(call.case) for call in calls)
+
+    def in_words(self) -> str:
+        when = " and ".join(trait.words for trait in self.condition.traits)
+        if not self.text:
+            return when and f"it fails only {when}."
+        return (
+            f"only {when}: {self.text}" if when else "on some inputs only: " * self.is_occasional + self.text
+        )
 
 
 def spread(calls: Sequence[Call]) -> list[Call]:

@@ -1,15 +1,18 @@
 """A possible cause, and the evidence that it needs before it is stated."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from mlconform.engine.call import Call
+from mlconform.engine.shrinking import identity
 
-# To explain only a part of the failures, a cause needs so many, and may be refuted by this share of the rest.
-_FEWEST_FOR_A_PART, _MOST_OVERLAP = 4, 0.25
+# A cause must give the wrong answer on so many different inputs. With the second count, it needs no more.
+FEWEST_WITNESSES, ENOUGH_WITNESSES = 6, 12
+# A cause of only a part of the failures may be refuted by this share of them.
+_MOST_OVERLAP = 0.25
 # A tie that is broken the other way can make a right answer differ from what the mistake would give.
-_MOST_CONTRADICTIONS = 0.1
+_MOST_CONTRADICTIONS = 0.07
 
 
 class Fit(Enum):
@@ -18,20 +21,25 @@ class Fit(Enum):
     GIVES, SILENT, DIFFERS, UNKNOWN = auto(), auto(), auto(), auto()
 
 
+def witnesses(calls: Iterable[Call]) -> int:
+    """A case that is repeated adds no evidence."""
+    return len({identity(call.case.inputs) for call in calls})
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     text: str
     fit: Callable[[Call], Fit]
     pitfall: str = ""
 
-    def explains_all(self, failing: Sequence[Call]) -> bool:
-        given = 0
+    def explains_all(self, failing: Sequence[Call], fewest: int = 1) -> bool:
+        given = []
         for call in failing:
             fit = self.fit(call)
             if fit in (Fit.DIFFERS, Fit.SILENT):
                 return False
-            given += fit == Fit.GIVES
-        return 2 * given > len(failing)
+            given += [call] * (fit == Fit.GIVES)
+        return 2 * len(given) > len(failing) and witnesses(given) >= fewest
 
     def explained_part(self, failing: Sequence[Call]) -> list[Call]:
         """Return the failures that it gives, if it is silent on most others, which are a second bug's."""
@@ -40,12 +48,12 @@ class Hypothesis:
             fit = self.fit(call)
             given += [call] * (fit == Fit.GIVES)
             differing += fit == Fit.DIFFERS
-            if differing > min(_MOST_OVERLAP * len(failing), len(given) + _FEWEST_FOR_A_PART):
+            if differing > min(_MOST_OVERLAP * len(failing), len(given) + 1 / _MOST_OVERLAP):
                 return []
-        return given if len(given) >= max(_FEWEST_FOR_A_PART, differing / _MOST_OVERLAP) else []
+        return given if witnesses(given) >= max(FEWEST_WITNESSES, differing / _MOST_OVERLAP) else []
 
-    def contradictions(self, passing: Sequence[Call]) -> int:
-        return sum(self.fit(call) == Fit.DIFFERS for call in passing)
+    def contradicting(self, passing: Sequence[Call]) -> list[Call]:
+        return [call for call in passing if self.fit(call) == Fit.DIFFERS]
 
     def allows(self, passing: Sequence[Call], explained: int) -> bool:
         """Say whether the target could get these right, with a mistake that explains so many failures."""
@@ -57,10 +65,7 @@ class Hypothesis:
         return True
 
 
-def likeliest(hypotheses: Sequence[Hypothesis], passing: Sequence[Call], explained: int) -> Hypothesis | None:
-    """Return the first of those that the passing calls contradict least, if they allow any."""
-    best, fewest = None, len(passing) + 1
-    for one in hypotheses:
-        if fewest and one.allows(passing, explained) and one.contradictions(passing) < fewest:
-            best, fewest = one, one.contradictions(passing)
-    return best
+def likeliest(hypotheses: Sequence[Hypothesis], passing: Sequence[Call], explained: int) -> list[Hypothesis]:
+    """Return those that the passing calls allow and contradict least, in their order."""
+    counts = {one: len(one.contradicting(passing)) for one in hypotheses if one.allows(passing, explained)}
+    return [one for one, count in counts.items() if count == min(counts.values())]

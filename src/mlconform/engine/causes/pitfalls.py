@@ -1,6 +1,7 @@
 """Recognises wrong answers as those of a known pitfall."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -8,10 +9,9 @@ import numpy as np
 
 from mlconform.chapters import load_pitfalls
 from mlconform.engine.call import Call
-from mlconform.engine.cases import deliver, request_for
 from mlconform.engine.causes.hypothesis import Fit, Hypothesis
+from mlconform.engine.causes.imitations import imitation_of
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
-from mlconform.targets.in_process import InProcess
 from mlconform.targets.protocol import Raised, Returned
 from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import has_nan, suffices
@@ -25,30 +25,23 @@ def known_mistakes(operation: Operation, conventions: Conventions) -> Iterator[H
     for pitfall in () if operation.is_random else load_pitfalls(operation.name):
         mistake = pitfall.mistake
         text = mistake[0].lower() + mistake[1:] if mistake[1].islower() or mistake[1] == " " else mistake
-        fit = partial(_fit, InProcess.of(pitfall.function, operation.name), conventions)
-        yield Hypothesis(text, cache(fit), pitfall.name)
+        yield Hypothesis(text, cache(partial(_fit, pitfall.function, conventions)), pitfall.name)
 
 
-def _fit(pitfall: InProcess, conventions: Conventions, call: Call) -> Fit:
+def _fit(pitfall: Callable[..., Any], conventions: Conventions, call: Call) -> Fit:
     """Run the pitfall on the target's case, and compare the answers."""
-    operation = call.operation
-    takes = pitfall.handshake.takes(operation.name)
-    checks = [check for check in call.checks if not check.also]
-    case = deliver(operation, call.case, takes, conventions)
-    if not (checks and case):
+    if not (imitation := imitation_of(call, pitfall, conventions)):
         return Fit.UNKNOWN
-    [reply] = pitfall.stream(operation.name, [request_for(operation, case.inputs, takes, conventions)])
-    imitation = Call(operation, case, checks, reply)
-    if isinstance(call.output, dict) and isinstance(imitation.output, dict):
-        # Both must be wrong in what both show.
-        shared = {name: value for name, value in imitation.output.items() if name in call.output}
-        imitation = imitation.recast(case, shared) if suffices(operation.signature, shared) else imitation
     if imitation.passes(conventions):
         return Fit.SILENT
     if call.passes(conventions) or not _same_answer(call, imitation, conventions):
         return Fit.DIFFERS
+    if not call.problem and not _breaks_alike(call, imitation, conventions):
+        return Fit.UNKNOWN
     # A pitfall that is right under some other open choice has not shown its mistake here.
-    choices = {k: v for k, v in undeclared(operation.name, {}, "open").items() if imitation.depends_on(k)}
+    choices = {
+        k: v for k, v in undeclared(call.operation.name, {}, "open").items() if imitation.depends_on(k)
+    }
     excused = first_that_explains([imitation], assignments(conventions, choices, most_changes=1))
     return Fit.SILENT if excused else Fit.GIVES
 
@@ -73,6 +66,21 @@ def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
     if call.doubt and call.doubt.passes_within > tolerance:
         return _close_for_a_descent(call.output, imitation.output, call.doubt.passes_within)
     return _close(call.output, imitation.output, tolerance)
+
+
+def _breaks_alike(call: Call, imitation: Call, conventions: Conventions) -> bool:
+    """Trees are not compared. If all else is right, two wrong trees must at least be wrong in one way."""
+    if not isinstance(call.output, dict) or not any(isinstance(v, list | dict) for v in call.output.values()):
+        return True
+    own, others = (
+        {
+            (rule, re.sub(r"[-\d.]+", "", f.what))
+            for rule, f in one.findings(conventions).items()
+            if not f.passed
+        }
+        for one in (call, imitation)
+    )
+    return not own.isdisjoint(others)
 
 
 def _same_findings(call: Call, imitation: Call, conventions: Conventions, tolerance: float) -> bool:

@@ -1,21 +1,18 @@
 """Divides the failing calls of a run among their causes."""
 
-import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from itertools import takewhile
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.explaining import Evidence
 from mlconform.engine.causes.group import Group, broken_by
-from mlconform.engine.causes.more_cases import cases_like
+from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, FEWEST_WITNESSES, witnesses
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
+from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.run import Run
-from mlconform.engine.variants import gives_float32, matching_variants
-from mlconform.targets.protocol import Fault
+from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
+from mlconform.vocabulary.operation import Conventions
 
-_ENOUGH = 12
 _SMALL_ERRORS = (
     "the errors are small enough for float32, though the results are not float32 numbers. Look for a step "
     "in single precision, a rounding, a small added constant or an inexact one."
@@ -25,18 +22,36 @@ _SMALL_ERRORS = (
 def groups_of(run: Run, evidence: Evidence) -> list[Group]:
     conventions = run.conventions
     failing = [call for call in run.calls if not set(broken_by(call, conventions)).isdisjoint(run.selected)]
+    core, robust = ([call for call in failing if call.case.level == level] for level in ("core", "robust"))
     variants = matching_variants(run) if failing else {}
     # A tiny mistake also fits the budgets of float32, so that variant needs more evidence.
-    if variants and ("dtype" not in variants or gives_float32(run.calls)):
+    is_tiny = "dtype" in variants and not gives_float32(run.calls)
+    if variants and not is_tiny and _is_confirmed(run, evidence, core, variants):
         text = variant_in_words(run.operation.name, variants, "Every core case passes")
         return [Group(failing, conventions, text, declare=variants)]
-    core, robust = ([call for call in failing if call.case.level == level] for level in ("core", "robust"))
     # A crash never hides a wrong value.
     kinds = sorted(_by(lambda call: call.kind_of_problem, core).values(), key=len, reverse=True)
     found = _without_repeats([group for calls in kinds for group in _of_one_kind(run, evidence, calls)])
     if variants and found and not found[0].hypothesis:
-        found[0] = Group(found[0].calls, conventions, _SMALL_ERRORS, declare=variants)
-    return _without_repeats(_with_robust(evidence, found, robust))
+        # Rounded inputs can also mend a bug that has nothing to do with precision.
+        if is_tiny and all(call.passes({**conventions, **variants}) for call in core):
+            found[0] = Group(found[0].calls, conventions, _SMALL_ERRORS)
+        found[0].declare = variants
+    return _without_repeats(_with_robust(run, evidence, found, robust))
+
+
+def _is_confirmed(run: Run, evidence: Evidence, failing: list[Call], variants: Conventions) -> bool:
+    """Say whether a variant that mends these calls mends further ones, and not by leaving them unjudged."""
+    varied, is_resent = {**run.conventions, **variants}, any(changes_requests(run, one) for one in variants)
+    are_enough = witnesses(failing) >= ENOUGH_WITNESSES
+    if not failing or (is_resent and are_enough):
+        return True
+    failing = failing if are_enough else evidence.with_more(failing)
+    if is_resent:
+        failing = list(run.ask([call.case for call in failing], varied))
+    mending = first_that_explains(failing, assignments(varied, run.choices))
+    judged = [call for call in failing if mending and call.is_judged(mending)]
+    return 2 * len(judged) > len(failing) and witnesses(judged) >= FEWEST_WITNESSES
 
 
 def _by(key: Callable[[Call], str], calls: Sequence[Call]) -> dict[str, list[Call]]:
@@ -47,37 +62,25 @@ def _by(key: Callable[[Call], str], calls: Sequence[Call]) -> dict[str, list[Cal
 
 
 def _of_one_kind(run: Run, evidence: Evidence, calls: list[Call]) -> list[Group]:
-    explained = evidence.explain([*calls, *_more_like(run, evidence, calls)])
-    groups = [group for group in explained if not set(calls).isdisjoint(group.calls)]
-    if (
-        calls[0].problem
-        or groups[0].hypothesis
-        or not (variant := partial_variant(run, calls, evidence.passing()))
-    ):
-        return groups
+    groups = list(evidence.explain(calls))
+    failing = [call for group in groups for call in group.calls]
+    is_explained = calls[0].problem or groups[0].hypothesis
+    if is_explained or not (variant := partial_variant(run, failing, evidence.passing())):
+        return [group for group in groups if not set(calls).isdisjoint(group.calls)]
     # Nor does a bug hide a variant.
-    varied = Evidence(run.operation, run.calls, {**run.conventions, **variant})
+    varied = evidence.under(variant)
     left = [call for call in calls if not call.passes(varied.conventions)]
     text = variant_in_words(run.operation.name, variant, "These cases pass")
     mended = Group([call for call in calls if call not in left], run.conventions, text, declare=variant)
     return [mended, *(varied.explain(left) if left else ())]
 
 
-def _more_like(run: Run, evidence: Evidence, failing: Sequence[Call]) -> list[Call]:
-    """Add further cases like these to the evidence, if they are too few, and return those that fail too."""
-    if len(failing) >= _ENOUGH or any(isinstance(call.reply, Fault) or call.doubt for call in failing):
-        return []
-    deadline, cases = time.monotonic() + run.target.timeout / 4, cases_like(run, [c.case for c in failing])
-    with closing(run.narrowed(run.selected).ask(cases)) as calls:
-        further = list(takewhile(lambda _: time.monotonic() < deadline, calls))
-    evidence.calls += further
-    alike = (call for call in further if call.kind_of_problem == failing[0].kind_of_problem)
-    return [call for call in alike if broken_by(call, run.conventions)]
-
-
-def _with_robust(evidence: Evidence, core: list[Group], failing: list[Call]) -> list[Group]:
+def _with_robust(run: Run, evidence: Evidence, core: list[Group], failing: list[Call]) -> list[Group]:
     """Each robust requirement is a group, unless an earlier cause explains it too."""
-    found, is_mostly_wrong = list(core), core and len(core[0].calls) > len(evidence.passing())
+    found, own = list(core), set(run.calls)
+    is_mostly_wrong = core and len(own.intersection(core[0].calls)) > len(
+        own.intersection(evidence.passing())
+    )
     by_rule = _by(lambda call: broken_by(call, evidence.conventions)[0], failing)
     for calls in (by_rule[rule] for rule in spec().requirements if rule in by_rule):
         earlier = core[0] if is_mostly_wrong else next((one for one in found if one.covers(calls)), None)

@@ -7,12 +7,13 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.group import broken_by
+from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, witnesses
+from mlconform.engine.causes.imitations import right_answer
 from mlconform.vocabulary.operation import Conventions
 from mlconform.vocabulary.shapes import suffices
 
 # What a check sees must be seen on this share of the failing cases, and of those on which it sees anything.
 _SEEN_ON, _UNRIVALLED = 0.4, 0.8
-_ENOUGH = 12
 # These follow from the fit. Without any other field, the rest may pass only because less can be seen.
 _DERIVED = {"scores", "probabilities", "labels", "predictions", "distances", "transformed"}
 
@@ -30,26 +31,48 @@ def seen_by_climb(calls: Sequence[Call], conventions: Conventions) -> str:
     return _named_by_checks(min(shown, key=lambda call: call.case.size), conventions)
 
 
-def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
+def seen_by_checks(calls: Sequence[Call], conventions: Conventions, fewest: int) -> str:
     # With one column, most errors look alike, so a check can tell little.
     wide = [call for call in calls if np.shape(call.case.inputs.get("X", ()))[1:] != (1,)]
-    calls = wide if len(wide) >= _ENOUGH else calls
-    named = Counter(filter(None, (_named_by_checks(call, conventions) for call in calls)))
-    [(cause, count)] = named.most_common(1) or [("", 0)]
-    return cause if count >= max(_SEEN_ON * len(calls), _UNRIVALLED * named.total()) else ""
+    calls = wide if len(wide) >= ENOUGH_WITNESSES else calls
+    named = [_named_by_checks(call, conventions) for call in calls]
+    [(cause, count)] = Counter(filter(None, named)).most_common(1) or [("", 0)]
+    if calls[0].operation.is_random:
+        # A statistical test fails for many reasons, so its own is believed only if no other check objects.
+        rules = {rule for call in calls for rule in broken_by(call, conventions)}
+        return cause if len(rules) == 1 and count == len(calls) else ""
+    is_usual = count >= max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named)))
+    seen_on = (call for call, own in zip(calls, named) if own == cause)
+    return cause if is_usual and witnesses(seen_on) >= fewest else ""
 
 
-def lone_wrong_output(calls: Sequence[Call], conventions: Conventions) -> str:
-    """Name the one field without which every answer would pass."""
-    signature = calls[0].operation.signature
+def wrong_outputs(calls: Sequence[Call], conventions: Conventions) -> str:
+    """Name the field that alone keeps every answer from passing, or the fields that follow from the fit."""
+    shown = [name for name in calls[0].operation.signature.fields if any(name in c.output for c in calls)]
+    derived = [name for name in shown if name.removeprefix("class_") in _DERIVED]
 
-    def passes_without(name: str, call: Call) -> bool:
-        rest = {key: value for key, value in (call.output or {}).items() if key != name}
-        if name not in (call.output or ()) or not suffices(signature, rest):
+    def is_to_blame(names: Sequence[str]) -> bool:
+        mended = (_passes_but_for(names, call, conventions, set(names) <= set(derived)) for call in calls)
+        return len(names) < len(shown) and all(mended)
+
+    if lone := [name for name in shown if is_to_blame([name])]:
+        return f"only the field {lone[0]} is wrong: the other outputs pass." * (len(lone) == 1)
+    if len(derived) > 1 and is_to_blame(derived):
+        return f"the fit passes, and what is predicted from it does not: {', '.join(derived)}."
+    return ""
+
+
+def _passes_but_for(names: Sequence[str], call: Call, conventions: Conventions, may_drop: bool) -> bool:
+    """Leave some fields out, or else put the right ones in their place."""
+    rest = {name: value for name, value in call.output.items() if name not in names}
+    if not (may_drop and suffices(call.operation.signature, rest)):
+        right = right_answer(call, conventions) or {}
+        if not rest or not all(name in right for name in names if name in call.output):
             return False
-        other = call.recast(call.case, rest)
-        return other.passes(conventions) and other.is_judged(conventions)
-
-    derived = (name for name in signature.fields if name.removeprefix("class_") in _DERIVED)
-    found = [name for name in derived if all(passes_without(name, call) for call in calls)]
-    return f"only the field {found[0]} is wrong: the other outputs pass." if len(found) == 1 else ""
+        rest = {name: (right if name in names else rest)[name] for name in call.output}
+    other = call.recast(call.case, rest)
+    # A check that compares several calls cannot be run on the mended answer.
+    is_rejudged = not any(
+        check.also for check in call.checks if check.requirement.id in broken_by(call, conventions)
+    )
+    return is_rejudged and other.passes(conventions) and other.is_judged(conventions)

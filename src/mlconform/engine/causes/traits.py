@@ -1,34 +1,19 @@
-"""Finds what the failing inputs have, and most of the passing ones lack."""
+"""What can be said of some inputs, in words: the traits that they have, and their amounts."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from mlconform.engine.call import Call
-from mlconform.engine.pairs import settings_in
-from mlconform.text import show
+from mlconform.engine.pairs import OF_THE_SOLVER, settings_in
+from mlconform.vocabulary.inputs import solve_once
 from mlconform.vocabulary.operation import Inputs, Operation
 
-# The chance that all failures share a trait by luck.
-_LUCK = 1e-4
-# The share of the cases with a trait that must fail, strictly and loosely.
-_LEAST_PRECISION = (0.25, 0.1)
-# The cases of one family are alike, so more than this many add no evidence.
-_MOST_WITNESSES = 12
-_RARE = 0.25
-_LABELS = ("y", "y_true", "labels")
-
-
-@dataclass(frozen=True)
-class Trait:
-    words: str
-    holds: Callable[[Call], bool]
-    # Whether its bound was read off the failures themselves.
-    is_fitted: bool = False
+_LABELS = ("y", "y_true", "y_pred", "labels", "votes")
+_PLAINER = {
+    "sample_weight": ("with row weights", "without row weights"),
+    "class_count": ("with three or more classes", "with fewer than three classes"),
+}
 
 
 def _has_repeats(values: Any) -> bool:
@@ -51,11 +36,17 @@ def _of_a_table(X: Any, y: Any) -> dict[str, Any]:
     }
 
 
+def _holds_classes(operation: Operation, name: str) -> bool:
+    slot = operation.signature.inputs[name]
+    return name in _LABELS and slot.element == "int" and "count" not in slot.meaning.lower()
+
+
 def _of_labels(y: Any) -> dict[str, Any]:
     counts = np.bincount(y - min(y.min(), 0)) if y.max() < 10**6 else np.ones(1)
     present = counts[counts > 0]
     return {
         "with one class": len(present) == 1,
+        "with two classes": len(present) == 2,
         "with three or more classes": len(present) > 2,
         "with a gap among the labels": not counts.all(),
         "with a class of one row": present.min() == 1,
@@ -72,10 +63,20 @@ def _of_weights(weights: Any) -> dict[str, Any]:
     }
 
 
-def _in_words(name: str, value: Any) -> str:
-    if name == "sample_weight":
-        return "with row weights"
-    return f"when {name} is {'set' if value is None else repr(value)}"
+def _in_words(name: str, value: Any, is_given: bool) -> str:
+    if name in _PLAINER:
+        return _PLAINER[name][not is_given]
+    return f"when {name} is {repr(value) if value is not None else 'set' if is_given else 'not set'}"
+
+
+def settings_of(operation: Operation, inputs: Inputs) -> list[str]:
+    """Return the words for each setting that is given, and then for each that is not."""
+    given, slots = dict(settings_in(operation, inputs)), operation.signature.settings
+    others = [name for name in slots if name not in given and name not in OF_THE_SOLVER]
+    return [
+        *(_in_words(name, value, True) for name, value in given.items()),
+        *(_in_words(name, slots[name].default, False) for name in others),
+    ]
 
 
 def _lengths(operation: Operation, inputs: Inputs) -> dict[str, int]:
@@ -90,17 +91,20 @@ def _lengths(operation: Operation, inputs: Inputs) -> dict[str, int]:
 
 def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
     """Return the words for each trait of these inputs, the likeliest to matter first."""
-    found: dict[str, Any] = {_in_words(*setting): True for setting in settings_in(operation, inputs)}
+    return solve_once(inputs, ("traits", *inputs), lambda: _traits(operation, inputs))
+
+
+def _traits(operation: Operation, inputs: Inputs) -> list[str]:
+    found: dict[str, Any] = dict.fromkeys(settings_of(operation, inputs), True)
     arrays = {name: inputs[name] for name in operation.signature.arguments if np.ndim(inputs[name])}
     first = next(iter(arrays.values()))
     found["with one row"] = len(first) == 1
     if first.ndim == 2:
         found |= _of_a_table(first, inputs.get("y"))
     for name, values in arrays.items():
-        if name in _LABELS and values.dtype.kind == "i":
-            is_count = "count" in operation.signature.arguments[name].meaning.lower()
-            found |= {f"when {name} holds a 0": not values.all()} if is_count else _of_labels(values)
-        elif values.ndim == 1 and (name != "y_pred" or values.dtype.kind == "f"):
+        if _holds_classes(operation, name):
+            found |= _of_labels(values.ravel()) if name != "y_pred" else {}
+        elif values.ndim == 1:
             found[f"with ties in {name}"] = _has_repeats(values)
             found[f"when {name} is constant"] = len(values) > 1 and not np.ptp(values)
             found[f"when {name} holds a 0"] = not values.all()
@@ -116,90 +120,28 @@ def traits_of(operation: Operation, inputs: Inputs) -> list[str]:
     return [words for words, holds in found.items() if holds]
 
 
-def _amounts(call: Call) -> dict[str, float]:
-    """Return the numbers that a threshold could be about, under their words."""
-    inputs, slots = call.case.inputs, call.operation.signature.inputs
-    found = {"the number of rows": float(call.case.rows)}
+def amounts_of(operation: Operation, inputs: Inputs) -> dict[str, float]:
+    """Return the numbers that a bound could be about, under their words. A count is an int."""
+    return solve_once(inputs, ("amounts", *inputs), lambda: _amounts(operation, inputs))
+
+
+def _amounts(operation: Operation, inputs: Inputs) -> dict[str, float]:
+    plainer = {"len(X)": "the number of rows", "X.shape[1]": "the number of columns"}
+    found: dict[str, float] = {plainer.get(k, k): size for k, size in _lengths(operation, inputs).items()}
     for name, value in inputs.items():
-        if slots[name].element in ("float", "int") and name not in ("seed", "tolerance", "max_iterations"):
-            if np.ndim(value) == 0:
-                found[name] = value
-            elif slots[name].element == "float":
-                found[f"the largest size in {name}"] = np.abs(value).max()
-    if np.ndim(inputs.get("X", 0)) == 2:
-        found["the number of columns"] = inputs["X"].shape[1]
-    if "queries" in inputs:
-        found["the number of queries"] = len(inputs["queries"])
-    for name in inputs.keys() & set(_LABELS):
-        found |= (
-            {"the number of classes": len(np.unique(inputs[name]))} if slots[name].element == "int" else {}
-        )
+        element = operation.signature.inputs[name].element
+        if name == "queries":
+            found["the number of queries"] = len(value)
+        if element == "float" and np.ndim(value):
+            found[f"the largest size in {name}"] = np.abs(value).max()
+            if value.ndim == 1:
+                found |= {
+                    f"the least entry of {name}": value.min(),
+                    f"the largest entry of {name}": value.max(),
+                }
+        elif element in ("float", "int") and not np.ndim(value) and name not in OF_THE_SOLVER:
+            found[name] = value
+    if labels := [inputs[name].ravel() for name in inputs if _holds_classes(operation, name)]:
+        classes = np.unique(np.concatenate(labels))
+        found |= {"the number of classes": len(classes), "the largest label": int(classes[-1])}
     return found
-
-
-def _within(words: str, low: float, high: float, call: Call) -> bool:
-    return low <= _amounts(call).get(words, np.nan) <= high
-
-
-def _thresholds(failing: Sequence[Call]) -> Iterator[Trait]:
-    amounts = list(map(_amounts, failing))
-    for words in (words for words in amounts[0] if all(words in own for own in amounts)):
-        low, high = min(own[words] for own in amounts), max(own[words] for own in amounts)
-        if low == high:
-            yield Trait(
-                f"when {words} is {show(float(low), 4).removesuffix('.0')}",
-                partial(_within, words, low, high),
-                True,
-            )
-        yield Trait(f"when {words} is {low:.4g} or more", partial(_within, words, low, np.inf), True)
-        yield Trait(f"when {words} is {high:.4g} or less", partial(_within, words, -np.inf, high), True)
-
-
-class Traits:
-    """It remembers the traits of each call."""
-
-    def __init__(self) -> None:
-        self._known: dict[Call, list[str]] = {}
-
-    def of(self, call: Call) -> list[str]:
-        if call not in self._known:
-            self._known[call] = traits_of(call.operation, call.case.inputs)
-        return self._known[call]
-
-    def _shared(self, failing: Sequence[Call]) -> list[Trait]:
-        everywhere = [words for words in self.of(failing[0]) if all(words in self.of(c) for c in failing)]
-        return [Trait(words, partial(lambda w, call: w in self.of(call), words)) for words in everywhere]
-
-    def condition(
-        self, failing: Sequence[Call], passing: Sequence[Call], loosely: bool = False
-    ) -> Trait | None:
-        """Return the one or two traits that best tell these apart, if luck cannot explain that."""
-        shared, thresholds = self._shared(failing), list(_thresholds(failing))
-        spared = {trait: {call for call in passing if trait.holds(call)} for trait in (*shared, *thresholds)}
-        # A threshold is fitted to the failures, and a pair is picked from many, so each must do much better.
-        handicaps = dict.fromkeys(shared, 1) | dict.fromkeys(thresholds, 4)
-        settings = {_in_words(*one) for one in failing[0].settings}
-        for first, second in (pair for pair in combinations(shared, 2) if pair[0].words in settings):
-            both = Trait(f"{first.words} and {second.words}", partial(_both, first, second))
-            spared[both], handicaps[both] = (
-                spared[first] & spared[second],
-                2 if second.words in settings else 5,
-            )
-
-        def is_telling(trait: Trait) -> bool:
-            having, witnesses = len(failing) + len(spared[trait]), min(len(failing), _MOST_WITNESSES)
-            luck = (having / (len(failing) + len(passing))) ** witnesses * handicaps[trait]
-            is_exact = not spared[trait] and min(witnesses, len(passing)) == _MOST_WITNESSES
-            return len(failing) >= _LEAST_PRECISION[loosely] * having and (luck < _LUCK or is_exact)
-
-        telling = filter(is_telling, handicaps)
-        return min(telling, key=lambda trait: (len(spared[trait]) + 1) * handicaps[trait], default=None)
-
-    def special(self, call: Call, passing: Sequence[Call]) -> str:
-        """Return what few of the passing cases have in common with this one."""
-        rare = [w for w in self.of(call) if sum(w in self.of(c) for c in passing) < _RARE * len(passing)]
-        return ", ".join(rare[:3])
-
-
-def _both(first: Trait, second: Trait, call: Call) -> bool:
-    return first.holds(call) and second.holds(call)

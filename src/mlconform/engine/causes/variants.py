@@ -1,7 +1,9 @@
 """Names a variant, also where a bug beside it keeps some cases failing."""
 
+import re
 from collections.abc import Mapping, Sequence
 
+from mlconform.document.blocks import ConventionBlock
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
@@ -11,11 +13,15 @@ from mlconform.engine.variants import changes_requests
 _SAMPLE, _FEWEST = 24, 8
 
 
+def _meaning(block: ConventionBlock, value: str) -> str:
+    """A yes or a no means nothing without its question."""
+    answer = block.values.get(value, "")
+    return f"{block.question} {answer}" if re.match(r"(Yes|No)[,.:]", answer) else answer
+
+
 def variant_in_words(operation: str, variants: Mapping[str, str], evidence: str) -> str:
     blocks = spec().conventions_of[operation]
-    meanings = (
-        f"{key}={value}. {blocks[key].values.get(value, '')}".strip() for key, value in variants.items()
-    )
+    meanings = (f"{key}={value}. {_meaning(blocks[key], value)}".strip() for key, value in variants.items())
     return f"an undeclared variant. {evidence} with {' '.join(meanings)}"
 
 
