@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mlconform.vocabulary.case import Case
+from mlconform.chapters import load
+from mlconform.document.examples import reference_functions
+from mlconform.engine.causes.variations import variations
+from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.draws import SeededDraws
-from mlconform_reference import generative, networks, odds
+from mlconform_reference import generative, metrics, networks, odds, regression, svm, trees
 from mlconform_reference import logistic_regression as logistic
-from mlconform_reference import metrics, regression, svm, trees
-from support import cases, report_of
+from support import OPERATIONS, cases, first_rejection, report_of
 
 
 def failures(operation, implementation):
@@ -136,6 +138,18 @@ def test_one_failing_input_is_too_little_evidence_for_a_cause():
         return odds.softmax(-scores if np.array_equal(scores, only) else scores)
 
     assert [failure.cause for failure in report_of("softmax", softmax, level="core").failures] == [""]
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_the_reference_passes_variations_of_the_cases(name):
+    """A check that was unfair on one would refute true causes."""
+    operation = load(name)
+    small = [case.inputs for case in cases(name) if case.level == "core" and case.size < 100]
+    drawn = variations(SeededDraws(name), operation, small, small, 14) if small else ()
+    varied = [
+        Case(f"{name}/varied", "varied", "core", one) for one in drawn if admits(operation, one, "core")
+    ]
+    assert varied and not first_rejection(name, reference_functions()[name], among=varied)
 
 
 def test_a_crash_and_a_wrong_value_are_told_apart():

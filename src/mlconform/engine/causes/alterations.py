@@ -130,8 +130,8 @@ def _of_settings(
             values = dict.fromkeys([*seen[name], *([True, False] if slot.element == "bool" else [])])
             yield from (_fixed(name, value) for value in values)
         else:
-            yield from _changes(name, _OF_A_COUNT if slot.element == "int" else _OF_AN_AMOUNT)
             yield from [_fixed(name, _NEARLY_ZERO, f"no {name}")] * (slot.element == "float")
+            yield from _changes(name, _OF_A_COUNT if slot.element == "int" else _OF_AN_AMOUNT)
             yield _fixed(name, 1)
             for words, bound in (("at most", max), ("at least", min)) if passed[name] else ():
                 limit, other = bound(passed[name]), min if bound is max else max

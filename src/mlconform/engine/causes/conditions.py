@@ -19,7 +19,7 @@ _PRECISION, _PRECISION_OF_A_CRASH = 0.25, 0.1
 _MOST_LEFT = 0.4
 # A setting is the likeliest to matter. A bound is fitted to the failures, so it must do much better.
 _OF_A_SETTING, _OF_THE_DATA, _OF_A_BOUND = 1, 2, 8
-_MOST_TRAITS, _RARE = 3, 0.25
+_MOST_TRAITS, _RARE, _NEAR = 3, 0.25, 0.3
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Trait:
     subject: str
     handicap: int
     holds: Callable[[Case], bool] = field(compare=False)
+    # A bound is put to the test only by cases that lie just beyond it.
+    is_near: Callable[[Case], bool] = field(compare=False, default=lambda _: True)
 
     @property
     def is_bound(self) -> bool:
@@ -49,6 +51,10 @@ class Condition:
 
 def _about(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"about {value:.3g}"
+
+
+def _margin(bound: float) -> float:
+    return max(_NEAR * abs(bound), isinstance(bound, int)) or 1
 
 
 def _within(operation: Operation, amount: str, low: float, high: float, case: Case) -> bool:
@@ -75,7 +81,8 @@ def shared_traits(failing: Sequence[Call]) -> Iterator[Trait]:
         }
         for side, (words, least, most) in list(bounds.items())[int(low < high) :]:
             holds = partial(_within, operation, name, least, most)
-            yield Trait(f"when {name} is {words}", f"{name} {side}", _OF_A_BOUND, holds)
+            near = partial(_within, operation, name, least - _margin(least), most + _margin(most))
+            yield Trait(f"when {name} is {words}", f"{name} {side}", _OF_A_BOUND, holds, near)
 
 
 def _luck(failing: int, spared: int, passing: int) -> float:

@@ -10,7 +10,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, takewhile
 
 from mlconform.engine.call import Call
@@ -37,7 +37,7 @@ _MOST_SECONDS = 3
 # Fewer failures than this, left over by a cause, are its ties rather than a second bug.
 _FEWEST_FOR_ANOTHER = 3
 # How many cases an experiment has, and how often a condition may be refuted and replaced.
-_ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 10, 5
+_ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 12, 6
 _FEWEST_CHALLENGES, _MOST_SPARED = 3, 0.1
 # A bound that is read off the failures lies a little inside the true one, so a few may fall beyond it.
 _MOST_BEYOND = 0.3
@@ -131,9 +131,9 @@ class Evidence:
         fitting = [one for one in fitting if one.explains_all(sample, ENOUGH_WITNESSES)]
         if not fitting or failing[0].problem:
             return None
-        fewest = min(len(one.contradicting(controls)) for one in fitting)
-        rivals = [one for one in fitting if len(one.contradicting(controls)) == fewest]
-        condition = Condition(controls=rivals[0].contradicting(controls))
+        # The passing cases cannot rank these: they would favour the mildest mistake, and not the true one.
+        condition = Condition(controls=fitting[0].contradicting(controls))
+        rivals = [one for one in fitting if one.contradicting(controls) == condition.controls]
         return replace(Group.of(rivals, failing, self.conventions), condition=condition, is_occasional=True)
 
     def _challenged(self, failing: list[Call]) -> Group:
@@ -157,15 +157,20 @@ class Evidence:
 
     def _lacking(self, trait: Trait, failing: Sequence[Call]) -> list[Call]:
         having = [call for call in failing if trait.holds(call.case)]
-        return self._experiments.varied(having, self.conventions, _CHALLENGES, lambda c: not trait.holds(c))
+        ask = partial(self._experiments.varied, having, self.conventions, _CHALLENGES // 2)
+        near = ask(lambda case: not trait.holds(case) and trait.is_near(case))
+        return near + ask(lambda case: not trait.holds(case))
 
     def _was_put_to_the_test(self, trait: Trait, failing: Sequence[Call]) -> bool:
         passed = [call for call in self.passing() if not trait.holds(call.case)]
-        if sum(call.case.family == VARIED for call in passed) >= _FEWEST_CHALLENGES:
+        if (
+            sum(call.case.family == VARIED and trait.is_near(call.case) for call in passed)
+            >= _FEWEST_CHALLENGES
+        ):
             return True
         # Where no such case can be made, the trait must decide the outcome, and in more than one family.
         spared, families = len(self.passing()) - len(passed), {call.case.family for call in failing}
-        return len(families - {VARIED}) > 1 and spared <= _MOST_SPARED * len(failing)
+        return not trait.is_bound and len(families - {VARIED}) > 1 and spared <= _MOST_SPARED * len(failing)
 
     def _by_a_part(self, failing: list[Call]) -> Group | None:
         controls = self._controls(failing)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters import load_pitfalls
-from mlconform.engine.call import Call
+from mlconform.engine.call import Call, Findings
+from mlconform.engine.causes.group import broken_by
 from mlconform.engine.causes.hypothesis import Fit, Hypothesis
 from mlconform.engine.causes.imitations import imitation_of
 from mlconform.engine.conventions import assignments, first_that_explains, undeclared
@@ -21,8 +22,9 @@ _ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError"
 
 
 def known_mistakes(operation: Operation, conventions: Conventions) -> Iterator[Hypothesis]:
-    # Random answers equal a pitfall's only by luck.
-    for pitfall in () if operation.is_random else load_pitfalls(operation.name):
+    # A random ensemble is costly to grow, and equals a pitfall's only by luck.
+    is_forest = operation.is_random and "trees" in operation.signature.fields
+    for pitfall in () if is_forest else load_pitfalls(operation.name):
         mistake = pitfall.mistake
         text = mistake[0].lower() + mistake[1:] if mistake[1].islower() or mistake[1] == " " else mistake
         yield Hypothesis(text, cache(partial(_fit, pitfall.function, conventions)), pitfall.name)
@@ -46,6 +48,10 @@ def _fit(pitfall: Callable[..., Any], conventions: Conventions, call: Call) -> F
     return Fit.SILENT if excused else Fit.GIVES
 
 
+def _failed(call: Call, conventions: Conventions) -> Findings:
+    return {rule: call.finding(rule, conventions) for rule in broken_by(call, conventions)}
+
+
 def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
     if call.kind_of_problem in _ARITHMETIC_ERRORS and not imitation.problem:
         return has_nan(imitation.output)
@@ -56,6 +62,12 @@ def _same_answer(call: Call, imitation: Call, conventions: Conventions) -> bool:
         return True
     if call.problem or imitation.problem:
         return call.kind_of_problem == imitation.kind_of_problem
+    if call.operation.is_random:
+        # The draws differ, so compare what the checks measure, such as the sizes of the parts.
+        own, other = (
+            {rule: repr(f.got) for rule, f in _failed(one, conventions).items()} for one in (call, imitation)
+        )
+        return own == other
     tolerance = max(call.operation.agreement, 1e-5 if conventions["dtype"] == "float32" else 0)
     if isinstance(call.output, dict) and not suffices(
         call.operation.signature, {*call.output} & {*imitation.output}
@@ -73,11 +85,7 @@ def _breaks_alike(call: Call, imitation: Call, conventions: Conventions) -> bool
     if not isinstance(call.output, dict) or not any(isinstance(v, list | dict) for v in call.output.values()):
         return True
     own, others = (
-        {
-            (rule, re.sub(r"[-\d.]+", "", f.what))
-            for rule, f in one.findings(conventions).items()
-            if not f.passed
-        }
+        {(rule, re.sub(r"[-\d.]+", "", f.what)) for rule, f in _failed(one, conventions).items()}
         for one in (call, imitation)
     )
     return not own.isdisjoint(others)
@@ -85,9 +93,7 @@ def _breaks_alike(call: Call, imitation: Call, conventions: Conventions) -> bool
 
 def _same_findings(call: Call, imitation: Call, conventions: Conventions, tolerance: float) -> bool:
     """One may show weights and the other predictions. A check works out the same quantity from either."""
-    own, others = (
-        {f.what: f for f in one.findings(conventions).values() if not f.passed} for one in (call, imitation)
-    )
+    own, others = ({f.what: f for f in _failed(one, conventions).values()} for one in (call, imitation))
     shared = [what for what in own.keys() & others.keys() if isinstance(own[what].got, float | np.ndarray)]
     return bool(shared) and all(_close(own[what].got, others[what].got, tolerance) for what in shared)
 

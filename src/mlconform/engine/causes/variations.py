@@ -15,7 +15,7 @@ from mlconform.vocabulary.shapes import read_inputs, sizes_of, taking
 Change = Callable[[Draws, Any], Any]
 Move = Callable[[Draws, Operation, Inputs], Inputs]
 
-_FACTORS = (0.01, 0.1, 0.3, 0.5, 0.75, 1.25, 2, 3, 10)
+_FACTORS = (0.01, 0.1, 0.3, 0.5, 0.75, 0.9, 1.1, 1.25, 2, 3, 10)
 
 
 def _jittered(draws: Draws, values: Any) -> Any:
