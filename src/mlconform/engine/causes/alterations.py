@@ -131,8 +131,8 @@ def _of_settings(
             yield from (_fixed(name, value) for value in values)
         else:
             yield from [_fixed(name, _NEARLY_ZERO, f"no {name}")] * (slot.element == "float")
-            yield from _changes(name, _OF_A_COUNT if slot.element == "int" else _OF_AN_AMOUNT)
             yield _fixed(name, 1)
+            yield from _changes(name, _OF_A_COUNT if slot.element == "int" else _OF_AN_AMOUNT)
             for words, bound in (("at most", max), ("at least", min)) if passed[name] else ():
                 limit, other = bound(passed[name]), min if bound is max else max
                 change = partial(lambda other, limit, value, _: other(value, limit), other, limit)

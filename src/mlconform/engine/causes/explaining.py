@@ -24,6 +24,7 @@ from mlconform.engine.causes.hypothesis import (
     FEWEST_WITNESSES,
     Fit,
     Hypothesis,
+    fewest_for,
     likeliest,
     witnesses,
 )
@@ -41,8 +42,6 @@ _ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 12, 6
 _FEWEST_CHALLENGES, _MOST_SPARED = 3, 0.1
 # A bound that is read off the failures lies a little inside the true one, so a few may fall beyond it.
 _MOST_BEYOND = 0.3
-# Under stress only the few pitfalls that pass the core cases compete, so fewer witnesses settle it.
-_FEWEST_UNDER_STRESS = 3
 
 
 class Evidence:
@@ -140,7 +139,7 @@ class Evidence:
         """Look for failures that lack a trait of the condition, until one survives that."""
         is_needed: dict[str, bool] = {}
         for attempt in range(_ROUNDS + 1):
-            group = self._by_one_cause(failing, FEWEST_WITNESSES) or Group(failing, self.conventions)
+            group = self._by_one_cause(failing, fewest_for(failing)) or Group(failing, self.conventions)
             if group.hypothesis and not group.is_occasional:
                 break
             among = [one for one in shared_traits(failing) if is_needed.get(one.subject, attempt < _ROUNDS)]
@@ -199,7 +198,7 @@ class Evidence:
             return ""
         if all(has_nan(call.output) for call in self.calls if not call.problem):
             return "every answer holds NaN or an infinity."
-        seen = seen_by_checks(failing, self.conventions, FEWEST_WITNESSES)
+        seen = seen_by_checks(failing, self.conventions)
         return seen or wrong_outputs(spread(failing), self.conventions)
 
     def explain_stress(self, failing: list[Call]) -> Group:
@@ -218,7 +217,7 @@ class Evidence:
         if fitting and witnesses(failing) < FEWEST_WITNESSES:
             alike = self._experiments.like(failing, conventions, ENOUGH_WITNESSES)
             failing = failing + self._failing_among(alike, failing[0])
-        fitting = [one for one in fitting if one.explains_all(spread(failing), _FEWEST_UNDER_STRESS)]
+        fitting = [one for one in fitting if one.explains_all(spread(failing), fewest_for(failing))]
         stressed = self.passing("robust")
         milder = [call for call in stressed if call.case.family in families]
         rivals = likeliest(fitting, [*milder, *spread(self.passing())], len(failing))
@@ -229,5 +228,5 @@ class Evidence:
         if rivals:
             return Group.of(rivals, failing, conventions)
         # What a check sees under stress may be the trace of a bug that ordinary cases show.
-        seen = "" if wrong else seen_by_checks(failing, conventions, _FEWEST_UNDER_STRESS)
+        seen = "" if wrong else seen_by_checks(failing, conventions)
         return Group(failing, conventions, seen)

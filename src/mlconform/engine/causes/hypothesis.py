@@ -26,6 +26,13 @@ def witnesses(calls: Iterable[Call]) -> int:
     return len({identity(call.case.inputs) for call in calls})
 
 
+def fewest_for(failing: Sequence[Call]) -> int:
+    """Half will do under stress, where few pitfalls compete, and for a descent, whose answers have digits."""
+    return (
+        FEWEST_WITNESSES // 2 if failing[0].doubt or failing[0].case.level == "robust" else FEWEST_WITNESSES
+    )
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     text: str

@@ -6,7 +6,7 @@ from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.explaining import Evidence
 from mlconform.engine.causes.group import Group, broken_by
-from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, FEWEST_WITNESSES, witnesses
+from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, fewest_for, witnesses
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
 from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.run import Run
@@ -51,7 +51,7 @@ def _is_confirmed(run: Run, evidence: Evidence, failing: list[Call], variants: C
         failing = list(run.ask([call.case for call in failing], varied))
     mending = first_that_explains(failing, assignments(varied, run.choices))
     judged = [call for call in failing if mending and call.is_judged(mending)]
-    return 2 * len(judged) > len(failing) and witnesses(judged) >= FEWEST_WITNESSES
+    return 2 * len(judged) > len(failing) and witnesses(judged) >= fewest_for(judged)
 
 
 def _by(key: Callable[[Call], str], calls: Sequence[Call]) -> dict[str, list[Call]]:

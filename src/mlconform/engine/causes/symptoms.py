@@ -7,7 +7,7 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.group import broken_by
-from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, witnesses
+from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, fewest_for, witnesses
 from mlconform.engine.causes.imitations import right_answer
 from mlconform.vocabulary.operation import Conventions
 from mlconform.vocabulary.shapes import suffices
@@ -31,7 +31,7 @@ def seen_by_climb(calls: Sequence[Call], conventions: Conventions) -> str:
     return _named_by_checks(min(shown, key=lambda call: call.case.size), conventions)
 
 
-def seen_by_checks(calls: Sequence[Call], conventions: Conventions, fewest: int) -> str:
+def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
     # With one column, most errors look alike, so a check can tell little.
     wide = [call for call in calls if np.shape(call.case.inputs.get("X", ()))[1:] != (1,)]
     calls = wide if len(wide) >= ENOUGH_WITNESSES else calls
@@ -43,7 +43,7 @@ def seen_by_checks(calls: Sequence[Call], conventions: Conventions, fewest: int)
         return cause if len(rules) == 1 and count == len(calls) else ""
     is_usual = count >= max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named)))
     seen_on = (call for call, own in zip(calls, named) if own == cause)
-    return cause if is_usual and witnesses(seen_on) >= fewest else ""
+    return cause if is_usual and witnesses(seen_on) >= fewest_for(calls) else ""
 
 
 def wrong_outputs(calls: Sequence[Call], conventions: Conventions) -> str:
