@@ -1,18 +1,19 @@
-// The theme's search ranks whole pages by their words. This puts above them the entries that have the typed name.
+// A theme's search ranks whole pages by their words. This puts above them the entries that have the typed name.
+// It serves Material's search box and Zensical's, which is made on demand, in a shadow root.
 (() => {
   const SITE = new URL("../", document.currentScript.src);
   const MOST = 5;
-  const input = document.querySelector(".md-search__input");
-  const pages = document.querySelector(".md-search-result__list");
-  // Zensical has a search of its own.
-  if (!input || !pages) return;
+  const FIELD = ".md-search__input, input[name=search][role=combobox]";
+  const PAGES = ".md-search-result__list, [role=listbox]";
   const make = (tag, properties, ...children) => {
     const made = Object.assign(document.createElement(tag), properties);
     made.append(...children);
     return made;
   };
-  const list = make("ol", { className: "md-search-result__list entries" });
-  pages.before(list);
+  const list = make("ol", { className: "entries", ariaLabel: "Entries of this name" });
+  let field;
+  // Until the reader picks a page with the arrow keys, Enter follows the first entry.
+  let picked = false;
 
   // Case, separators and American spelling make no difference.
   const loosely = (text) => text.toLowerCase().replace(/[\s_-]/g, "").replace(/([iy])z/g, "$1s").replace(/our/g, "or");
@@ -26,22 +27,46 @@
     return tests.indexOf(true);
   }
 
-  function row([names, kind, summary, place], rank) {
-    const article = make("article", { className: "md-search-result__article md-typeset" }, make("h2", {}, names[0], make("small", {}, kind)), make("p", {}, summary));
-    // Enter follows the link with the highest score.
-    article.dataset.mdScore = Number.MAX_SAFE_INTEGER - rank;
-    const link = make("a", { className: "md-search-result__link", href: new URL(place, SITE), tabIndex: -1 }, article);
-    return make("li", { className: "md-search-result__item" }, link);
+  function row([names, kind, summary, place]) {
+    const words = [make("strong", {}, names[0]), make("small", {}, kind), make("span", {}, summary)];
+    return make("li", {}, make("a", { href: new URL(place, SITE) }, ...words));
   }
 
   function show() {
-    const typed = input.value.trim().normalize();
+    const typed = field.value.trim().normalize();
     const near = (window.ENTRIES ?? []).map((entry) => [distance(entry[0], typed), entry]).filter(([away]) => away >= 0);
-    list.replaceChildren(...near.sort(([a], [b]) => a - b).slice(0, MOST).map(([, entry], rank) => row(entry, rank)));
+    list.replaceChildren(...near.sort(([a], [b]) => a - b).slice(0, MOST).map(([, entry]) => row(entry)));
+    field.getRootNode().querySelector(PAGES)?.before(list);
+    picked = false;
   }
 
-  const load = () => document.body.append(make("script", { src: new URL("assets/vendor/entries.js", SITE), onload: show }));
-  input.addEventListener("focus", load, { once: true });
-  input.addEventListener("input", show);
-  input.form.addEventListener("reset", () => list.replaceChildren());
+  function load(root) {
+    (root.head ?? root).append(make("link", { rel: "stylesheet", href: new URL("assets/search.css", SITE) }));
+    document.body.append(make("script", { src: new URL("assets/vendor/entries.js", SITE), onload: show }));
+  }
+
+  function listen(type, handle) {
+    const inField = (event) => {
+      const [target] = event.composedPath();
+      if (!target.matches?.(FIELD)) return;
+      if (!field) load(target.getRootNode());
+      field = target;
+      handle(event);
+    };
+    addEventListener(type, inField, { capture: true });
+  }
+
+  listen("focus", show);
+  listen("input", show);
+  listen("keydown", (event) => {
+    picked ||= event.key === "ArrowDown" || event.key === "ArrowUp";
+    const first = list.querySelector("a");
+    if (event.key !== "Enter" || event.isComposing || picked || !first) return;
+    event.preventDefault();
+    event.stopPropagation();
+    first.click();
+  });
+  addEventListener("reset", () => list.replaceChildren());
+  // An entry may be on this very page, and Zensical's dialog would stay over it.
+  list.addEventListener("click", () => list.closest("dialog")?.dispatchEvent(new Event("cancel")));
 })();

@@ -1,5 +1,12 @@
 for (const element of document.querySelectorAll(".arithmatex")) {
   katex.render(element.dataset.latex, element, { displayMode: element.tagName === "DIV", throwOnError: false });
+  // A line may break after any formula, which would leave its full stop or comma to begin the next.
+  const after = element.nextSibling;
+  if (element.tagName !== "SPAN" || !(after instanceof Text && /^[.,;:?)]/.test(after.data))) continue;
+  const whole = Object.assign(document.createElement("span"), { className: "punctuated" });
+  after.splitText(after.data.match(/^[.,;:?)]+/)[0].length);
+  element.before(whole);
+  whole.append(element, after);
 }
 
 for (const slider of document.querySelectorAll(".figure input[type=range]")) {

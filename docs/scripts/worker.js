@@ -30,13 +30,14 @@ const started = start();
 // Pyodide only logs a file that it could not fetch, and then waits for ever.
 self.onunhandledrejection = ({ reason }) => postMessage({ problem: `Python could not be loaded: ${reason}` });
 
-const progress = (_name, done, all) => postMessage({ running: true, words: `Judged ${done} of ${all}…`, share: done / (all || 1) });
+// Each step starts the page's clock anew.
+const announce = (words) => postMessage({ running: true, words });
 
 self.onmessage = async ({ data: task }) => {
   const respond = await started;
-  postMessage({ running: true, words: "Checking…" });
+  announce("Checking…");
   try {
-    postMessage({ feedback: JSON.parse(respond(JSON.stringify(task), progress)) });
+    postMessage({ feedback: JSON.parse(respond(JSON.stringify(task), announce)) });
   } catch (error) {
     postMessage({ problem: `Python stopped: ${String(error).trim().split("\n").at(-1)}` });
   }

@@ -10,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 sys.dont_write_bytecode = True
 PACKAGES, OUTPUT = Path(site.getsitepackages()[0]), Path("/output")
 UNUSED_FOLDERS = {"tests", "test", "__pycache__", "include", "f2py", "adapters", "foreign", "starters", "bin"}
+# This file records the folder in which the site was built.
+UNUSED_NAMES = {*UNUSED_FOLDERS, "direct_url.json"}
 UNUSED_SUFFIXES = {".pyi", ".pxd", ".pyx", ".a", ".h", ".c"}
 SAMPLE = "def sigmoid(z):\n    return z\n"
 
@@ -32,7 +34,7 @@ def pack_packages(imported: set[str]) -> None:
     with ZipFile(OUTPUT / "packages.zip", "w", ZIP_DEFLATED) as archive:
         for path in sorted(PACKAGES.rglob("*")):
             name = path.relative_to(PACKAGES)
-            if path.is_dir() or UNUSED_FOLDERS.intersection(name.parts) or path.suffix in UNUSED_SUFFIXES:
+            if path.is_dir() or UNUSED_NAMES.intersection(name.parts) or path.suffix in UNUSED_SUFFIXES:
                 continue
             archive.writestr(str(name), path.read_bytes())
             if path.suffix == ".py" and (str(path) in imported or name.parts[0].startswith("mlconform")):

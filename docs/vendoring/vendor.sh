@@ -22,8 +22,7 @@ uv export -q --frozen --no-default-groups --no-emit-project --no-annotate --no-h
     awk '/^[a-z]/ { wanted = /^(msgspec|numpy|pathspec|pylatexenc|python-flint)==/ } wanted' |
     uv pip install -q --require-hashes --no-deps --requirements - --target "$wheels" --no-compile-bytecode \
         --link-mode copy --python-version 3.14 --python-platform wasm32-pyemscripten_2026_0
-cp -R src/mlconform reference/mlconform_reference "$wheels"
-cp -R spec "$wheels/mlconform"
+uv pip install -q --no-deps --target "$wheels" --no-compile-bytecode --link-mode copy --reinstall .
 cp "$modules"/pyodide/{pyodide.mjs,pyodide.asm.mjs,pyodide.asm.wasm,pyodide-lock.json,python_stdlib.zip} "$python"
 node docs/vendoring/pack.mjs "$wheels" "$python"
 

@@ -122,6 +122,13 @@ def test_output_stays_text(lesson):
     assert box.locator(".results img").count() == 0
 
 
+def test_a_package_that_the_page_lacks_is_named(lesson):
+    box = exercise(lesson, "write-gini")
+    enter(box, "import sklearn\ndef gini(counts): pass\n")
+    assert verdict(box) == "The code could not be run."
+    expect(box.locator(".results")).to_contain_text("and no sklearn")
+
+
 def test_the_playground_scans(lesson, address):
     page = new_page(lesson.context.browser, f"{address}playground.html")
     assert verdict(page.locator(".workspace")).startswith("3 implementations")

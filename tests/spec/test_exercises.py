@@ -94,6 +94,21 @@ def test_code_that_cannot_run_is_told_why(code, words):
     assert words in feedback.targets[0].remarks[0]
 
 
+@pytest.mark.parametrize("judge", [scan_code, lambda code: check_code(code, "gini")])
+def test_a_missing_package_is_named_and_no_folder_is(judge):
+    code = (
+        "import math\nfrom absent.metrics import purity\ndef gini(counts):\n    return 1 - purity(counts)\n"
+    )
+    assert judge(code).targets[0].remarks[-1].endswith("the standard library, and no absent.")
+    assert 'File "my_ml.py"' in judge("def gini(counts:\n    return 1").targets[0].remarks[0]
+
+
+def test_the_search_for_a_cause_is_a_step_of_its_own():
+    steps = []
+    check_code(WRONG_AUC, "roc_auc", announce=steps.append)
+    assert [step.partition(".")[0] for step in steps] == ["Some cases fail"]
+
+
 def test_only_the_start_of_what_is_printed_is_kept():
     assert check_code("def gini(counts):\n    print('x' * 999)", "gini").printed == ("x" * 999 + "\n") * 4
 

@@ -53,7 +53,7 @@ def _of_the_glossary() -> Iterator[Entry]:
     for row in glossary.ROW.finditer(glossary.PAGE.read_text("utf-8")):
         names = [row["term"], *row["term"].split(", "), *row["korean"].split(", ")]
         place = f"reference/glossary.md#{glossary.term_anchor(row['term'])}"
-        yield Entry(list(dict.fromkeys(names)), "glossary", f"{row['korean']}: {row['meaning']}", place)
+        yield Entry(list(dict.fromkeys(names)), "glossary", f"{row['meaning']} ({row['korean']})", place)
 
 
 def entries() -> list[Entry]:

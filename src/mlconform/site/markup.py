@@ -31,10 +31,11 @@ def boxed(kind: str, title: str, *parts: str, folded: bool = False) -> str:
     return f'{"???" if folded else "!!!"} {kind} "{one_line(title).replace(chr(34), "&quot;")}"\n\n{body}'
 
 
-def code(source: str, marked_lines: Sequence[int] = ()) -> str:
+def code(source: str, marked_lines: Sequence[int] = (), language: str = "python", title: str = "") -> str:
     """Listings are kept out of the search, whose index every page has to load."""
-    marks = f' hl_lines="{" ".join(map(str, marked_lines))}"' if marked_lines else ""
-    return f"```{{ .python data-search-exclude=yes{marks} }}\n{source.rstrip()}\n```"
+    options = {"hl_lines": " ".join(map(str, marked_lines)), "title": title}
+    marks = "".join(f' {name}="{value}"' for name, value in options.items() if value)
+    return f"```{{ .{language} data-search-exclude=yes{marks} }}\n{source.rstrip()}\n```"
 
 
 def display_maths(latex: str) -> str:

@@ -1,8 +1,11 @@
 """Judges a reader's code with the suite. This runs in the browser, which has no second process."""
 
+import ast
 import contextlib
 import io
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,6 +27,8 @@ from mlconform.text import counted
 
 FILE = "my_ml.py"
 _MOST_PRINTED = 4000
+# Tells the page what is being done. The page stops a step that takes too long, so each one is announced.
+Announce = Callable[[str], None]
 
 
 class ShownFailure(Struct):
@@ -57,8 +62,15 @@ class _AsStated(Session):
 
     ladder_seconds = 0.15
 
+    def __init__(self, options: Options, announce: Announce) -> None:
+        super().__init__(options)
+        self._announce = announce
+
     def run(self, name: str) -> Run:
-        return self.put(name)
+        run = self.put(name)
+        if run.failing():
+            self._announce("Some cases fail. Looking for the smallest, and for the cause…")
+        return run
 
 
 class _Printed(io.StringIO):
@@ -77,16 +89,36 @@ def _saved(code: str) -> Iterator[_Printed]:
             yield printed
 
 
-def check_code(code: str, operation: str, rules: Sequence[str] = ()) -> Feedback:
+def _why_it_did_not_run(reason: str, code: str) -> list[str]:
+    """The reader has no folders, and cannot install anything."""
+    lines = [reason.replace(f"{Path.cwd()}/", "")]
+    if missing := sorted(name for name in _imported(code) if name not in sys.modules and not find_spec(name)):
+        lines.append(f"This page has NumPy and the standard library, and no {' or '.join(missing)}.")
+    return lines
+
+
+def _imported(code: str) -> set[str]:
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return set()
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+    return {module.partition(".")[0] for module in modules}
+
+
+def check_code(
+    code: str, operation: str, rules: Sequence[str] = (), announce: Announce = lambda _: None
+) -> Feedback:
     """It is solved if every core requirement is met, and these `rules` too."""
     options = Options(target=f"{FILE}:{operation}", operation=operation, only=[f"{operation}.*"])
     with _saved(code) as printed:
         try:
-            with _AsStated(replace(options, in_process=True)) as session:
+            with _AsStated(replace(options, in_process=True), announce) as session:
                 report = session.report()
         except UsageError as error:
-            reason = str(error).replace(f"{Path.cwd()}/", "")
-            return Feedback(False, "The code could not be run.", [ShownTarget("none", remarks=[reason])])
+            remarks = _why_it_did_not_run(str(error), code)
+            return Feedback(False, "The code could not be run.", [ShownTarget("none", remarks=remarks)])
     unmet = {result.requirement for result in report.results if result.verdict not in (None, "conforms")}
     solved = bool(report) and not unmet.intersection(rules)
     declined = [result.message for result in report.results if result.verdict == "incomplete"]
@@ -103,21 +135,22 @@ def _in_a_sentence(report: Report, solved: bool) -> str:
         return "Solved. It is right on ordinary inputs, and fragile on extreme ones. Can you mend that too?"
     if report.verdict == "fragile":
         return "Not yet. It is right on ordinary inputs, and still fragile on the extreme ones in question."
-    return f"Not yet. It {'fails' if report.verdict == 'fails' else 'is incomplete'}, judged on {cases}."
+    return f"Not yet. Tried on {cases}, it {'fails' if report.verdict == 'fails' else 'is incomplete'}."
 
 
-def scan_code(code: str, progress: Callable[[str, int, int], None] | None = None) -> Feedback:
+def scan_code(code: str, announce: Announce = lambda _: None) -> Feedback:
+    options = replace(scan_options({"jobs": 1}), in_process=True)
     with _saved(code) as printed:
-        summary = scan([Path(FILE)], replace(scan_options({"jobs": 1}), in_process=True), progress)
-    targets = [
-        ShownTarget(
-            target.verdict or "none",
-            f"{target.name}, on line {target.line}, as {target.operation}",
-            several.context(target),
-            _failures(target),
-        )
-        for target in summary.worst_first
-    ]
+        summary = scan([Path(FILE)], options, lambda _, done, count: announce(f"Judged {done} of {count}…"))
+        targets = [
+            ShownTarget(
+                target.verdict or "none",
+                f"{target.name}, on line {target.line}, as {target.operation}",
+                several.context(target) if target.loaded else _why_it_did_not_run(target.reason, code),
+                _failures(target),
+            )
+            for target in summary.worst_first
+        ]
     mentions = [f"{heading}: {', '.join(lines)}" for heading, lines in several.mentions(summary).items()]
     if not (targets or mentions):
         mentions = ["Give each function or class a name that says what it is, such as sigmoid or KNN."]
@@ -142,9 +175,11 @@ def _shown(failure: Failure, report: Report) -> ShownFailure:
     )
 
 
-def respond(request: str, progress: Callable[[str, int, int], None]) -> str:
+def respond(request: str, announce: Announce) -> str:
     """Answer the page's worker, in JSON."""
     task = msgspec.json.decode(request)
     if "operation" in task:
-        return msgspec.json.encode(check_code(task["code"], task["operation"], task["rules"])).decode()
-    return msgspec.json.encode(scan_code(task["code"], progress)).decode()
+        feedback = check_code(task["code"], task["operation"], task["rules"], announce)
+    else:
+        feedback = scan_code(task["code"], announce)
+    return msgspec.json.encode(feedback).decode()

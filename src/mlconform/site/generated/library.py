@@ -15,7 +15,7 @@ from mlconform.site.libraries import (
     results_of,
 )
 from mlconform.site.links import requirement_link
-from mlconform.site.markup import boxed, table
+from mlconform.site.markup import boxed, code, table
 
 _LANGUAGES = {".py": ("python", "python"), ".R": ("r", "Rscript"), ".cjs": ("javascript", "node")}
 
@@ -71,7 +71,7 @@ def _reproducer(name: str, finding: Finding, printed: str) -> str:
     return boxed(
         "reference",
         "Reproduce it",
-        f'```{language} title="{path.name}"\n{path.read_text("utf-8").strip()}\n```',
+        code(path.read_text("utf-8"), language=language, title=path.name),
         "" if folder else "It needs [the packages below](#how-it-is-checked).",
         f"```console\n{session}\n```",
         folded=True,
