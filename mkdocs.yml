@@ -136,3 +136,4 @@ nav:
       - measurements.md
       - architecture.md
       - contributing.md
+      - writing.md

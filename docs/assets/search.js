@@ -12,8 +12,6 @@
   };
   const list = make("ol", { className: "entries", ariaLabel: "Entries of this name" });
   let field;
-  // Until the reader picks a page with the arrow keys, Enter follows the first entry.
-  let picked = false;
 
   // Case, separators and American spelling make no difference.
   const loosely = (text) => text.toLowerCase().replace(/[\s_-]/g, "").replace(/([iy])z/g, "$1s").replace(/our/g, "or");
@@ -37,7 +35,8 @@
     const near = (window.ENTRIES ?? []).map((entry) => [distance(entry[0], typed), entry]).filter(([away]) => away >= 0);
     list.replaceChildren(...near.sort(([a], [b]) => a - b).slice(0, MOST).map(([, entry]) => row(entry)));
     field.getRootNode().querySelector(PAGES)?.before(list);
-    picked = false;
+    // Until the reader picks a result with the arrow keys, Enter follows the first entry.
+    list.classList.add("leading");
   }
 
   function load(root) {
@@ -59,9 +58,9 @@
   listen("focus", show);
   listen("input", show);
   listen("keydown", (event) => {
-    picked ||= event.key === "ArrowDown" || event.key === "ArrowUp";
-    const first = list.querySelector("a");
-    if (event.key !== "Enter" || event.isComposing || picked || !first) return;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") list.classList.remove("leading");
+    const first = list.querySelector(".leading a");
+    if (event.key !== "Enter" || event.isComposing || !first) return;
     event.preventDefault();
     event.stopPropagation();
     first.click();

@@ -1,12 +1,10 @@
 for (const element of document.querySelectorAll(".arithmatex")) {
-  katex.render(element.dataset.latex, element, { displayMode: element.tagName === "DIV", throwOnError: false });
-  // A line may break after any formula, which would leave its full stop or comma to begin the next.
+  const displayMode = element.tagName === "DIV";
+  // A line may break after any formula, so a formula takes in the full stop or comma that follows it.
   const after = element.nextSibling;
-  if (element.tagName !== "SPAN" || !(after instanceof Text && /^[.,;:?)]/.test(after.data))) continue;
-  const whole = Object.assign(document.createElement("span"), { className: "punctuated" });
-  after.splitText(after.data.match(/^[.,;:?)]+/)[0].length);
-  element.before(whole);
-  whole.append(element, after);
+  const mark = !displayMode && after instanceof Text && after.data.match(/^[.,;:]/)?.[0];
+  if (mark) after.deleteData(0, 1);
+  katex.render(element.dataset.latex + (mark ? `\\text{${mark}}` : ""), element, { displayMode, throwOnError: false });
 }
 
 for (const slider of document.querySelectorAll(".figure input[type=range]")) {
@@ -53,7 +51,12 @@ function reveal() {
   target?.scrollIntoView();
 }
 
-addEventListener("hashchange", reveal);
+addEventListener("hashchange", () => {
+  reveal();
+  // On a phone, the open search box holds the page still, and puts it back when it closes.
+  if (!("mdScrolllock" in document.body.dataset)) return;
+  new MutationObserver((_, self) => (self.disconnect(), reveal())).observe(document.body, { attributeFilter: ["data-md-scrolllock"] });
+});
 addEventListener("load", async () => {
   await document.fonts.ready;
   const observer = new ResizeObserver((changes) => changes.forEach(({ target }) => markOverflow(target)));

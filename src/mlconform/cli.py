@@ -81,7 +81,7 @@ def _reports(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@main.command()
+@main.command(short_help="Hold named code to the spec.")
 @click.argument("target", nargs=-1)
 @click.option(
     "--command", metavar="COMMAND", help="Run a program that speaks the protocol, in place of TARGET."
@@ -152,7 +152,7 @@ def check(config: str | None, update_baseline: bool, **given: Any) -> None:
     sys.exit(report.exit_status)
 
 
-@main.command()
+@main.command(short_help="Find the implementations in a folder, and judge each.")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @_python
 @click.option(
@@ -188,7 +188,7 @@ def scan(paths: tuple[Path, ...], write: Path | None, **given: Any) -> None:
     sys.exit(summary.exit_status)
 
 
-@main.command()
+@main.command(short_help="Say whether a fitted model is the fit that it should be.")
 @click.argument("model", type=_INPUT)
 @click.argument("data", type=_INPUT)
 @click.option("--label", required=True, metavar="COLUMN", help="The column that the model predicts.")
@@ -278,7 +278,7 @@ def list_(patterns: tuple[str, ...]) -> None:
     click.echo(listing(patterns))
 
 
-@main.command()
+@main.command(short_help="Explain a requirement or an operation.")
 @click.argument("name", metavar="ID")
 def explain(name: str) -> None:
     """Explain a requirement or an operation: the rule, its formulas, conventions and pitfalls."""
@@ -287,7 +287,7 @@ def explain(name: str) -> None:
     click.echo(explanation(name))
 
 
-@main.command()
+@main.command(short_help="Prove the spec's theorems with SymPy.")
 @click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
 def prove(patterns: tuple[str, ...]) -> None:
     """Prove the spec's theorems with SymPy: all of them, or those whose id or chapter matches."""
@@ -315,7 +315,7 @@ def init(language: str, folder: Path) -> None:
     click.echo(write_starter(language, folder))
 
 
-@main.command()
+@main.command(short_help="Export the cases and expected values as JSON.")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option(
     "--only", multiple=True, metavar="PATTERN", help="Export the requirement ids that match this glob."

@@ -76,6 +76,22 @@ def test_a_box_has_a_link_that_opens_it_clear_of_the_header(tab, page, anchor, c
     assert link.locator("..").bounding_box()["y"] >= opened.locator(".md-header").bounding_box()["height"]
 
 
+def test_on_a_phone_enter_goes_to_an_entry_of_the_same_page(tab):
+    page = tab.open(SITE / "reference/glossary.html")
+    page.locator(".md-header label[for=__search]").first.click()
+    page.locator(".md-search__input").fill("과적합")
+    page.locator(".entries a").wait_for()
+    page.keyboard.press("Enter")
+    expect(page.locator("body[data-md-scrolllock]")).to_have_count(0)
+    expect(page.locator("#term-overfitting")).to_be_in_viewport()
+
+
+def test_on_a_phone_the_home_page_opens_with_its_picture_and_a_way_to_start(tab):
+    page = tab.open(SITE / "index.html")
+    expect(page.locator(".figure")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Start reading")).to_be_in_viewport(ratio=1)
+
+
 def test_the_copy_button_takes_only_the_commands(tab):
     page = tab.open(SITE / "guide/tutorial.html")
     page.evaluate("addEventListener('copy', () => (window.copied = document.activeElement.value), true)")
@@ -111,6 +127,9 @@ def test_a_report_on_a_phone_starts_with_its_failures(tab, tmp_path):
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
     page = tab.open(tmp_path / "report.html")
     expect(page.locator("section").first).to_be_in_viewport()
+    assert page.locator(".scroll").evaluate_all(
+        "all => all.every((box) => box.scrollWidth <= box.clientWidth)"
+    )
     row = page.locator("tr", has_text="gini.bounds")
     row.scroll_into_view_if_needed()
     expect(row.locator(".fail")).to_be_in_viewport(ratio=1)

@@ -101,3 +101,10 @@ def test_a_link_opens_the_tab_that_holds_its_target(tab):
     expect(theorem).to_be_hidden()
     page.get_by_role("link", name="Lesson", exact=True).click()
     expect(theorem).to_be_visible()
+
+
+def test_a_formula_keeps_its_full_stop_on_its_line(tab):
+    sentence = tab.open(SITE / "spec/learning.html").locator("p", has_text="Real rows have many features")
+    last = sentence.locator(".arithmatex").last
+    assert last.locator(".katex-html").text_content() == "j."
+    assert not last.evaluate("formula => formula.nextSibling?.data")

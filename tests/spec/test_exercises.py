@@ -99,7 +99,9 @@ def test_a_missing_package_is_named_and_no_folder_is(judge):
     code = (
         "import math\nfrom absent.metrics import purity\ndef gini(counts):\n    return 1 - purity(counts)\n"
     )
-    assert judge(code).targets[0].remarks[-1].endswith("the standard library, and no absent.")
+    reason, remark = judge(code).targets[0].remarks
+    assert "--python" not in reason
+    assert remark.endswith("the standard library, and no absent.")
     assert 'File "my_ml.py"' in judge("def gini(counts:\n    return 1").targets[0].remarks[0]
 
 

@@ -180,6 +180,6 @@ def test_reading_the_spec_needs_no_sympy():
 
 
 def test_the_example_for_contributors_is_proved():
-    guide = Chapter("contributing", (Path(__file__).parents[2] / "docs/contributing.md").read_text("utf-8"))
+    guide = Chapter("writing", (Path(__file__).parents[2] / "docs/writing.md").read_text("utf-8"))
     (example,) = guide.blocks(TheoremBlock)
     assert prove(example).undecided == []

@@ -61,7 +61,7 @@ def explanation(name: str) -> str:
         "Formulas": list(_formulas(signature)),
         "Proved": list(_evidence(rules)),
         "Examples": [f"{e.call} = {e.result}" for e in examples if e.call.startswith(f"{signature.name}(")],
-        "Conventions": list(_conventions(signature.name)),
+        "Conventions": list(_conventions(signature.name, with_shared=rule is None or rule.universal)),
         "Pitfalls": [pitfall.explanation for pitfall in pitfalls],
         "More": [f'The chapter "{spec().chapters[signature.chapter].title}", spec/{signature.chapter}.md'],
     }
@@ -108,8 +108,12 @@ def _evidence(rules: Sequence[Requirement]) -> Iterator[str]:
         yield f"{theorem.statement} ({name}, {theorem.scope})"
 
 
-def _conventions(operation: str) -> Iterator[str]:
-    for block in spec().conventions_of[operation].values():
+def _conventions(operation: str, with_shared: bool) -> Iterator[str]:
+    blocks = spec().conventions_of[operation].values()
+    skipped = [] if with_shared else [block.name for block in blocks if block.operations == "all"]
+    for block in (block for block in blocks if block.name not in skipped):
         kind = "open choice" if block.kind == "open" else f"variant, {block.default} unless declared"
         values = " ".join(f"[{value}] {meaning}" for value, meaning in block.values.items())
         yield f"{block.name} ({kind}): {block.question} {values}"
+    if skipped:
+        yield f"Every operation also has {', '.join(skipped)}. For those: mlconform explain {operation}"

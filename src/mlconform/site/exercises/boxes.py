@@ -4,10 +4,12 @@ import difflib
 import html
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from mlconform.document.exercises import ExerciseBlock
 from mlconform.document.latex import Printer
+from mlconform.document.signatures import Slot
 from mlconform.document.spec import spec
 from mlconform.site.exercises.answers import expected, typed_answer
 from mlconform.site.exercises.programs import pitfall_of, rules_to_meet, solution, starter
@@ -76,8 +78,19 @@ def _interface(exercise: ExerciseBlock) -> str:
     returned = [name for name in signature.fields if f'"{name}"' in text]
     slots |= {f'The result\'s `"{name}"`': signature.fields[name] for name in returned}
     lines = [f"- {name}, `{slot.type}`: {one_line(slot.meaning)}" for name, slot in slots.items()]
-    rules = f"Arrays arrive as NumPy arrays. [The whole specification]({operation_place(signature.name)})."
+    rules = f"{_types_in_words(slots.values())} [The whole specification]({operation_place(signature.name)})."
     return "\n".join(lines) + f"\n\n{rules}\n{{ .setting }}"
+
+
+def _types_in_words(slots: Iterable[Slot]) -> str:
+    """A student has not read the part for implementers, which explains the types."""
+    widest = max(slots, key=lambda slot: len(slot.dimensions))
+    match widest.dimensions:
+        case [length]:
+            return f"`{widest.type}` is a NumPy array of `{length}` numbers."
+        case [rows, columns]:
+            return f"`{widest.type}` is a NumPy array of `{rows}` rows and `{columns}` columns."
+    return ""
 
 
 def _solution_code(exercise: ExerciseBlock) -> str:

@@ -27,6 +27,7 @@ from mlconform.text import counted
 
 FILE = "my_ml.py"
 _MOST_PRINTED = 4000
+_ADVICE_FOR_A_TERMINAL = ". Install it, or name an environment that has it with --python"
 # Tells the page what is being done. The page stops a step that takes too long, so each one is announced.
 Announce = Callable[[str], None]
 
@@ -91,7 +92,7 @@ def _saved(code: str) -> Iterator[_Printed]:
 
 def _why_it_did_not_run(reason: str, code: str) -> list[str]:
     """The reader has no folders, and cannot install anything."""
-    lines = [reason.replace(f"{Path.cwd()}/", "")]
+    lines = [reason.replace(f"{Path.cwd()}/", "").replace(_ADVICE_FOR_A_TERMINAL, "")]
     if missing := sorted(name for name in _imported(code) if name not in sys.modules and not find_spec(name)):
         lines.append(f"This page has NumPy and the standard library, and no {' or '.join(missing)}.")
     return lines

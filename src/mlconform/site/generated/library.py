@@ -93,7 +93,7 @@ def _finding(name: str, key: str, finding: Finding) -> str:
         parts.append(f"*Source.* {finding.source}")
     if finding.reproducer:
         parts.append(_reproducer(name, finding, results.printed[key]))
-    return "\n\n".join([*parts, f"Found by {', '.join(broken.values())}."])
+    return "\n\n".join([*parts, f"Found by {', '.join(broken.values())}.\n{{ data-search-exclude }}"])
 
 
 def _defaults_first(name: str) -> list[tuple[str, Finding]]:
