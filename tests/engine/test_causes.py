@@ -152,6 +152,10 @@ def test_the_reference_passes_variations_of_the_cases(name):
     assert varied and not first_rejection(name, reference_functions()[name], among=varied)
 
 
+def test_cases_that_need_no_answer_set_no_condition():
+    assert [one.cause for one in failures("roc_auc", lambda y_true, scores: None)] == [""]
+
+
 def test_a_crash_and_a_wrong_value_are_told_apart():
     def regression_tree(X, y, max_depth=1000, queries=None):
         first_rows = {tuple(row): number for number, row in enumerate(X)}

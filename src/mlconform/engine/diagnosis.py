@@ -8,7 +8,7 @@ import numpy as np
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.conditions import rare_traits, refitted
-from mlconform.engine.causes.experiments import Experiments
+from mlconform.engine.causes.experiments import Experiments, is_excused
 from mlconform.engine.causes.explaining import Evidence
 from mlconform.engine.causes.group import Group, broken_by
 from mlconform.engine.causes.hypothesis import Fit
@@ -173,7 +173,7 @@ class _Explaining:
         if not again or not again.is_judged(self._conventions):
             return None
         finding, original = self._finding(again), self._finding(first)
-        if finding.passed:
+        if finding.passed or is_excused(self._run, again, self._conventions):
             return None
         if again.kind_of_problem == first.kind_of_problem or isinstance(again.reply, Fault):
             self._failing.append(again)

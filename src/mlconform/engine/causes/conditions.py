@@ -85,7 +85,7 @@ def shared_traits(failing: Sequence[Call]) -> Iterator[Trait]:
             yield Trait(f"when {name} is {words}", f"{name} {side}", _OF_A_BOUND, holds, near)
 
 
-def _luck(failing: int, spared: int, passing: int) -> float:
+def luck(failing: int, spared: int, passing: int) -> float:
     """Return the chance that so many failures all fall among the cases that have a trait."""
     return math.comb(failing + spared, failing) / math.comb(failing + passing, failing)
 
@@ -101,7 +101,7 @@ def condition_of(failing: Sequence[Call], passing: Sequence[Call], among: Sequen
     def is_telling(trait: Trait) -> bool:
         still = len(left & spared[trait])
         adds_little = chosen and trait.handicap != _OF_A_SETTING and still > _MOST_LEFT * len(left)
-        return not adds_little and _luck(count, still, len(left)) * trait.handicap < _LUCK
+        return not adds_little and luck(count, still, len(left)) * trait.handicap < _LUCK
 
     while len(chosen) < _MOST_TRAITS and (telling := list(filter(is_telling, among))):
         chosen.append(min(telling, key=lambda trait: (len(left & spared[trait]) + 2) * trait.handicap))

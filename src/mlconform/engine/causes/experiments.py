@@ -9,7 +9,6 @@ from mlconform.engine import pairs
 from mlconform.engine.call import Call
 from mlconform.engine.cases import family_cases
 from mlconform.engine.causes.variations import variations
-from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.run import Run
 from mlconform.engine.shrinking import identity
 from mlconform.targets.protocol import Fault
@@ -98,11 +97,19 @@ class Experiments:
         return len(self._tried) > before
 
     def _is_clear(self, call: Call, conventions: Conventions) -> bool:
-        """The run may have left a choice open that matters here."""
         if call.passes(conventions):
             return call.is_judged(conventions)
-        choices = {name: values for name, values in self._run.choices.items() if call.depends_on(name)}
-        return not first_that_explains([call], assignments(conventions, choices, most_changes=1))
+        return not is_excused(self._run, call, conventions)
+
+
+def is_excused(run: Run, call: Call, conventions: Conventions) -> bool:
+    """Say whether a further call passes under an open choice that the run's own calls do not rule out."""
+    for name in filter(call.depends_on, run.choices):
+        for other in ({**conventions, name: value} for value in run.choices[name]):
+            right = (one for one in run.calls if one.depends_on(name) and one.passes(conventions))
+            if call.passes(other) and all(one.passes(other) for one in right):
+                return True
+    return False
 
 
 def _is_repeatable(call: Call) -> bool:

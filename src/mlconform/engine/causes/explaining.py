@@ -15,7 +15,7 @@ from itertools import chain, takewhile
 
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
-from mlconform.engine.causes.conditions import Condition, Trait, condition_of, shared_traits
+from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
 from mlconform.engine.causes.distortions import distorted_answers
 from mlconform.engine.causes.experiments import VARIED, Experiments
 from mlconform.engine.causes.group import Group, broken_by, spread
@@ -39,7 +39,7 @@ _MOST_SECONDS = 3
 _FEWEST_FOR_ANOTHER = 3
 # How many cases an experiment has, and how often a condition may be refuted and replaced.
 _ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 12, 6
-_FEWEST_CHALLENGES, _MOST_SPARED = 3, 0.1
+_FEWEST_CHALLENGES, _LUCK, _MOST_SPARED = 3, 0.005, 0.1
 # A bound that is read off the failures lies a little inside the true one, so a few may fall beyond it.
 _MOST_BEYOND = 0.3
 
@@ -64,6 +64,10 @@ class Evidence:
     def passing(self, level: str = "core") -> list[Call]:
         own = (call for call in self.calls if call.case.level == level)
         return [call for call in own if call.is_judged(self.conventions) and call.passes(self.conventions)]
+
+    def _answered(self) -> list[Call]:
+        """A case that passes only because no answer is due says nothing of when a failure happens."""
+        return [call for call in self.passing() if not (call.problem or has_nan(call.output))]
 
     def _failing_among(self, further: Sequence[Call], like: Call) -> list[Call]:
         """Keep further calls as evidence, and return those that go wrong in the same way as this one."""
@@ -143,7 +147,7 @@ class Evidence:
             if group.hypothesis and not group.is_occasional:
                 break
             among = [one for one in shared_traits(failing) if is_needed.get(one.subject, attempt < _ROUNDS)]
-            group.condition = condition_of(failing, group.condition.controls or self.passing(), among)
+            group.condition = condition_of(failing, group.condition.controls or self._answered(), among)
             if not (untried := [one for one in group.condition.traits if one.subject not in is_needed]):
                 break
             for trait in untried:
@@ -161,14 +165,16 @@ class Evidence:
         return near + ask(lambda case: not trait.holds(case))
 
     def _was_put_to_the_test(self, trait: Trait, failing: Sequence[Call]) -> bool:
-        passed = [call for call in self.passing() if not trait.holds(call.case)]
-        if (
-            sum(call.case.family == VARIED and trait.is_near(call.case) for call in passed)
-            >= _FEWEST_CHALLENGES
-        ):
-            return True
+        """Many variations pass whatever they change, so those without the trait must do so more than that."""
+        passing = self.passing()
+        varied = [call for call in passing if call.case.family == VARIED]
+        lacking = [call for call in varied if not trait.holds(call.case)]
+        if lacking:
+            failed = sum(call.case.family == VARIED for call in failing)
+            is_luck = luck(failed, len(varied) - len(lacking), len(varied)) > _LUCK
+            return not is_luck and sum(trait.is_near(call.case) for call in lacking) >= _FEWEST_CHALLENGES
         # Where no such case can be made, the trait must decide the outcome, and in more than one family.
-        spared, families = len(self.passing()) - len(passed), {call.case.family for call in failing}
+        spared, families = sum(trait.holds(c.case) for c in passing), {call.case.family for call in failing}
         return not trait.is_bound and len(families - {VARIED}) > 1 and spared <= _MOST_SPARED * len(failing)
 
     def _by_a_part(self, failing: list[Call]) -> Group | None:

@@ -37,13 +37,12 @@ def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
     calls = wide if len(wide) >= ENOUGH_WITNESSES else calls
     named = [_named_by_checks(call, conventions) for call in calls]
     [(cause, count)] = Counter(filter(None, named)).most_common(1) or [("", 0)]
+    if count < max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named))):
+        return ""
     if calls[0].operation.is_random:
         # A statistical test fails for many reasons, so its own is believed only if no other check objects.
-        rules = {rule for call in calls for rule in broken_by(call, conventions)}
-        return cause if len(rules) == 1 and count == len(calls) else ""
-    is_usual = count >= max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named)))
-    seen_on = (call for call, own in zip(calls, named) if own == cause)
-    return cause if is_usual and witnesses(seen_on) >= fewest_for(calls) else ""
+        return cause * (len({rule for call in calls for rule in broken_by(call, conventions)}) == 1)
+    return cause * (witnesses(call for call, own in zip(calls, named) if own == cause) >= fewest_for(calls))
 
 
 def wrong_outputs(calls: Sequence[Call], conventions: Conventions) -> str:
