@@ -18,7 +18,7 @@ from mlconform.vocabulary.operation import Conventions
 
 VARIED = "varied"
 _SEEDS = range(1000, 1008)
-_MOST_BASES, _TRIES_FOR_A_CASE, _BATCH = 12, 20, 8
+_MOST_BASES, _TRIES_FOR_A_CASE, _BATCH = 12, 60, 8
 # For each experiment, and for all those on one operation.
 _SECONDS, _MOST_SECONDS = 5, 20
 

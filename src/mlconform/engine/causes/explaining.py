@@ -204,7 +204,7 @@ class Evidence:
             return ""
         if all(has_nan(call.output) for call in self.calls if not call.problem):
             return "every answer holds NaN or an infinity."
-        seen = seen_by_checks(failing, self.conventions)
+        seen = seen_by_checks(failing, self.passing(), self.conventions)
         return seen or wrong_outputs(spread(failing), self.conventions)
 
     def explain_stress(self, failing: list[Call]) -> Group:
@@ -234,5 +234,5 @@ class Evidence:
         if rivals:
             return Group.of(rivals, failing, conventions)
         # What a check sees under stress may be the trace of a bug that ordinary cases show.
-        seen = "" if wrong else seen_by_checks(failing, conventions)
+        seen = "" if wrong else seen_by_checks(failing, stressed, conventions)
         return Group(failing, conventions, seen)

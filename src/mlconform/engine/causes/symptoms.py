@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlconform.engine.call import Call
+from mlconform.engine.causes.experiments import VARIED
 from mlconform.engine.causes.group import broken_by
 from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, fewest_for, witnesses
 from mlconform.engine.causes.imitations import right_answer
@@ -14,6 +15,7 @@ from mlconform.vocabulary.shapes import suffices
 
 # What a check sees must be seen on this share of the failing cases, and of those on which it sees anything.
 _SEEN_ON, _UNRIVALLED = 0.4, 0.8
+_OFTEN = 0.2
 # These follow from the fit. Without any other field, the rest may pass only because less can be seen.
 _DERIVED = {"scores", "probabilities", "labels", "predictions", "distances", "transformed"}
 
@@ -31,7 +33,7 @@ def seen_by_climb(calls: Sequence[Call], conventions: Conventions) -> str:
     return _named_by_checks(min(shown, key=lambda call: call.case.size), conventions)
 
 
-def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
+def seen_by_checks(calls: Sequence[Call], passing: Sequence[Call], conventions: Conventions) -> str:
     # With one column, most errors look alike, so a check can tell little.
     wide = [call for call in calls if np.shape(call.case.inputs.get("X", ()))[1:] != (1,)]
     calls = wide if len(wide) >= ENOUGH_WITNESSES else calls
@@ -40,9 +42,18 @@ def seen_by_checks(calls: Sequence[Call], conventions: Conventions) -> str:
     if count < max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named))):
         return ""
     if calls[0].operation.is_random:
-        # A statistical test fails for many reasons, so its own is believed only if no other check objects.
-        return cause * (len({rule for call in calls for rule in broken_by(call, conventions)}) == 1)
+        return cause * _is_the_usual_reason(calls, passing, conventions)
     return cause * (witnesses(call for call, own in zip(calls, named) if own == cause) >= fewest_for(calls))
+
+
+def _is_the_usual_reason(failing: Sequence[Call], passing: Sequence[Call], conventions: Conventions) -> bool:
+    """A test of random answers names its usual reason, which would break it often, and break nothing else."""
+    rule, *others = {rule for call in failing for rule in broken_by(call, conventions)}
+    failed, passed = (
+        sum(call.case.family != VARIED and rule in call.findings(conventions) for call in calls)
+        for calls in (failing, passing)
+    )
+    return not others and failed >= _OFTEN * (failed + passed)
 
 
 def wrong_outputs(calls: Sequence[Call], conventions: Conventions) -> str:
