@@ -10,6 +10,8 @@ from mlconform.vocabulary.findings import Finding
 State = TypeVar("State")
 # The search for a matching ensemble may work out so many whole runs, and so many rounds more.
 MOST_RUNS, MOST_DETOURS = 6, 60
+# A search that has left out some ensembles can no longer fail an answer, so it is given up after so many.
+MOST_IN_VAIN = 1000
 
 
 class Search:
@@ -39,6 +41,8 @@ class Search:
             if finding is None or finding.ratio <= CLEAR_MATCH:
                 return finding
             seen.append(finding)
+            if self.incomplete and len(seen) >= MOST_IN_VAIN:
+                break
         if self.incomplete:
             return None
         nearest = min(seen, key=lambda finding: finding.ratio)

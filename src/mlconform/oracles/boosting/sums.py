@@ -1,13 +1,15 @@
 """The oracle for gradient and Newton boosting: one round's gradients, valid trees and budgets."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlconform.numerics.arrays import Floats, Ints
+from mlconform.numerics.arrays import Floats, Ints, Mask
 from mlconform.numerics.budgets import PRECISIONS, Precision
 from mlconform.oracles.boosting.ensembles import GUARD
 from mlconform.oracles.boosting.losses import Absolute, Derivatives, loss_of
@@ -125,6 +127,26 @@ class TreeSum:
         return [scores.after(steps) for steps in following]
 
 
+class _Cut(NamedTuple):
+    """Thresholds that part a node's rows alike, and so have the same future. `own` picks them from all.
+
+    Each has a feature, the values on either side of it, and whether the node's first row is below it.
+    """
+
+    gain: float
+    with_first: Mask
+    own: list[int]
+    thresholds: tuple[Any, ...]
+
+    def sides(self, rows: Ints, asked: Ints, queries: Floats) -> Leaves:
+        """The side of the first row comes first. Each gets the queries that all thresholds send there."""
+        features, low, high, first_is_below = (part[self.own] for part in self.thresholds)
+        at = queries[asked[:, None], features]
+        below, above = at <= low, at >= high
+        near, far = (np.where(first_is_below, *ways).all(axis=1) for ways in ((below, above), (above, below)))
+        return [(rows[self.with_first], asked[near]), (rows[~self.with_first], asked[far])]
+
+
 class Round:
     """The gradients for one tree. Each row has the statistics g, h, the gain's divisor, and R."""
 
@@ -189,17 +211,19 @@ class Round:
         problem, leaf = self.problem, [[(rows, asked)]]
         if depth >= problem.max_depth or len(rows) == 1 or self._is_flat(rows, depth):
             return leaf
-        best, cuts = self._best_cuts(rows, asked)
+        best, cuts = self._best_cuts(rows)
         stops = best <= problem.cost + self.tie
         if problem.prunes and stops and best > self.tie:
-            stops = any(all(self.may_be_leaf(side, depth + 1) for side, _ in cut) for _, cut in cuts)
+            halves = ((rows[cut.with_first], rows[~cut.with_first]) for cut in cuts)
+            stops = any(all(self.may_be_leaf(side, depth + 1) for side in both) for both in halves)
         trees = leaf * stops
-        for gain, cut in [] if leaf_only else cuts:
-            pays = gain >= problem.cost - self.tie
+        for cut in [] if leaf_only else cuts:
+            pays = cut.gain >= problem.cost - self.tie
             if len(trees) > self._most_trees:
                 break
             if pays or problem.prunes:
-                pairs = itertools.product(*(self._subtrees(*side, depth + 1) for side in cut))
+                sides = cut.sides(rows, asked, problem.queries)
+                pairs = itertools.product(*(self._subtrees(*side, depth + 1) for side in sides))
                 trees += [left + right for left, right in pairs if pays or len(left + right) > 2]
         self.left_out |= len(trees) > self._most_trees
         return trees[: self._most_trees]
@@ -214,32 +238,28 @@ class Round:
             spread <= self._unit * self.statistics[3, rows].sum() / self.statistics[2, rows].sum() / 4
         )
 
-    def _best_cuts(self, rows: Ints, asked: Ints) -> tuple[float, list[tuple[float, Leaves]]]:
-        """Return the best gain, and the gain and the two sides of each cut that ties with it, best first."""
-        X, queries, whole = self.problem.X, self.problem.queries, np.array([len(rows)])
+    def _best_cuts(self, rows: Ints) -> tuple[float, list[_Cut]]:
+        """Return the best gain, and the cuts that tie with it, best first."""
+        whole = np.array([len(rows)])
         x, gains = cut_gains(self.growth, rows[None], whole)
         best = float(gains.max())
         if self.problem.min_child:
             gains = cut_gains(self.lenient, rows[None], whole)[1]
         features, places = np.nonzero(gains[:, 0] >= max(best, 0) - self.tie)
-        cuts: dict[bytes, tuple[float, Leaves]] = {}
-        for j, place in zip(features.tolist(), places.tolist()):
-            low, high = x[j, 0, place : place + 2]
-            below = X[rows, j] <= low
-            sides = [
-                (rows[below], asked[queries[asked, j] <= low]),
-                (rows[~below], asked[queries[asked, j] >= high]),
-            ]
-            sides = sides if below[0] else sides[::-1]
-            # Cuts that part the rows alike have the same future. Keep the queries that they agree on.
-            key = sides[0][0].tobytes()
-            if key in cuts:
-                sides = [
-                    (own, np.intersect1d(one, other)) for (own, one), (_, other) in zip(sides, cuts[key][1])
-                ]
-            cuts[key] = float(gains[j, 0, place]), sides
+        low, high, tied = (
+            x[features, 0, places],
+            x[features, 0, places + 1],
+            gains[features, 0, places].tolist(),
+        )
+        below = self.problem.X[rows].T[features] <= low[:, None]
+        with_first = below == below[:, :1]
+        alike = defaultdict(list)
+        for at, key in enumerate(map(bytes, np.packbits(with_first, axis=1))):
+            alike[key].append(at)
+        thresholds = features, low, high, below[:, 0]
+        cuts = [_Cut(tied[own[-1]], with_first[own[0]], own, thresholds) for own in alike.values()]
         # The last bits of a gain differ between machines, and the order must not.
-        return best, sorted(cuts.values(), key=lambda cut: -round(cut[0], 9))
+        return best, sorted(cuts, key=lambda cut: -round(cut.gain, 9))
 
     def step(self, tree: Leaves) -> Step:
         fitted, (added, budget) = np.zeros(len(self.problem.y)), np.zeros((2, len(self.problem.queries)))
