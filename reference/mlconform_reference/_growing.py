@@ -58,13 +58,14 @@ def grow(
     """
 
     def subtree(rows: Ints, depth: int) -> Node:
-        leaf = Node(value(statistics[:, rows].sum(axis=1)))
+        own = statistics.take(rows, axis=1)
+        leaf = Node(value(own.sum(axis=1)))
         pure = targets is not None and (targets[rows] == targets[rows[0]]).all()
         if pure or depth == limits.max_depth or len(rows) < limits.min_samples_split:
             return leaf
         features = candidates(X[rows])
         columns, least = X[rows][:, features], limits.min_samples_leaf
-        cut = best_cut(columns, statistics[:, rows], gain, least)
+        cut = best_cut(columns, own, gain, least)
         if cut is None or not limits.pays(cut.gain, rows):
             return leaf
         feature = features[cut.column]
@@ -88,9 +89,10 @@ def best_cut(
 ) -> Cut | None:
     """Sort and sweep every column. Entry [i, j] is the cut after row i of column j."""
     order, x = np.argsort(X, axis=0), np.sort(X, axis=0)
-    u = np.cumsum(statistics[:, order[:-1]], axis=1)
+    ranked = statistics.take(order, axis=1)
+    u = np.cumsum(ranked[:, :-1], axis=1)
     # Sweeping back from the other end keeps digits that "total less u" would cancel.
-    v = np.cumsum(statistics[:, order[:0:-1]], axis=1)[:, ::-1]
+    v = np.cumsum(ranked[:, :0:-1], axis=1)[:, ::-1]
     on_left = np.arange(1, len(X))[:, None]
     smaller_side = np.minimum(on_left, len(X) - on_left)
     allowed = (x[:-1] < x[1:]) & (smaller_side >= min_samples_leaf)

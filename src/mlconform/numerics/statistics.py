@@ -14,6 +14,8 @@ from mlconform.numerics.arrays import Floats
 # The chance that one test accuses a right implementation, and the most tests in a whole run.
 FALSE_ALARM = 1e-9
 MOST_TESTS = 1200
+# An outcome that is less likely than this counts as impossible.
+_NEVER = 1e-100
 
 
 def enough_evidence(comparisons: int = 1) -> float:
@@ -48,7 +50,17 @@ def mean_evidence(mean: float, chances: Floats, trials: int) -> float:
 def distinct_chances(rows: int) -> Floats:
     """Return the probability that `rows` draws with replacement from `rows` rows hit 0, 1, ... of them."""
     hit = np.arange(rows + 1) / rows
-    chances = np.append(1.0, np.zeros(rows))
+    missed, chances, low, high = 1 - hit, np.append(1.0, np.zeros(rows)), 0, 1
     for _ in range(rows):
-        chances = chances * hit + np.append(0.0, (chances * (1 - hit))[:-1])
+        # Only the band from `low` to `high` is not 0, and its width grows as the root of the draws.
+        moving = chances[low:high] * missed[low:high]
+        chances[low:high] *= hit[low:high]
+        chances[low + 1 : high + 1] += moving
+        high += 1
+        if chances[high - 1] < _NEVER:
+            high -= 1
+            chances[high] = 0
+        if chances[low] < _NEVER:
+            chances[low] = 0
+            low += 1
     return chances

@@ -46,7 +46,8 @@ class Growth:
 
     def sweep(self, ranked: Ints, real: Mask) -> tuple[Floats, Floats]:
         """Return the score of the `real` rows up to each place in `ranked`, and of those from it on."""
-        statistics = self.statistics[:, ranked] * real
+        statistics = self.statistics.take(ranked, axis=1)
+        statistics *= real
         # Each side is summed from its own end, so that no sum is a difference.
         left, right = np.cumsum(statistics, axis=-1), np.cumsum(statistics[..., ::-1], axis=-1)[..., ::-1]
         return self.score(left), self.score(right)
@@ -56,7 +57,8 @@ class Growth:
 
 
 def gini_score(counts: Floats) -> Floats:
-    return -(counts * (1 - counts / counts.sum(axis=0))).sum(axis=0)
+    total = counts.sum(axis=0)
+    return np.einsum("k...,k...->...", counts, counts - total) / total
 
 
 def entropy_score(counts: Floats) -> Floats:
@@ -119,7 +121,7 @@ def cut_gains(growth: Growth, rows: Ints, sizes: Ints) -> tuple[Floats, Floats]:
     """
     places = np.arange(rows.shape[1])
     real = places < sizes[:, None]
-    x = np.where(real, growth.X.T[:, rows], np.inf)
+    x = np.where(real, growth.X.T.take(rows, axis=1), np.inf)
     ranked = rows[np.arange(len(rows))[:, None], np.argsort(x, axis=2)]
     x.sort(axis=2)
     left, right = growth.sweep(ranked, real)

@@ -21,7 +21,7 @@ class NodeCertificate:
         rows, nodes = tree.visits(growth.X, at_threshold)
         count = len(tree.feature)
         self._visited = np.bincount(nodes, minlength=count) > 0
-        present = growth.statistics[:, rows].any(axis=0)
+        present = growth.statistics.take(rows, axis=1).any(axis=0)
         self._rows, self._nodes = rows[present], nodes[present]
         self.sizes = np.bincount(self._nodes, minlength=count)
         self._starts = np.cumsum(self.sizes) - self.sizes
