@@ -7,13 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, labels, numbers, sizes, vectors
 
 n, d = sizes(3, 10), sizes(1, 2)
 rows = features(n, d).map(np.round).filter(lambda X: np.ptp(X, axis=0).any())

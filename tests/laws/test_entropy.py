@@ -5,10 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    counts,
-    sizes,
-)
+from mlconform.strategies import counts, sizes
 
 K = sizes(1, 6)
 

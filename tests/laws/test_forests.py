@@ -5,14 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    counts,
-    features,
-    labels,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import counts, features, labels, numbers, sizes, vectors
 
 n, B = sizes(3), sizes(1, 5)
 

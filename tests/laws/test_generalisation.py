@@ -5,13 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    numbers,
-    probabilities,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, numbers, probabilities, sizes, vectors
 
 n, M = sizes(2), sizes()
 varying = features(n).filter(lambda X: np.ptp(X, axis=0).min() >= 0.5)

@@ -7,10 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    labels,
-    sizes,
-)
+from mlconform.strategies import labels, sizes
 
 n = sizes(1, 12)
 

@@ -5,12 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, numbers, sizes, vectors
 
 n, d = sizes(1, 4), sizes(1, 3)
 rows, gammas = features(n, d, largest=2), numbers(0.125, 1)

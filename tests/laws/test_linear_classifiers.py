@@ -5,13 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, labels, numbers, sizes, vectors
 
 d = sizes(1, 3)
 rows, weights, intercepts = features(columns=d, largest=1), vectors(d, -1, 1), numbers(-1, 1)

@@ -5,12 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    numbers,
-    sizes,
-)
+from mlconform.strategies import features, labels, numbers, sizes
 
 n = sizes(4)
 rows, both_classes, penalties = features(n, largest=1.5), labels(n, all_present=True), numbers(0.5, 2)

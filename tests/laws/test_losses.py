@@ -4,15 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from laws import law
-from mlconform.strategies import (
-    labels,
-    margins,
-    numbers,
-    probabilities,
-    row_weights,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import labels, margins, numbers, probabilities, row_weights, sizes, vectors
 
 n = sizes()
 

@@ -4,13 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from laws import law
-from mlconform.strategies import (
-    labels,
-    numbers,
-    scores,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import labels, numbers, scores, sizes, vectors
 
 n = sizes(2, 10)
 both_classes = labels(n, all_present=True)

@@ -5,13 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, labels, numbers, sizes, vectors
 
 n = sizes(3, 7)
 ANY_DISTANCE = ["metric", "level_rows", "distance_weight"]

@@ -4,13 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, labels, numbers, sizes, vectors
 
 n, d, h = sizes(1, 4), sizes(1, 2), sizes(1, 2)
 network = {

@@ -4,12 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from laws import law
-from mlconform.strategies import (
-    numbers,
-    probabilities,
-    scores,
-    vectors,
-)
+from mlconform.strategies import numbers, probabilities, scores, vectors
 
 
 @law("sigmoid-inverse", rejects="logit.decimal_logarithm")

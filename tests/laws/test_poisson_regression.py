@@ -4,12 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from laws import law
-from mlconform.strategies import (
-    counts,
-    features,
-    numbers,
-    sizes,
-)
+from mlconform.strategies import counts, features, numbers, sizes
 
 n = sizes(4)
 rows, small_counts, penalties = features(n, largest=1), counts(n, largest=3), numbers(0.5, 2)

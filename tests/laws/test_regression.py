@@ -5,12 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    numbers,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, numbers, sizes, vectors
 
 n, d = sizes(4), sizes(1, 2)
 

@@ -7,10 +7,7 @@ from hypothesis import strategies as st
 
 from laws import law
 from mlconform.document.spec import spec
-from mlconform.strategies import (
-    inputs,
-    labels,
-)
+from mlconform.strategies import inputs, labels
 from support import of_operation
 
 # What a fit says of each training row, where the mathematics leaves one answer. Trees, neighbours and

@@ -5,12 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laws import law
-from mlconform.strategies import (
-    features,
-    labels,
-    sizes,
-    vectors,
-)
+from mlconform.strategies import features, labels, sizes, vectors
 
 n, d = sizes(3, 10), sizes(1, 2)
 rows, both_classes = features(n, d), labels(n, all_present=True)
