@@ -63,8 +63,9 @@ class FitChecks:
         objective, inverse = certificate.problem.objective, certificate.problem.inverse
         best = certificate.optimum.coefficients
         # The two terms of the budget on scores, each put into the quadratic form of the Hessian.
-        budget = LOOSE_GRADIENT**2 * (np.abs(inverse) + np.abs(objective.hessian(best))).sum()
-        budget += certificate.slack**2 * np.abs(objective.hessian(best)).sum()
+        hessian = objective.derivatives(best)[1]
+        budget = LOOSE_GRADIENT**2 * (np.abs(inverse) + np.abs(hessian)).sum()
+        budget += certificate.slack**2 * np.abs(hessian).sum()
         finding = at_most(
             objective.value(certificate.coefficients), objective.value(best), budget, "objective per row"
         )

@@ -31,6 +31,11 @@ def log_probabilities_of(scores: Floats) -> Floats:
     return shifted - log_sum_of_rows(shifted)
 
 
+def probabilities_of(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
 def check_shapes(fit: Record, rows: int, classes: int) -> None:
     for name in ROW_FIELDS:
         wanted = (rows,) if name == "labels" else (rows, classes)

@@ -5,15 +5,10 @@ import numpy as np
 from mlconform.numerics.arrays import Floats
 
 
-def median_interval(values: Floats, weights: Floats, doubt: float) -> tuple[float, float]:
-    """Return the least and the greatest minimiser, if each side's share of the weight may be off by `doubt`.
-
-    The error falls while the weight ahead is more than half, so each end is the first value at which
-    the running weight from that side reaches half.
-    """
-    order = np.flatnonzero(weights)[np.argsort(values[weights > 0])]
-    least, greatest = (
-        values[rows[np.searchsorted(np.cumsum(weights[rows]), (0.5 - doubt) * weights.sum())]]
-        for rows in (order, order[::-1])
-    )
-    return float(least), float(greatest)
+def median_range(y: Floats, s: Floats, share: float = 0.0) -> Floats:
+    """Return the least and the greatest minimiser. Sides whose weights differ by that `share` balance."""
+    order = np.argsort(y)
+    weight = np.cumsum(s[order])
+    low = np.searchsorted(weight, weight[-1] * (0.5 - share), side="left")
+    high = np.searchsorted(weight, weight[-1] * (0.5 + share), side="right")
+    return y[order[np.minimum([low, high], len(y) - 1)]]

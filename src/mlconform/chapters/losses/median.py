@@ -8,7 +8,7 @@ import numpy as np
 from mlconform.chapters.common import features, row_weights
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.materiality import allowed, score_limit
-from mlconform.oracles.medians import median_interval
+from mlconform.oracles.medians import median_range
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.findings import Finding, holds, within
 from mlconform.vocabulary.operation import Inputs, Trial, operation
@@ -97,9 +97,9 @@ def _has_equal_weights(inputs: Inputs) -> bool:
 @weighted_median.check("scales", families=["scale"])
 def is_a_minimiser(trial: Trial) -> Finding:
     values, precision, got = trial["values"], trial.precision, trial.output
-    least, greatest = median_interval(
+    least, greatest = median_range(
         values, trial["weights"], precision.rounding(1.0, len(values)) - precision.tiny
-    )
+    ).tolist()
     budget = allowed(
         trial, precision.rounding(max(abs(least), abs(greatest))), score_limit, [least, greatest]
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlconform import UsageError
-from mlconform.engine.audit import records
+from mlconform.engine.audit import spec_fits
 from mlconform.engine.audit.data import Given, Wording
 from mlconform.engine.audit.report import AuditReport
 from mlconform.engine.audit.running import audit_reading
@@ -24,9 +24,9 @@ _CHOICES = ("machines", "criterion", "at_threshold")
 
 def is_large(operation: str, inputs: Inputs, conventions: Conventions, output: Mapping[str, Any]) -> bool:
     if (
-        operation not in records.OPERATIONS
+        operation not in spec_fits.OPERATIONS
         or operation == "perceptron"
-        or records.refusal(inputs, conventions)
+        or spec_fits.refusal(inputs, conventions)
     ):
         return False
     if ("tree" in operation and "tree" not in output) or (
@@ -37,9 +37,9 @@ def is_large(operation: str, inputs: Inputs, conventions: Conventions, output: M
 
 
 def _reading(operation: str, inputs: Inputs, conventions: Conventions, output: Mapping[str, Any]) -> Reading:
-    X, y, classifies = inputs["X"], inputs["y"], operation in records.CLASSIFIERS
+    X, y, classifies = inputs["X"], inputs["y"], operation in spec_fits.CLASSIFIERS
     total = float(weights_of(inputs, len(y)).sum())
-    fit = records.fit_of(
+    fit = spec_fits.fit_of(
         operation, inputs, conventions, output, Rows(X), 2.0 * y - 1 if classifies else 1.0, total
     )
     fit.name, fit.classes = "The answer", list(range(max(y.max() + 1, 2))) if classifies else None

@@ -27,17 +27,17 @@ OWN_METHODS: Cause = (
     "the model's methods do not predict what its fitted parameters imply",
     "look for an overridden method, or for a setting or attribute that was changed after the fit",
 )
+_IF_MISSED = {
+    "row weights": "pass them to fit, or leave them out here",
+    "class weights": "fit again, now that they are set",
+    "offset": "pass it to fit, or leave it out here",
+}
 _MOST_POINTS = 400
 _MOST_DENSE_CELLS = 200_000_000
 
 
 def without(what: str) -> Cause:
-    remedy = "fit again, now that they are set" if what == "class weights" else ""
-    pronoun = "it" if what == "offset" else "them"
-    return (
-        f"this is the optimum without the {what}",
-        remedy or f"pass {pronoun} to fit, or leave {pronoun} out here",
-    )
+    return f"this is the optimum without the {what}", _IF_MISSED[what]
 
 
 @dataclass

@@ -4,11 +4,10 @@ import numpy as np
 
 from mlconform.engine.audit.audit import OTHER_DATA, Audit
 from mlconform.engine.audit.changes import Changes
-from mlconform.engine.audit.growing import CHANGED, in_words, left_open
+from mlconform.engine.audit.growing import CHANGED, finish, in_words, left_open
 from mlconform.engine.audit.other_data import Tally
 from mlconform.engine.audit.other_rounds import Replayed, weigh_rounds
 from mlconform.engine.audit.rounds import Booster
-from mlconform.engine.audit.trees import finish
 from mlconform.numerics.arrays import Floats
 from mlconform.text import counted
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlconform import UsageError
-from mlconform.engine.audit.audit import Audit
+from mlconform.engine.audit.audit import Audit, Cause
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.trees.nodes import NodeCertificate
 from mlconform.oracles.trees.structure import Tree, read_tree
@@ -117,6 +117,18 @@ def left_open(rules: Rules) -> list[str]:
         "min_impurity_decrease under friedman_mse": rules.get("other_gain") and rules.get("min_gain"),
     }
     return [what for what, applies in gaps.items() if applies]
+
+
+def finish(audit: Audit, inexact: str, only_splits: bool, cause: Callable[[], Cause]) -> None:
+    if inexact:
+        audit.lower("fragile")
+        audit.report.problems.append(inexact)
+    if only_splits:
+        # The predictions of other splits are not known, and those of these ones would mislead.
+        audit.report.largest_change = audit.report.row = audit.report.labels_changed = None
+        audit.report.points = []
+    if audit.report.verdict in ("fails", "fragile"):
+        audit.explain(cause())
 
 
 def in_words(audit: Audit, finding: Finding, where: str = "") -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlconform.numerics.arrays import Floats, Ints, Mask
+from mlconform.oracles.class_scores import probabilities_of
 from mlconform.oracles.generalised_linear.newton import LOGISTIC
-from mlconform.oracles.linear.losses import shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +68,8 @@ def log_odds(classes: int, columns: int, each_alone: bool = False) -> Link:
     if columns < classes:
         return Link("probability", LOGISTIC.mean, _sides(classes, columns))
     if each_alone:
-        return Link("probability", lambda z: shares(-np.logaddexp(0, -z)), _sides(classes, columns))
-    return Link("probability", shares, _sides(classes, columns), is_shiftless=True)
+        return Link("probability", lambda z: probabilities_of(-np.logaddexp(0, -z)), _sides(classes, columns))
+    return Link("probability", probabilities_of, _sides(classes, columns), is_shiftless=True)
 
 
 def class_shares(classes: int) -> Link:

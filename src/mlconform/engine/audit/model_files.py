@@ -10,7 +10,7 @@ import numpy as np
 
 from mlconform import UsageError
 from mlconform.document.spec import spec
-from mlconform.engine.audit import records
+from mlconform.engine.audit import spec_fits
 from mlconform.engine.audit.data import Given, Wording, class_numbers, data_for
 from mlconform.engine.conventions import default_conventions
 from mlconform.engine.declarations import read_declarations
@@ -92,14 +92,14 @@ class ModelFile:
         own = self._keys.get("operation", asked)
         if asked and own != asked:
             raise UsageError(f"{self._name} is for {own}, and --as says {asked}.")
-        if own not in records.OPERATIONS:
+        if own not in spec_fits.OPERATIONS:
             problem = (
-                f"has the operation {own}.{suggestion(str(own), records.OPERATIONS)}"
+                f"has the operation {own}.{suggestion(str(own), spec_fits.OPERATIONS)}"
                 if own
                 else "names no operation."
             )
             raise UsageError(
-                f"{self._name} {problem} A model file can be for {', '.join(records.OPERATIONS)}."
+                f"{self._name} {problem} A model file can be for {', '.join(spec_fits.OPERATIONS)}."
             )
         return str(own)
 
@@ -132,7 +132,7 @@ class ModelFile:
             "C" in given
             and "C" not in self._slots
             and "penalty" not in given
-            and self.operation in records.CLASSIFIERS
+            and self.operation in spec_fits.CLASSIFIERS
         ):
             given["penalty"] = 1 / self._typed("C", "float", given.pop("C"))
         for name in sorted(given.keys() - self._slots.keys())[:1]:
@@ -202,7 +202,7 @@ class ModelFile:
     def read(self, table: Table, y: Any, given: Given, wording: Wording) -> Reading:
         settings, (fields, names, width) = self._settings(), self._fields(table)
         X = matched(table, names, width)
-        X, classifies = numeric(X, X.names, wording.first_row), self.operation in records.CLASSIFIERS
+        X, classifies = numeric(X, X.names, wording.first_row), self.operation in spec_fits.CLASSIFIERS
         scores = len(np.atleast_2d(fields.get("weights", 0)))
         count = (
             max(scores, 2) if "regression" in self.operation else 2 * (scores == 1 and "tree" not in fields)
@@ -222,7 +222,7 @@ class ModelFile:
             self._conventions(),
         )
         signs = 2.0 * data.y - 1 if classifies else 1.0
-        fit = records.fit_of(self.operation, settings, conventions, fields, Rows(X), signs, data.total)
+        fit = spec_fits.fit_of(self.operation, settings, conventions, fields, Rows(X), signs, data.total)
         fit.name, fit.classes, fit.class_weight = self._name, classes, bare.class_weight
         fit.settings = {**self._given_settings(), **self._table("declare")}
         if "C" in fit.settings and "C" not in settings:

@@ -14,8 +14,8 @@ from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.budgets import PRECISIONS
 from mlconform.numerics.rows import Rows
 from mlconform.oracles.boosting.losses import Derivatives, loss_of
+from mlconform.oracles.medians import median_range
 from mlconform.oracles.trees.growth import Growth
-from mlconform.oracles.trees.medians import median_range
 from mlconform.oracles.trees.structure import Tree
 from mlconform.oracles.trees.sweep import Columns, Sweep, SweptNodes
 from mlconform.vocabulary.findings import Finding, holds, within

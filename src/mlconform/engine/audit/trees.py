@@ -13,6 +13,7 @@ from mlconform.engine.audit.growing import (
     CHANGED,
     TINY_COLUMN,
     faults,
+    finish,
     in_words,
     left_open,
     limits_of,
@@ -128,18 +129,6 @@ class Members:
         elif first.has_other_weights():
             is_stated = audit.data.row_weights is not None
             audit.excuse(OTHER_WEIGHTS, NOT_THIS_DATA if is_stated else unstated("sample_weight"))
-
-
-def finish(audit: Audit, inexact: str, only_splits: bool, cause: Any) -> None:
-    if inexact:
-        audit.lower("fragile")
-        audit.report.problems.append(inexact)
-    if only_splits:
-        # The predictions of other splits are not known, and those of these ones would mislead.
-        audit.report.largest_change = audit.report.row = audit.report.labels_changed = None
-        audit.report.points = []
-    if audit.report.verdict in ("fails", "fragile"):
-        audit.explain(cause())
 
 
 def _draws_are_wrong(audit: Audit, weights: Floats) -> str:

@@ -8,7 +8,8 @@ import itertools
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
-from mlconform.oracles.trees.medians import median_range
+from mlconform.oracles.class_scores import probabilities_of
+from mlconform.oracles.medians import median_range
 from mlconform.vocabulary.operation import Conventions, Inputs
 
 CORE_SCORE = 6
@@ -108,8 +109,7 @@ class Softmax(Logistic):
 
     @staticmethod
     def probabilities(z: Floats) -> Floats:
-        powers = np.exp(z - z.max(axis=0))
-        return powers / powers.sum(axis=0)
+        return probabilities_of(z.T).T
 
     def is_ordinary(self, z: Floats) -> bool:
         return bool(self.probabilities(z).min() >= probability(np.array(-CORE_SCORE)))

@@ -14,8 +14,8 @@ from mlconform.numerics.budgets import PRECISIONS, Precision
 from mlconform.oracles.boosting.ensembles import GUARD
 from mlconform.oracles.boosting.losses import Absolute, Derivatives, loss_of
 from mlconform.oracles.boosting.search import Search
+from mlconform.oracles.medians import median_range
 from mlconform.oracles.trees.growth import Growth, cut_gains
-from mlconform.oracles.trees.medians import median_range
 from mlconform.vocabulary.inputs import queries_of, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs
 

@@ -64,7 +64,7 @@ def _lags_where_flat(error: Floats, best: Floats, hessian: Floats) -> bool:
 class Symptoms:
     def __init__(self, certificate: GlmCertificate, answer: Floats) -> None:
         problem, best = certificate.problem, certificate.optimum.coefficients
-        error, gradient = answer - best, problem.objective.gradient(answer)
+        error, gradient = answer - best, problem.objective.derivatives(answer)[0]
         self._penalised = problem.penalty_per_row > 0
         self._uphill = problem.objective.value(answer) > problem.objective.value(0 * best)
         # Under another penalty, what is left of the gradient is a multiple of the weights.
@@ -74,7 +74,7 @@ class Symptoms:
         self._short = gradient @ best < 0
         self._settled = certificate.slack > 0
         self._sparse = _l1_cause(answer, gradient, problem.penalised > 0)
-        self._lags = answer.all() and _lags_where_flat(error, best, problem.objective.hessian(best))
+        self._lags = answer.all() and _lags_where_flat(error, best, problem.objective.derivatives(best)[1])
         # One weight is a multiple of any other, whatever is wrong.
         self._several_weights = bool(np.count_nonzero(answer * problem.penalised) > 1)
         self._rescaled = _sine(answer, best) < 1e-6

@@ -23,7 +23,7 @@ def material_error(model: Model, means: str, trial: Trial) -> Finding | None:
     """`means` names the field that holds the predicted means."""
     problem = problem_of(model, trial.inputs, trial.conventions)
     objective = problem.objective
-    rank = NumericalRank(objective.stacked, PRECISIONS["float64"])
+    rank = NumericalRank(problem.stacked, PRECISIONS["float64"])
     best = problem.optimum.coefficients if problem.optimum else approach_infimum(objective, rank.basis)
     if best is None:
         return None

@@ -6,6 +6,7 @@ The chapter on logistic regression proves the certificate and derives the budget
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -21,7 +22,9 @@ EXTRA_ITERATIONS = 10_000
 CERTAIN = TIGHT_GRADIENT / 100
 
 _EPS = float(np.finfo(float).eps)
-_MOST_STEPS = 60
+# Within this move the curvature grows so little that a step descends.
+_SAFE_MOVE = 1.5
+_MOST_STEPS = 120
 _MOST_STEPS_TO_INFIMUM = 300
 # About twice the gap to the infimum. A probability that is off by 0.001 in one row of 10,000 costs more.
 NEAR_INFIMUM = 1e-11
@@ -58,11 +61,6 @@ class Objective:
     shares: Floats
     root: Floats
 
-    @property
-    def stacked(self) -> Floats:
-        """The weighted design above the penalty. Its columns are dependent if the minimiser is not unique."""
-        return np.concatenate([self.design * np.sqrt(self.shares)[:, None], self.root])
-
     def in_basis(self, basis: Floats) -> "Objective":
         return Objective(self.model, self.design.dot(basis), self.y, self.shares, self.root.dot(basis))
 
@@ -71,13 +69,20 @@ class Objective:
         losses = self.model.cumulant(scores) - self.y * scores
         return float(self.shares.dot(losses) + penalised.dot(penalised) / 2)
 
-    def gradient(self, theta: Floats) -> Floats:
-        residuals = self.model.mean(self.design @ theta) - self.y
-        return (self.shares * residuals) @ self.design + self.root @ theta @ self.root
+    def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
+        A, root, means = self.design, self.root, self.model.mean(self.design.dot(theta))
+        gradient = (self.shares * (means - self.y)).dot(A) + root.dot(theta).dot(root)
+        return gradient, (A.T * (self.shares * self.model.variance(means))).dot(A) + root.T.dot(root)
 
-    def hessian(self, theta: Floats) -> Floats:
-        curvatures = self.shares * self.model.variance(self.model.mean(self.design.dot(theta)))
-        return (self.design.T * curvatures).dot(self.design) + self.root.T.dot(self.root)
+    def move(self, step: Floats) -> float:
+        return float(np.abs(self.design.dot(step)).max())
+
+    def reach(self, inverse: Floats) -> float:
+        # A curvature that is lost in rounding can come out with either sign.
+        return math.sqrt(np.abs((self.design.dot(inverse) * self.design).sum(axis=1)).max())
+
+    def size_of_slopes(self, theta: Floats) -> float:
+        return float(self.shares.dot(self.model.mean(self.design.dot(theta)) + self.y))
 
 
 @dataclass(frozen=True)
@@ -90,45 +95,76 @@ class Optimum:
 
 
 @np.errstate(all="ignore")
-def minimise(objective: Objective) -> Optimum | None:
+def minimise(objective: Objective, stacked: Floats) -> Optimum | None:
     """Return the one minimiser, or None if there is none, there are many, or rounding hides it."""
-    triangle = np.asarray(np.linalg.qr(objective.stacked, mode="r"))
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     if not (triangle.diagonal() ** 2 > _DEPENDENT**2 * (triangle * triangle).sum(axis=0)).all():
         return None
     basis = np.linalg.inv(triangle)
-    try:
-        theta, inverse = _newton(objective.in_basis(basis))
-    except (ArithmeticError, np.linalg.LinAlgError):
-        return None
-    return Optimum(basis.dot(theta), basis, inverse)
+    found = newton(objective.in_basis(basis), np.zeros(len(basis)))
+    return (
+        Optimum(basis.dot(found.theta), basis, found.inverse) if found and found.inverse is not None else None
+    )
 
 
-def _newton(objective: Objective) -> tuple[Floats, Floats]:
-    model, A, y = objective.model, objective.design, objective.y
-    weighted, penalty = A.T * objective.shares, objective.root.T.dot(objective.root)
-    theta = np.zeros(A.shape[1])
+class SmoothObjective(Protocol):
+    """A mean loss of linear scores, whose curvature changes by at most exp(m) where they move by m."""
+
+    def value(self, theta: Floats) -> float: ...
+
+    def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
+        """Return the gradient as a vector, and the Hessian."""
+
+    def move(self, step: Floats) -> float:
+        """Return the most by which a step moves a score."""
+
+    def reach(self, inverse: Floats) -> float:
+        """Bound the move of a step whose length, as the Hessian measures it, is 1."""
+
+    def size_of_slopes(self, theta: Floats) -> float:
+        """Bound the mean size of the terms whose rounding reaches the gradient."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`inverse` inverts the Hessian at a certified minimiser. Without it, only the infimum is near."""
+
+    theta: Floats
+    inverse: Floats | None
+
+
+@np.errstate(all="ignore")
+def newton(objective: SmoothObjective, theta: Floats) -> Solution | None:
+    """The design should have orthonormal columns. Return None if not even the infimum is in reach."""
+    near_infimum = None
     for _ in range(_MOST_STEPS):
-        means = model.mean(A.dot(theta))
-        gradient = weighted.dot(means - y) + penalty.dot(theta)
-        inverse = np.linalg.inv((weighted * model.variance(means)).dot(A) + penalty)
-        step = inverse.dot(gradient)
-        move = np.abs(A.dot(step)).max()
+        gradient, hessian = objective.derivatives(theta)
+        try:
+            inverse = np.linalg.inv(hessian)
+        except np.linalg.LinAlgError:
+            break
+        step = inverse.dot(gradient).reshape(theta.shape)
+        decrement, move = abs(float(gradient.dot(step.ravel()))), objective.move(step)
+        if not math.isfinite(move):
+            break
         if move < CERTAIN:
-            # A curvature that is lost in rounding can come out with either sign.
-            reach = math.sqrt(np.abs((A.dot(inverse) * A).sum(axis=1)).max())
-            rounding = _EPS * reach * objective.shares.dot(means + y)
-            if reach * (math.sqrt(abs(gradient.dot(step))) + rounding) < CERTAIN:
-                return theta, inverse
+            reach = objective.reach(inverse)
+            if reach * (math.sqrt(decrement) + _EPS * reach * objective.size_of_slopes(theta)) < CERTAIN:
+                return Solution(theta, inverse)
+        if decrement < NEAR_INFIMUM:
+            near_infimum = near_infimum or Solution(theta, None)
+        if decrement < _EPS**2 or (decrement < _EPS and move > _SAFE_MOVE / 2):
+            # Rounding hides any further descent, or the steps stay long although the objective is flat.
+            break
         theta = theta - _damped(objective, theta, step, move)
-    raise ArithmeticError("no minimiser could be certified")
+    return near_infimum
 
 
-def _damped(objective: Objective, theta: Floats, step: Floats, move: float) -> Floats:
+def _damped(objective: SmoothObjective, theta: Floats, step: Floats, move: float) -> Floats:
     """Shorten a step that moves some score by `move`, until it descends."""
-    # Within a move of 3/2 the curvature grows so little that the step descends.
-    if 1.5 < move < math.inf:
+    if _SAFE_MOVE < move < math.inf:
         start = objective.value(theta)
-        while move > 1.5 and not objective.value(theta - step) < start:
+        while move > _SAFE_MOVE and not objective.value(theta - step) < start:
             step, move = step / 2, move / 2
     return step
 
@@ -141,11 +177,11 @@ def approach_infimum(objective: Objective, basis: Floats) -> Floats | None:
     """
     within_basis, theta = objective.in_basis(basis), np.zeros(basis.shape[1])
     for _ in range(_MOST_STEPS_TO_INFIMUM):
-        gradient, hessian = within_basis.gradient(theta), within_basis.hessian(theta)
+        gradient, hessian = within_basis.derivatives(theta)
         if not np.isfinite(hessian).all():
             break
         step = np.linalg.lstsq(hessian, gradient)[0]
         if max(abs(gradient @ step), gradient @ gradient) < NEAR_INFIMUM:
             return basis @ (theta - step)
-        theta = theta - _damped(within_basis, theta, step, np.abs(within_basis.design @ step).max())
+        theta = theta - _damped(within_basis, theta, step, within_basis.move(step))
     return None

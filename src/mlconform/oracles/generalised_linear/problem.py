@@ -6,31 +6,40 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.generalised_linear.newton import Model, Objective, Optimum, minimise
+from mlconform.oracles.loss_scale import loss_divisor
 from mlconform.vocabulary.inputs import solve_once, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs
 
 
-class Problem:
-    def __init__(self, model: Model, inputs: Inputs, loss_scale: str, penalized_intercept: bool) -> None:
-        self.model = model
+class PenalisedDesign:
+    """The columns, each row's share of the weight, and the penalty |root @ theta|^2 / 2 for a mean loss."""
+
+    def __init__(self, inputs: Inputs, loss_scale: str, penalized_intercept: bool) -> None:
         self.has_intercept: bool = inputs.get("fit_intercept", True)
         self.design = self.design_of(inputs["X"])
         weights = weights_of(inputs, len(self.design))
         total = weights.sum()
-        self.penalty_per_row = inputs.get("penalty", 0.0) / (1 if loss_scale.endswith("mean") else total)
-        self.penalty_per_row *= 2 if loss_scale.startswith("half") else 1
+        self.shares = weights / total
+        self.penalty_per_row = inputs.get("penalty", 0.0) * (loss_divisor(loss_scale, total) / total)
         self.penalised = np.ones(self.design.shape[1])
         self.penalised[0] = not self.has_intercept or penalized_intercept
-        root = np.diag(self.penalised * self.penalty_per_row**0.5)
-        self.objective = Objective(model, self.design, inputs["y"].astype(float), weights / total, root)
-        self.optimum: Optimum | None = minimise(self.objective)
+        self.root = np.diag(self.penalised * self.penalty_per_row**0.5)
 
     def design_of(self, rows: Floats) -> Floats:
-        if not self.has_intercept:
-            return rows
-        design = np.ones((len(rows), rows.shape[1] + 1))
-        design[:, 1:] = rows
-        return design
+        return np.column_stack([np.ones(len(rows)), rows]) if self.has_intercept else rows
+
+    @property
+    def stacked(self) -> Floats:
+        """The weighted design above the penalty. Its columns are dependent if the minimiser is not unique."""
+        return np.concatenate([self.design * np.sqrt(self.shares)[:, None], self.root])
+
+
+class Problem(PenalisedDesign):
+    def __init__(self, model: Model, inputs: Inputs, loss_scale: str, penalized_intercept: bool) -> None:
+        super().__init__(inputs, loss_scale, penalized_intercept)
+        self.model = model
+        self.objective = Objective(model, self.design, inputs["y"].astype(float), self.shares, self.root)
+        self.optimum: Optimum | None = minimise(self.objective, self.stacked)
 
     @cached_property
     def inverse(self) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats, condition_number
 from mlconform.oracles.least_squares.exact import ExactFit, exact_design, solve
+from mlconform.oracles.loss_scale import loss_divisor
 from mlconform.vocabulary.inputs import solve_once, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs
 
@@ -20,8 +21,7 @@ class LinearProblem:
         self._given_weights = inputs.get("sample_weight")
         self.row_weights = weights_of(inputs, len(self.y))
         self.design = self.design_of(self.rows)
-        total = self.row_weights.sum()
-        factor = {"sum": 1, "mean": total, "half_sum": 2, "half_mean": 2 * total}[loss_scale]
+        factor = loss_divisor(loss_scale, self.row_weights.sum())
         self.penalties = np.full(self.design.shape[1], inputs.get("penalty", 0.0) * factor)
         if self.has_intercept and not penalized_intercept:
             self.penalties[0] = 0

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.class_scores import probabilities_of
 from mlconform.oracles.generalised_linear.newton import Model
 
 
@@ -41,11 +42,6 @@ class Likelihood(Loss):
         return self.model.cumulant(z) - targets * z, means - targets, self.model.variance(means)
 
 
-def shares(z: Floats) -> Floats:
-    powers = np.exp(z - z.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
-
-
 class Softmax(Loss):
     """The targets mark each row's class. The curvature is diag(p) - p p', and is given by p."""
 
@@ -53,10 +49,10 @@ class Softmax(Loss):
     is_concordant = is_coupled = True
 
     def slopes(self, z: Floats, targets: Floats) -> Floats:
-        return shares(z) - targets
+        return probabilities_of(z) - targets
 
     def terms(self, z: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-        p = shares(z)
+        p = probabilities_of(z)
         losses = z.max(axis=1) - np.log(p.max(axis=1)) - (targets * z).sum(axis=1)
         return losses[:, None], p - targets, p
 

@@ -17,7 +17,7 @@ def penalty_cause(certificate: SoftmaxCertificate) -> str:
     free, best = (
         np.linalg.lstsq(centred(objective.contrasts), centred(each))[0] for each in (table, certificate.best)
     )
-    gradient = objective.gradient(free, objective.probabilities(free)).ravel()
+    gradient = objective.gradient(free, objective.probabilities(free))
 
     def is_along(direction: np.ndarray) -> bool:
         lengths = np.linalg.norm(gradient) * np.linalg.norm(direction)

@@ -1,6 +1,5 @@
 """A fit of several classes as a minimisation, with its optimum and the budgets around it."""
 
-import math
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +7,10 @@ import numpy as np
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.numerics.budgets import PRECISIONS
 from mlconform.numerics.rank import NumericalRank
-from mlconform.oracles.softmax.newton import Objective, minimise
-from mlconform.vocabulary.inputs import solve_once, weights_of
+from mlconform.oracles.generalised_linear.newton import newton
+from mlconform.oracles.generalised_linear.problem import PenalisedDesign
+from mlconform.oracles.softmax.objective import Objective
+from mlconform.vocabulary.inputs import solve_once
 from mlconform.vocabulary.operation import Conventions, Inputs
 
 
@@ -23,7 +24,7 @@ def _contrasts(classes: int, reference: str) -> Floats:
     )
 
 
-class Problem:
+class Problem(PenalisedDesign):
     """A table of coefficients has a row for each class, with the intercept first if there is one.
 
     `best` is such a table. It is certified if `is_certified`, and otherwise only near the infimum.
@@ -32,26 +33,16 @@ class Problem:
     def __init__(
         self, inputs: Inputs, y: Ints, loss_scale: str, penalized_intercept: bool, reference: str
     ) -> None:
-        self.has_intercept: bool = inputs["fit_intercept"]
-        self.design = self.design_of(inputs["X"])
-        weights = weights_of(inputs, len(y))
-        self.penalty_per_row = inputs["penalty"] / (1 if loss_scale.endswith("mean") else weights.sum())
-        self.penalty_per_row *= 2 if loss_scale.startswith("half") else 1
-        self.penalised = np.ones(self.design.shape[1])
-        self.penalised[0] = not self.has_intercept or penalized_intercept
-        root, shares = np.diag(self.penalised * math.sqrt(self.penalty_per_row)), weights / weights.sum()
+        super().__init__(inputs, loss_scale, penalized_intercept)
         contrasts = _contrasts(int(y.max()) + 1, reference)
-        self.objective = Objective(self.design, y, shares, root, contrasts)
-        stacked = np.concatenate([self.design * np.sqrt(shares)[:, None], root])
-        self.rank = NumericalRank(stacked, PRECISIONS["float64"])
-        solution = minimise(self.objective.in_basis(self.rank.basis)) if self.rank.rank else None
-        self.best = None if solution is None else contrasts @ solution.free @ self.rank.basis.T
+        self.objective = Objective(self.design, y, self.shares, self.root, contrasts)
+        self.rank = NumericalRank(self.stacked, PRECISIONS["float64"])
+        start = np.zeros((contrasts.shape[1], self.rank.rank))
+        solution = newton(self.objective.in_basis(self.rank.basis), start) if self.rank.rank else None
+        self.best = None if solution is None else contrasts @ solution.theta @ self.rank.basis.T
         self._inverse = None if solution is None else solution.inverse
         self.is_certified = self._inverse is not None
         self.is_unique = self.is_certified and self.rank.rank == self.design.shape[1]
-
-    def design_of(self, rows: Floats) -> Floats:
-        return np.column_stack([np.ones(len(rows)), rows]) if self.has_intercept else rows
 
     def _inverse_between(self, classes: Floats, columns: Floats) -> Floats:
         assert self._inverse is not None

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.loss_scale import loss_divisor
 from mlconform.oracles.sparse.active_set import solve
 from mlconform.vocabulary.inputs import solve_once, weights_of
 from mlconform.vocabulary.operation import Conventions, Inputs
@@ -17,8 +18,7 @@ _FLAT = 1e-11
 def penalties_of(inputs: Inputs, conventions: Conventions) -> tuple[float, float]:
     """Return l1 and l2, beside half the sum of the squares."""
     total, ratio = float(weights_of(inputs, len(inputs["y"])).sum()), inputs.get("l1_ratio", 1.0)
-    factor = {"half_mean": total, "mean": total / 2, "half_sum": 1, "sum": 1 / 2}[conventions["loss_scale"]]
-    strength = factor * inputs["penalty"]
+    strength = loss_divisor(conventions["loss_scale"], total) / 2 * inputs["penalty"]
     return strength * ratio, strength * (1 - ratio) * (2 if conventions.get("ridge_term") == "whole" else 1)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlconform.numerics.arrays import Floats
+from mlconform.oracles.loss_scale import loss_divisor
 from mlconform.oracles.svm.dual import Dual, solve
 from mlconform.oracles.svm.kernels import Kernel
 from mlconform.vocabulary.inputs import solve_once, weights_of
@@ -16,9 +17,7 @@ def row_costs(inputs: Inputs, conventions: Conventions) -> Floats:
     """Return what a unit of each row's loss costs, next to |w|^2 / 2."""
     weights = weights_of(inputs, len(inputs["y"]))
     strength = inputs["C"] if conventions["c_multiplies"] == "loss" else 1 / inputs["C"]
-    total = weights.sum()
-    divisor = {"sum": 1, "mean": total, "half_sum": 2, "half_mean": 2 * total}[conventions["loss_scale"]]
-    return strength * weights / divisor
+    return strength * weights / loss_divisor(conventions["loss_scale"], weights.sum())
 
 
 class Hinges(NamedTuple):

@@ -8,17 +8,9 @@ import numpy as np
 
 from mlconform.numerics.arrays import Floats, Ints, Mask
 from mlconform.numerics.budgets import Precision
+from mlconform.oracles.medians import median_range
 from mlconform.oracles.trees.growth import Growth
 from mlconform.oracles.trees.nodes import NodeCertificate
-
-
-def median_range(y: Floats, s: Floats, share: float = 0.0) -> Floats:
-    """Return the least and the greatest minimiser. Sides whose weights differ by that `share` balance."""
-    order = np.argsort(y)
-    weight = np.cumsum(s[order])
-    low = np.searchsorted(weight, weight[-1] * (0.5 - share), side="left")
-    high = np.searchsorted(weight, weight[-1] * (0.5 + share), side="right")
-    return y[order[np.minimum([low, high], len(y) - 1)]]
 
 
 def prefix_errors(ranks: Ints, values: Floats, s: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlconform import UsageError
 from mlconform.numerics.rows import Rows
+from mlconform.oracles.loss_scale import loss_divisor
 from mlconform.oracles.sparse.problem import penalties_of
 from mlconform.oracles.svm.problem import row_costs
 from mlconform.targets.worker.fitted.fit import Fit
@@ -41,10 +42,7 @@ def _penalties(operation: str, settings: Values, conventions: Conventions, total
         return {"l2": total / float(row_costs(one_row, conventions)[0])}
     if operation in ("lasso", "elastic_net"):
         return dict(zip(("l1", "l2"), penalties_of(one_row, conventions)))
-    factor = {"sum": 1, "mean": total, "half_sum": 2, "half_mean": 2 * total}[
-        conventions.get("loss_scale", "sum")
-    ]
-    return {"l2": settings.get("penalty", 0.0) * factor}
+    return {"l2": settings.get("penalty", 0.0) * loss_divisor(conventions.get("loss_scale", "sum"), total)}
 
 
 def _several(operation: str, conventions: Conventions) -> str:
