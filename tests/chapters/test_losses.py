@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlconform import judge
-from mlconform.chapters.losses import pitfalls
+from mlconform.chapters.losses.pitfalls import forecasts, margins, medians, residuals
 from mlconform.document.exact import formula
 from mlconform_reference.losses import log_loss, mean_squared_error
 from support import broken, report_of
@@ -22,10 +22,10 @@ def failures(operation, implementation):
 @pytest.mark.parametrize(
     ("operation", "implementation", "robust_rules"),
     [
-        ("logistic_loss", pitfalls.as_printed, {"overflow", "tails"}),
-        ("log_loss", pitfalls.both_logarithms, {"certain_and_right"}),
-        ("mean_squared_error", pitfalls.multiplied_out, {"offset"}),
-        ("mean_squared_error", pitfalls.wrapped_squares, {"storage"}),
+        ("logistic_loss", margins.as_printed, {"overflow", "tails"}),
+        ("log_loss", forecasts.both_logarithms, {"certain_and_right"}),
+        ("mean_squared_error", residuals.multiplied_out, {"offset"}),
+        ("mean_squared_error", residuals.wrapped_squares, {"storage"}),
     ],
 )
 def test_a_textbook_form_is_only_fragile(operation, implementation, robust_rules):
@@ -73,7 +73,7 @@ def test_exactly_the_minimisers_of_the_absolute_error_are_medians():
             "brier_score",
             ([1, 1], [0.75, 0.75]),
             0.0625,
-            pitfalls.least_label_is_negative,
+            forecasts.least_label_is_negative,
             0.5625,
             "one_class",
         ),
@@ -81,7 +81,7 @@ def test_exactly_the_minimisers_of_the_absolute_error_are_medians():
             "weighted_median",
             ([0, 10, 50], [1, 1, 1]),
             10,
-            pitfalls.averaged_with_the_next,
+            medians.averaged_with_the_next,
             30,
             "equal_weights",
         ),

@@ -19,6 +19,7 @@ from mlconform.vocabulary.shapes import has_nan, suffices
 
 # Scalar code raises these where array code gives NaN or an infinity.
 _ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError")
+_NEARER = 0.5
 
 
 def known_mistakes(operation: Operation, conventions: Conventions) -> Iterator[Hypothesis]:
@@ -38,7 +39,9 @@ def _fit(pitfall: Callable[..., Any], conventions: Conventions, call: Call) -> F
         return Fit.SILENT
     if call.passes(conventions) or not _same_answer(call, imitation, conventions):
         return Fit.DIFFERS
-    if not call.problem and not _breaks_alike(call, imitation, conventions):
+    if not call.problem and not all(
+        test(call, imitation, conventions) for test in (_breaks_alike, _is_nearer)
+    ):
         return Fit.UNKNOWN
     # A pitfall that is right under some other open choice has not shown its mistake here.
     choices = {
@@ -89,6 +92,18 @@ def _breaks_alike(call: Call, imitation: Call, conventions: Conventions) -> bool
         for one in (call, imitation)
     )
     return not own.isdisjoint(others)
+
+
+def _is_nearer(call: Call, imitation: Call, conventions: Conventions) -> bool:
+    """Two answers that are each a little wrong are close to each other, whatever their mistakes are."""
+    others = _failed(imitation, conventions)
+    for rule, own in _failed(call, conventions).items():
+        sides = (own.got, own.expected, others[rule].got) if rule in others else ("",)
+        if all(isinstance(one, float | np.ndarray) and np.shape(one) == np.shape(own.got) for one in sides):
+            error, gap = (np.abs(np.subtract(own.got, one, dtype=float)).max(initial=0) for one in sides[1:])
+            if own.what == others[rule].what and gap > _NEARER * error:
+                return False
+    return True
 
 
 def _same_findings(call: Call, imitation: Call, conventions: Conventions, tolerance: float) -> bool:

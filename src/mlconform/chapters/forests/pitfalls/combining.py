@@ -1,11 +1,10 @@
-"""Plausible wrong implementations."""
+"""Mistakes in drawing samples, and in combining the answers of members."""
 
 import random
 from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.forests import tree_pitfalls  # noqa: F401
 from mlconform.chapters.forests.operations import average_predictions, bootstrap, majority_vote, stacking
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import forests as right

@@ -1,4 +1,4 @@
-"""Plausible wrong implementations. Most of those for threshold trees serve classes and numbers alike."""
+"""Mistakes in trees of thresholds. Most serve classes and numbers alike."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlconform.chapters.trees.operations import decision_tree, id3_tree, prune_tree, regression_tree
+from mlconform.chapters.trees.operations import decision_tree, regression_tree
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform_reference import trees as right
 from mlconform_reference._criteria import (
     absolute_gain,
     class_shares,
-    entropy_of,
     gini_gain,
     gini_of,
     node_mean,
@@ -20,9 +19,7 @@ from mlconform_reference._criteria import (
     variance_gain,
 )
 from mlconform_reference._growing import Gain, Limits, as_record, best_cut, grow
-
-Record = dict[str, Any]
-Rank = Callable[[Floats, Ints], float]
+from mlconform_reference._inputs import Record
 
 # The look-up fails when no criterion was sent, so such a target is never said to have ignored it.
 BOTH_GINI = {"gini": "gini", "entropy": "gini"}
@@ -67,107 +64,6 @@ def stopping(stops: Callable[[Split], Any], X: Floats, y: Any, queries: Floats, 
             else:
                 waiting += zip((tree["left"][node], tree["right"][node]), [depth + 1] * 2, sides)
     return answer(tree, queries)
-
-
-def left_over(impurity: Callable[[Floats], Floats], counts: Floats) -> float:
-    """Return the mean impurity of the branches in `counts[class, value]`, weighted by their sizes."""
-    return float(np.average(impurity(counts), weights=counts.sum(axis=0)))
-
-
-def id3_by(rank: Rank, X: Ints, y: Ints, queries: Ints) -> Record:
-    """Run ID3 with `rank(counts[class, value], rows)` in the place of the gain."""
-    nodes: list[tuple[Any, ...]] = []
-    predictions = np.zeros(len(queries), dtype=np.int64)
-    waiting = [(np.ones(len(X), dtype=bool), np.ones(len(queries), dtype=bool), -1, -1)]
-    for rows, asked, parent, category in waiting:
-        predictions[asked] = label = np.bincount(y[rows]).argmax()
-        tables = [np.eye(y.max() + 1)[:, y[rows]] @ (x[:, None] == np.unique(x)) for x in X[rows].T]
-        ranks = {j: rank(table, X[:, j]) for j, table in enumerate(tables) if table.shape[1] > 1}
-        j = max(ranks, key=ranks.__getitem__) if ranks and (y[rows] != label).any() else -1
-        for value in np.unique(X[rows, j]) if j >= 0 else ():
-            waiting.append((rows & (X[:, j] == value), asked & (queries[:, j] == value), len(nodes), value))
-        nodes.append((j, parent, category, label))
-    tree = dict(zip(("feature", "parent", "category", "label"), map(list, zip(*nodes))))
-    return {"tree": tree, "predictions": predictions}
-
-
-@id3_tree.pitfall("best_split", "predictions")
-def branches_count_equally(X: Ints, y: Ints, queries: Ints) -> Record:
-    """The entropies of the branches are averaged without their sizes.
-
-    A branch with one row is always pure, and must count for just that row.
-    """
-    return id3_by(lambda counts, _: -entropy_of(counts).mean(), X, y, queries)
-
-
-@id3_tree.pitfall("best_split", "predictions")
-def gini_for_entropy(X: Ints, y: Ints, queries: Ints) -> Record:
-    """Attributes are ranked by the Gini impurity.
-
-    That is a sound rule, but ID3 is defined by information gain, and the two can disagree.
-    """
-    return id3_by(lambda counts, _: -left_over(gini_of, counts), X, y, queries)
-
-
-@id3_tree.pitfall("best_split", "predictions")
-def gain_ratio(X: Ints, y: Ints, queries: Ints) -> Record:
-    """The gain is divided by the entropy of the attribute itself.
-
-    That is the gain ratio of C4.5, which grows a different tree.
-    """
-
-    def ratio(counts: Floats, _: Ints) -> float:
-        gain = entropy_of(counts.sum(axis=1)) - left_over(entropy_of, counts)
-        return float(gain / entropy_of(counts.sum(axis=0)))
-
-    return id3_by(ratio, X, y, queries)
-
-
-@id3_tree.pitfall("best_split", "predictions")
-def ranked_once(X: Ints, y: Ints, queries: Ints) -> Record:
-    """The attributes are ranked once, on all rows.
-
-    The gains change from node to node, so they must be computed on the rows that reach each one.
-    """
-    classes = np.eye(y.max() + 1)[:, y]
-    return id3_by(lambda _, x: -left_over(entropy_of, classes @ (x[:, None] == np.unique(x))), X, y, queries)
-
-
-@id3_tree.pitfall("no_split_left", "predictions")
-def last_attribute_unused(X: Ints, y: Ints, queries: Ints) -> Record:
-    """Growth stops while one attribute is still left.
-
-    The last attribute can still tell rows apart. Stop only when none remains.
-    """
-    return right.id3_tree(X, y, max_depth=X.shape[1] - 1, queries=queries)
-
-
-@id3_tree.pitfall("leaves")
-def label_of_the_parent(X: Ints, y: Ints) -> Record:
-    """Each node holds the most common label of its parent.
-
-    That is the rule for a value with no rows. Any other leaf has rows of its own to count.
-    """
-    tree = right.id3_tree(X, y)["tree"]
-    return {"tree": {**tree, "label": tree["label"][np.maximum(tree["parent"], 0)]}}
-
-
-@id3_tree.pitfall("max_depth")
-def one_attribute_too_many(X: Ints, y: Ints, queries: Ints, max_depth: int) -> Record:
-    """The tree grows one level past the limit.
-
-    The root has depth 0, so stop when the depth equals the limit, not when it exceeds it.
-    """
-    return right.id3_tree(X, y, max_depth=max_depth + 1, queries=queries)
-
-
-@id3_tree.pitfall("min_gain")
-def gain_in_nats(X: Ints, y: Ints, queries: Ints, min_gain: float) -> Record:
-    """The limit is compared with a gain in nats.
-
-    The base of the logarithm does not change which split is best, but it does change when to stop.
-    """
-    return right.id3_tree(X, y, min_gain=min_gain / np.log(2), queries=queries)
 
 
 @decision_tree.pitfall("best_split", "predictions")
@@ -451,50 +347,3 @@ def labels_renumbered(X: Floats, y: Ints, queries: Floats) -> Record:
     The two differ as soon as a class has no row, as happens in small samples.
     """
     return {"predictions": fit(X, np.unique(y, return_inverse=True)[1], queries)["predictions"]}
-
-
-@prune_tree.pitfall("least_cost", "predictions")
-def price_against_counts(X: Floats, y: Ints, penalty: float, queries: Floats) -> Record:
-    """The price is weighed against the number of errors, not their rate.
-
-    It then acts n times more weakly.
-    """
-    return right.prune_tree(X, y, penalty / len(y), queries=queries)
-
-
-@prune_tree.pitfall("least_cost", "predictions")
-def price_for_each_node(X: Floats, y: Ints, penalty: float, queries: Floats) -> Record:
-    """Every node is charged, not every leaf.
-
-    A split adds two nodes but only one leaf, so this doubles the price.
-    """
-    return right.prune_tree(X, y, 2 * penalty, queries=queries)
-
-
-@prune_tree.pitfall("least_cost", "predictions")
-def stopped_early(X: Floats, y: Ints, penalty: float, queries: Floats) -> Record:
-    """Growth stops at the first split that does not pay for itself.
-
-    A weak split may lead to strong ones. Grow the whole tree, and prune from the bottom up.
-    """
-    return stopping(lambda split: split.gain / len(y) < penalty, X, y, queries)
-
-
-@prune_tree.pitfall("best_split")
-def grown_by_gini_alone(X: Floats, y: Ints, penalty: float, queries: Floats, criterion: str) -> Record:
-    """The full tree is grown under Gini even when entropy is asked for.
-
-    Pruning only removes splits, so those that remain must be the best under the criterion.
-    """
-    return right.prune_tree(X, y, penalty, criterion=BOTH_GINI[criterion], queries=queries)
-
-
-@prune_tree.pitfall("leaves", "predictions")
-def leaf_of_a_child(X: Floats, y: Ints, penalty: float, queries: Floats) -> Record:
-    """A pruned branch keeps the value of one of its old leaves.
-
-    The new leaf stands for all the rows of the branch, so count them again.
-    """
-    tree = right.prune_tree(X, y, penalty)["tree"]
-    tree["value"][right.tree_leaves(tree, X)] = right.decision_tree(X, y)["probabilities"]
-    return answer(tree, queries)
