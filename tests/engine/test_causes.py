@@ -156,6 +156,14 @@ def test_cases_that_need_no_answer_set_no_condition():
     assert [one.cause for one in failures("roc_auc", lambda y_true, scores: None)] == [""]
 
 
+def test_sparing_the_trivial_cases_is_no_condition():
+    def softmax(scores):
+        powers = 2.0 ** (scores - scores.max())
+        return powers / powers.sum()
+
+    assert [one.cause for one in report_of("softmax", softmax, level="core").failures] == [""]
+
+
 def test_a_crash_and_a_wrong_value_are_told_apart():
     def regression_tree(X, y, max_depth=1000, queries=None):
         first_rows = {tuple(row): number for number, row in enumerate(X)}
@@ -179,6 +187,12 @@ def test_a_bug_does_not_hide_a_variant():
     variant, bug = failures("entropy", entropy)
     assert variant.declare == ["entropy.log_base=e"]
     assert not bug.declare and len(bug.inputs["counts"]) == 3
+
+
+def test_a_pitfall_does_not_hide_a_variant():
+    bug, variant = failures("relative_entropy", lambda p, q: np.sum(p * np.log(p / q)))
+    assert "0 times infinity" in bug.cause
+    assert variant.declare == ["relative_entropy.log_base=e"]
 
 
 def test_a_reduced_input_keeps_the_stress_that_made_it_fail():

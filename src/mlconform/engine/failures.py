@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,12 @@ def failure_of(
 ) -> Failure:
     rule = spec().requirements[rules[0]]
     sent = request_for(run.operation, case.inputs, run.takes, run.conventions)
-    what, expected, got = ("", "", "") if finding.error else finding.in_words()
+    # With a budget, long arrays are shown where they differ.
+    are_numbers = all(
+        isinstance(one, np.ndarray) and one.dtype.kind in "iuf" for one in (finding.expected, finding.got)
+    )
+    exact = replace(finding, budget=0) if are_numbers and finding.budget is None else finding
+    what, expected, got = ("", "", "") if finding.error else exact.in_words()
     return Failure(
         requirement=rule.id,
         level=rule.level,

@@ -42,6 +42,7 @@ _ALIKE, _VARIED, _CHALLENGES, _ROUNDS = 24, 40, 12, 6
 _FEWEST_CHALLENGES, _LUCK, _MOST_SPARED = 3, 0.005, 0.1
 # A bound that is read off the failures lies a little inside the true one, so a few may fall beyond it.
 _MOST_BEYOND = 0.3
+_TRIVIAL_ROWS = 2
 
 
 class Evidence:
@@ -147,6 +148,7 @@ class Evidence:
             if group.hypothesis and not group.is_occasional:
                 break
             among = [one for one in shared_traits(failing) if is_needed.get(one.subject, attempt < _ROUNDS)]
+            among = list(filter(self._says_something, among))
             group.condition = condition_of(failing, group.condition.controls or self._answered(), among)
             if not (untried := [one for one in group.condition.traits if one.subject not in is_needed]):
                 break
@@ -157,6 +159,11 @@ class Evidence:
                 if len(refuting) <= _MOST_BEYOND * len(lacking) * trait.is_bound:
                     is_needed[trait.subject] = self._was_put_to_the_test(trait, failing)
         return group
+
+    def _says_something(self, trait: Trait) -> bool:
+        """Nearly any mistake spares the trivial cases, such as those with one number."""
+        drawn = [call.case for call in self.calls if call.case.level == "core" and call.case.family != VARIED]
+        return any(not trait.holds(case) for case in drawn if case.rows > _TRIVIAL_ROWS)
 
     def _lacking(self, trait: Trait, failing: Sequence[Call]) -> list[Call]:
         having = [call for call in failing if trait.holds(call.case)]
@@ -232,7 +239,10 @@ class Evidence:
             counts = [len(one.contradicting(spread(stressed))) for one in rivals]
             rivals = [one for one, count in zip(rivals, counts) if count == min(counts)]
         if rivals:
-            return Group.of(rivals, failing, conventions)
+            # A pitfall of another stress may share a step with the true one, and so agree with it here.
+            rule = broken_by(failing[0], conventions)[0]
+            meant = {one.name for one in self._operation.pitfalls if rule in one.breaks}
+            return Group.of([one for one in rivals if one.pitfall in meant] or rivals, failing, conventions)
         # What a check sees under stress may be the trace of a bug that ordinary cases show.
         seen = "" if wrong else seen_by_checks(failing, stressed, conventions)
         return Group(failing, conventions, seen)

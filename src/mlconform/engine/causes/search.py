@@ -62,17 +62,22 @@ def _by(key: Callable[[Call], str], calls: Sequence[Call]) -> dict[str, list[Cal
 
 
 def _of_one_kind(run: Run, evidence: Evidence, calls: list[Call]) -> list[Group]:
-    groups = list(evidence.explain(calls))
-    failing = [call for group in groups for call in group.calls]
-    is_explained = calls[0].problem or groups[0].hypothesis
-    if is_explained or not (variant := partial_variant(run, failing, evidence.passing())):
-        return [group for group in groups if not set(calls).isdisjoint(group.calls)]
-    # Nor does a bug hide a variant.
-    varied = evidence.under(variant)
-    left = [call for call in calls if not call.passes(varied.conventions)]
+    groups = [group for group in evidence.explain(calls) if not set(calls).isdisjoint(group.calls)]
+    if calls[0].problem:
+        return groups
+    return [part for group in groups for part in _with_its_variant(run, evidence, group, len(groups) == 1)]
+
+
+def _with_its_variant(run: Run, evidence: Evidence, group: Group, is_alone: bool) -> list[Group]:
+    """Nor does a bug hide a variant, which beside one can look like a distortion of some answers."""
+    is_settled = group.hypothesis and (group.hypothesis.pitfall or (is_alone and not group.is_occasional))
+    if is_settled or not (variant := partial_variant(run, group.calls, evidence.passing())):
+        return [group]
+    varied, own = evidence.under(variant), set(run.calls)
+    left = [call for call in group.calls if not call.passes(varied.conventions)]
     text = variant_in_words(run.operation.name, variant, "These cases pass")
-    mended = Group([call for call in calls if call not in left], run.conventions, text, declare=variant)
-    return [mended, *(varied.explain(left) if left else ())]
+    mended = Group([call for call in group.calls if call not in left], run.conventions, text, declare=variant)
+    return [mended, *(varied.explain(left) if own.intersection(left) else ())]
 
 
 def _with_robust(run: Run, evidence: Evidence, core: list[Group], failing: list[Call]) -> list[Group]:
