@@ -160,6 +160,15 @@ def test_a_linear_model_of_another_kind_of_penalty_still_fails():
     assert audit(model.set_params(l1_ratio=1), X, y).verdict == "fails"
 
 
+def test_weights_on_one_column_are_not_taken_for_another_penalty():
+    X, y = arrays("diabetes", standardised=True)
+    X = X[:, 2:3]
+    for seed in range(10):
+        weights = np.random.default_rng(seed).uniform(0.2, 3, len(y))
+        assert audit(lm.Ridge().fit(X, y, weights), X, y).verdict != "fails"
+    assert "alpha = 50," in audit(lm.Ridge(50).fit(X, y).set_params(alpha=1), X, y).cause
+
+
 def test_a_class_of_ones_own_is_never_excused():
     class Halving(DecisionTreeClassifier):
         def fit(self, X, y):

@@ -100,6 +100,7 @@ class LinearCauses:
         self._certificate, self._audit, self._own = certificate, certificate.audit, own
         self._spreads = certificate.sample.std(axis=0)
         rows = certificate.data.rows
+        self._found_by: Callable[[], Cause | None] | None = None
         self._steps_left = 120 if rows.count >= MANY_ROWS or own.size > MOST_DENSE else 1000
 
     def _step(self, what: str, done: int, total: int) -> None:
@@ -243,6 +244,11 @@ class LinearCauses:
         constant = replace(certificate, fixed=tuple(range(1, len(self._own))))
         return certificate.values[0] > constant.values[1]
 
+    def is_guess(self, cause: Cause) -> bool:
+        """Among few columns another penalty may fit by chance. An exact solver's intercept then tells."""
+        is_by_penalty = self._found_by == self._other_penalty and self._audit.fit.solver == "direct"
+        return cause in (OTHER_DATA, EITHER) or is_by_penalty
+
     def find(self) -> Cause:
         solver = self._audit.fit.solver
         if not np.isfinite(self._own).all():
@@ -264,6 +270,7 @@ class LinearCauses:
                 self._other_penalty,
             ):
                 if cause := verified():
+                    self._found_by = verified
                     return cause
         if self._audit.fit.problem.get("has_coarse_kernel"):
             return SINGLE_KERNEL

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlconform import UsageError
-from mlconform.engine.audit.audit import OTHER_DATA, Audit
+from mlconform.engine.audit.audit import Audit
 from mlconform.engine.audit.linear import LinearCertificate
 from mlconform.engine.audit.linear_causes import EITHER, LinearCauses
 from mlconform.engine.audit.other_data import unstated
@@ -57,6 +57,17 @@ def _with_offset_as_column(audit: Audit) -> Audit:
     return replace(audit, data=data, fit=replace(audit.fit, answer=answer))
 
 
+def _explain(certificate: LinearCertificate) -> None:
+    audit, own = certificate.audit, certificate.own
+    if own is None:
+        audit.explain(EITHER)
+        return
+    causes = LinearCauses(certificate, own)
+    audit.explain(cause := causes.find())
+    if causes.is_guess(cause) and may_be_weighted(certificate, own):
+        audit.excuse("other rows or row weights would explain that", unstated("sample_weight"))
+
+
 def audit_linear(audit: Audit) -> None:
     audit = _with_offset_as_column(audit)
     data, problem = audit.data, audit.fit.problem
@@ -91,7 +102,4 @@ def audit_linear(audit: Audit) -> None:
     ):
         audit.lower("fragile")
     if audit.report.verdict in ("fails", "fragile") and not audit.report.cause:
-        cause = EITHER if own is None else LinearCauses(certificate, own).find()
-        audit.explain(cause)
-        if own is not None and cause in (OTHER_DATA, EITHER) and may_be_weighted(certificate, own):
-            audit.excuse("other rows or row weights would explain that", unstated("sample_weight"))
+        _explain(certificate)

@@ -41,7 +41,8 @@ def _looks_changed(certificate: LinearCertificate, own: Floats, shifted: LinearC
         return True
     if count < 3:
         return False
-    shares = np.abs(error).max(axis=1) * np.append(1, X.std(axis=0))
+    # Weights by class move little but the intercept, so an error there is no sign of a change.
+    shares = np.abs(error).max(axis=1) * np.append(not certificate.data.classes, X.std(axis=0))
     rest = error.copy()
     rest[np.argsort(-shares)[: min(2, count // 3)]] = 0
     weights_alone = np.vstack([0 * best[:1], best[1:]])

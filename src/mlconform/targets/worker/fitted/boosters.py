@@ -164,10 +164,12 @@ def _lightgbm_tree(root: dict[str, Any]) -> dict[str, Any]:
 
     def read(node: dict[str, Any]) -> Any:
         kind = "leaf" if "leaf_value" in node else "internal"
-        records.append((node[f"{kind}_count"], node.get(f"{kind}_weight", 0), node.get("split_gain", 0) / 2))
+        rows, weight = (node.get(f"{kind}_{name}") for name in ("count", "weight"))
+        records.append((rows, weight, node.get("split_gain", 0) / 2))
         return _lightgbm_node(node)
 
     tree = flattened(root, read)
+    # A tree of one leaf has no records.
     if len(records) > 1:
         tree.update(zip(("rows", "weight", "gain"), zip(*records)))
     return {name: np.array(values, dtype=float if name == "value" else None) for name, values in tree.items()}
