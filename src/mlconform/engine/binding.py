@@ -16,7 +16,7 @@ from mlconform.vocabulary.operation import Operation
 
 # A later binding must be this much better, since chance alone favours some.
 _CLEARLY = 0.3
-_MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND = 14, 60
+_MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND, _BEFORE_EXPLORING = 14, 30, 30
 _FORM_KEYS = (
     "containers",
     "queries_as_arrays",
@@ -29,7 +29,7 @@ _FORM_KEYS = (
 )
 # A binding sees to labels of -1 and 1 by itself.
 _NO_ENCODINGS = {"float32", "signs", "signed"}
-SLIPS = ("NameError", "UnboundLocalError", "AttributeNeverSet", "CallNeverFits")
+SLIPS = ("NameError", "UnboundLocalError", "AttributeNeverSet", "CallNeverFits", "DependsOnScript")
 # Data in the wrong form raises these.
 _OF_THE_INTERFACE = (
     *("TypeError", "ValueError", "AttributeError", "IndexError", "KeyError", "AssertionError"),
@@ -78,8 +78,9 @@ def _is_worth_trying(proposal: Proposal, judged: list[Attempt], fits: bool) -> b
         return False
     if not fits:
         return True
-    # A fit is slow, so once it runs on one kind of container the others are not tried.
-    if working and _form(proposal, ["containers"]) != _form(working[0].proposal, ["containers"]):
+    # A fit is slow, so once it runs, no other container is tried but a data frame that it shows signs of.
+    [container] = _form(proposal, ["containers"])
+    if working and container not in ("frames", *_form(working[0].proposal, ["containers"])):
         return False
     return all(_form(proposal) == _form(attempt.proposal) for attempt in working if attempt.passed >= 0.5)
 
@@ -95,21 +96,30 @@ def find_binding(
     clock, most_faults = (time.process_time, 4) if target.allowance else (time.monotonic, 2)
     deadline = clock() + target.allowance.get("total", 3 * target.timeout)
     most_attempts = _ATTEMPTS_A_SECOND * target.allowance.get("total", target.timeout)
+    # A wrong binding can pass the one probe that it decides, and a scan must not accuse under that.
+    enough = 0.5 if target.allowance else 0.01
     attempts: list[Attempt] = []
     judged: list[Attempt] = []
+    explored: list[Proposal] = []
     faults = 0
     probes: dict[str, list[Case]] = {}
 
     def proposals() -> Iterator[Proposal]:
         yield first
-        yield from target.proposals(operation.name)[1:] if first.open else ()
+        listed = target.proposals(operation.name)[1:] if first.open else []
+        yield from listed[:_BEFORE_EXPLORING]
+        if first.open and target.allowance and not judged:
+            explored.extend(target.explored(operation.name))
+        yield from explored
+        yield from listed[_BEFORE_EXPLORING:]
 
     for proposal in proposals():
         has_had_enough = faults >= most_faults or (fits and len(judged) >= _MOST_JUDGED_FITS)
         is_late = target.is_spent or clock() > deadline or len(attempts) > most_attempts
         if attempts and (has_had_enough or is_late):
             break
-        if not _is_worth_trying(proposal, judged, fits):
+        is_new = all(proposal.binding != attempt.proposal.binding for attempt in attempts)
+        if not (is_new and _is_worth_trying(proposal, judged, fits)):
             continue
         own = with_own_intercept(proposal, operation.name, declared)
         for encoding in _encodings(operation, proposal, own):
@@ -128,19 +138,18 @@ def find_binding(
             if attempt.variants is not None and attempt.decided > 0.5:
                 return attempt
             if _is_beyond_bindings(attempt):
-                return _best(attempts)
+                return _best(attempts, [proposal])
         # A noisy solver leaves probes undecided, and so passes under more than one encoding.
-        if any(attempt.variants is not None and attempt.decided for attempt in judged):
+        if any(attempt.variants is not None and attempt.decided >= enough for attempt in judged):
             return max(attempts, key=lambda attempt: attempt.merit)
-    return _best(attempts)
+    return _best(attempts, explored)
 
 
-def _best(attempts: list[Attempt]) -> Attempt:
+def _best(attempts: list[Attempt], furthest: list[Proposal]) -> Attempt:
     # Of those with no answer, one that met a slip in the code got further than one that met its interface.
-    best = next(
-        (one for one in attempts if one.obstacle and one.obstacle.kind_of_problem in SLIPS), attempts[0]
-    )
-    best = attempts[0] if attempts[0].answered else best
+    slipped = [one for one in attempts if one.obstacle and one.obstacle.kind_of_problem in SLIPS]
+    closest = [one for one in attempts for other in furthest[:1] if one.proposal.binding == other.binding]
+    best = attempts[0] if attempts[0].answered else [*slipped, *closest, attempts[0]][0]
     for attempt in attempts:
         # A table on its side often gives some answer, which shows nothing unless it is right.
         is_idle = attempt.proposal.binding.get("transposed") and best.answered and attempt.passed < 0.5

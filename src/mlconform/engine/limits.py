@@ -42,6 +42,13 @@ def _shown_by_its_text(run: Run) -> Iterator[tuple[Call, str]]:
             yield call, f"it is written for Python 2, and raises {call.problem}"
         elif traits.takes_steps and run.operation.descent_families and not run.descent and not call.problem:
             yield call, _OWN_PACE
+        elif traits.rescales and _depends_on_units(call) and not call.problem:
+            yield call, "it standardises the columns itself, and so solves another problem than the one posed"
+
+
+def _depends_on_units(call: Call) -> bool:
+    inputs = call.case.inputs
+    return "X" in inputs and any(inputs.get(name) for name in ("penalty", "C", "k"))
 
 
 def _giving_up(run: Run) -> Iterator[tuple[Call, str]]:

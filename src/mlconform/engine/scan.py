@@ -127,9 +127,10 @@ def _is_ever_right(session: Scanning) -> bool:
 
 
 def _meets_a_slip(attempt: Attempt) -> bool:
-    """A value that we guessed may skip the loop or the branch that sets a variable."""
-    kind = attempt.obstacle.kind_of_problem if attempt.obstacle else ""
-    return kind in SLIPS and not (kind == "UnboundLocalError" and attempt.proposal.guesses)
+    """A value that we guessed may skip the branch that sets a variable, or may not be the data at all."""
+    kind, binding = attempt.obstacle.kind_of_problem if attempt.obstacle else "", attempt.proposal.binding
+    may_be_ours = kind == "UnboundLocalError" or (kind == "DependsOnScript" and "fit" not in binding)
+    return kind in SLIPS and not (may_be_ours and attempt.proposal.guesses)
 
 
 def _is_confirmed(attempt: Attempt) -> bool:
@@ -162,11 +163,18 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
         return attempt.passed >= 0.75
     # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
     if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed", "reads"}):
-        return attempt.resemblance >= 0.7 or (attempt.passed >= 0.5 and not is_formula)
+        return attempt.resemblance >= (0.9 if is_formula else 0.7) or (
+            attempt.passed >= 0.5 and not is_formula
+        )
     understood = not attempt.proposal.guesses and "X_with_y" not in binding.get("arguments", {}).values()
     if candidate.guess.certainty == Certainty.SURE and understood:
         return True
-    return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7
+    # A formula that needs more than the operation's inputs is likely to be one of its relatives.
+    passed = {**binding.get("arguments", {}), **binding.get("call_arguments", {})}
+    is_relative = (
+        is_formula and not understood and len(passed) > len(attempt.run.operation.signature.arguments)
+    )
+    return matches_a_pitfall or attempt.passed >= 0.5 or (attempt.resemblance >= 0.7 and not is_relative)
 
 
 def _is_nothing(call: Call) -> bool:
@@ -175,14 +183,18 @@ def _is_nothing(call: Call) -> bool:
 
 def _shows_only_labels(call: Call) -> bool:
     shown = call.output if isinstance(call.output, dict) else {}
-    classifies = np.asarray(call.case.inputs.get("y", 0.0)).dtype.kind == "i"
-    return classifies and shown.keys() <= {"labels", "predictions"}
+    return _has_classes(call) and shown.keys() <= {"labels", "predictions"}
+
+
+def _has_classes(call: Call) -> bool:
+    return np.asarray(call.case.inputs.get("y", 0.0)).dtype.kind == "i"
 
 
 def _only_classifies(attempt: Attempt) -> bool:
     """A supposed regression that answers with nothing but two labels is some classifier."""
-    fitted = [call.output.get("fitted") for call in attempt.calls if isinstance(call.output, dict)]
-    values = {float(value) for one in fitted if one is not None for value in np.ravel(one)}
+    regressed = [call for call in attempt.calls if isinstance(call.output, dict) and not _has_classes(call)]
+    answers = [call.output.get(field, ()) for call in regressed for field in ("fitted", "predictions")]
+    values = {float(value) for one in answers for value in np.ravel(one)}
     return values in ({0, 1}, {-1, 1})
 
 

@@ -28,7 +28,7 @@ TOO_SLOW = Untaken(LEFT_OUT)
 # The share of the limit on one call that it may spend computing. The rest is for a busy machine.
 COMPUTING = 1 / 3
 
-_UNCHARGED = ("clock", "proposals", "traits")
+_UNCHARGED = ("clock", "proposals", "explored", "traits")
 _names = itertools.count()
 
 
@@ -38,6 +38,7 @@ class Traits(msgspec.Struct):
     # The literals of a binding that take out its guards against 0.
     exact_numbers: dict[str, str] = {}
     approximates: bool = False
+    rescales: bool = False
     takes_steps: bool = False
     is_python2: bool = False
 
@@ -113,6 +114,10 @@ class Bound:
     def proposals(self, operation: str) -> list[Proposal]:
         """Ask the worker for the bindings that are worth trying, likeliest first."""
         return msgspec.convert(self._ask(operation, "proposals") or [], list[Proposal])
+
+    def explored(self, operation: str) -> list[Proposal]:
+        """Ask the worker for bindings under which the code runs, or else for the one that gets furthest."""
+        return msgspec.convert(self._ask(operation, "explored") or [], list[Proposal])
 
     def with_weights(self, operation: str, proposal: Proposal) -> Proposal:
         """Ask the worker to add where the model keeps its weights, if it can tell."""

@@ -133,7 +133,7 @@ class Guesser:
         if scores:
             yield from (replace(blank.meaning(one), is_part=True) for one in _metrics_in(methods["__init__"]))
         for method in methods.values():
-            meaning = words.meaning_of(method.name, False)
+            meaning = None if method.name.startswith("__") else words.meaning_of(method.name, False)
             if not meaning or meaning.certainty < Certainty.LIKELY or words.is_fit(meaning.operations[0]):
                 continue
             parts = (part for part in ast.walk(method) if isinstance(part, ast.Attribute))
@@ -165,6 +165,8 @@ class Guesser:
             # It is the other half of a model, whatever model its name speaks of.
             is_half = not meaning or words.is_fit(meaning.operations[0])
             meaning = Meaning(("linear_predict", "linear_score"), Certainty.REMOTE) if is_half else meaning
+        if meaning and not words.is_fit(meaning.operations[0]) and _is_a_trainer(name, parameters):
+            return self._looked_at_again(blank, self._by_surroundings(name, function), function)
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
             meaning = None
         if not meaning and (certainty := words.certainty_by_body(name)) is not None:
@@ -214,6 +216,12 @@ class Guesser:
 
 def _no_surer(meaning: Meaning, by_name: Certainty) -> Meaning:
     return meaning._replace(certainty=by_name) if by_name == Certainty.REMOTE else meaning
+
+
+def _is_a_trainer(name: str, parameters: list[str]) -> bool:
+    """As in `train_softmax(X, y, rate)`, where the formula names the model."""
+    takes_data = all(any(is_called(one, WEAK[role]) for one in parameters) for role in ("X", "y"))
+    return takes_data and is_called(name, r"(?:fit|train)_(?!test|val|and)\w+|\w+_(?:fit|train)")
 
 
 def _is_short(function: ast.AST) -> bool:

@@ -72,14 +72,17 @@ SPELLINGS = {
     "knn": r"k_nn|(?:k_)?nearest_neighbou?rs?|k_neighbou?rs?|k_nearest|vizinhos?|vecinos?|近邻|최근접_이웃",
     "knn_regression": rf"(?:k_nn|(?:k_)?nearest_neighbou?rs?|k_neighbou?rs?)_{_REGRESSION}",
     "decision_tree": _any(
-        rf"(?:decision|classification|cart|d)_{_TREE}|{_TREE}(?:_de)?(?:_decis\w+?)?", r"dt|决策树|결정_트리"
+        rf"(?:decision|classification|cart|d)_{_TREE}|{_TREE}(?:_de)?(?:_decis\w+?)?",
+        r"dt|决策树|결정_트리",
     ),
     "regression_tree": rf"{_REGRESSION}_{_TREE}|(?:decision_)?{_TREE}_{_REGRESSION}|cart_{_REGRESSION}",
     "id3_tree": r"id_3(?:_decision)?(?:_tree)?",
-    "random_forest": rf"random_forests?(?:_{_REGRESSION})?|随机森林",
-    "adaboost": r"ada_boost\w*?|adaptive_boosting",
+    "random_forest": _any(
+        rf"random_forests?(?:_{_REGRESSION})?", rf"rf_(?:{_REGRESSION}|cl\w+?)|tree_ensemble|随机森林"
+    ),
+    "adaboost": r"ada_boost\w*?|adaptive_boosting|(?:ada|ab)_cl\w+?",
     "gradient_boosting": _any(
-        rf"grad\w*?_boost\w*?(?:_decision)?(?:_trees?)?(?:_{_REGRESSION})?|gbrt|gb_{_REGRESSION}",
+        rf"grad\w*?_boost\w*?(?:_decision)?(?:_trees?)?(?:_{_REGRESSION})?|gbrt|gb_(?:{_REGRESSION}|cl\w+?)",
         r"boost\w*?(?:_decision)?_trees?|提升树",
     ),
     "linear_kernel": r"kernel_linear|kernel",
@@ -110,7 +113,7 @@ NEXT = {
 
 # Spellings that are also everyday words, or that several formulas share.
 AMBIGUOUS = _any(
-    r"entrop\w+|ent|gini\w*|gain|ganho|ganancia|odds|logi\w+|auc|roc|rbf|hinge|mse|mae|nll|acc|f1|precision",
+    r"entrop\w+|ent|gini\w*|gain|ganho|ganancia|odds|logi[a-z]+(?<!regression)|auc|roc|rbf|hinge|mse|mae|nll|acc|f1|precision",
     r"recall|\w*cross_?entropy|squared?_?(?:error|loss)|trees?|dt|forest|smo|poisson|majority\w*|most_\w+",
     r"\w*likelihood|linear_?model|sse|rss|lda|gda|pla|nb|r_?2|one_?vs\w+|min_?max|elastic|hold_?out|median",
 )
@@ -203,7 +206,7 @@ FORMULA_SIGNS = {
     "entropy": ((1, 2), [r"log2\(|log\(.*, *2\)|\b(\w+) *\* *[\w.]*log\(\1\b", r"-"]),
     "gini": ((1,), [_SQUARE + r"|\b(\w+) *\* *\1\b", r"\b1\.?0? *-|-=", r"count|Count|unique"]),
     "standardize": ((1, 2), [r"mean", r"std|var\(", r"\) */|/="]),
-    "min_max_scale": ((1, 2), [r"min\(", r"max\(|ptp\(", r"- *[\w.]*min.*/"]),
+    "min_max_scale": ((1, 2), [r"min\(", r"max\(|ptp\(", r"(?s)- *[\w.(]*min.*/"]),
     "r2": ((2,), [_SQUARE, r"\b1\.?0? *- *\(*[\w.]+.*/", r"mean"]),
     "root_mean_squared_error": ((2,), [_SQUARE, _MEAN, r"sqrt\(|\*\* *\(?(?:0?\.5|1 */ *2)"]),
     "mean_squared_error": ((2,), [_SQUARE, _MEAN, r"[\w\])] *- *\w"]),

@@ -29,12 +29,16 @@ def corrected(meaning: Meaning, name: str, source: str, is_class: bool) -> Meani
         return None
     if first == "linear_discriminant" and not shows("predict|classif"):
         return None
+    is_bayes = first in ("linear_discriminant", "gaussian_naive_bayes")
+    if is_bayes and shows(r"cov|det\(") and not re.search(r"lda|linear|fisher|naive|nb", name.lower()):
+        # Each class may have a covariance matrix of its own.
+        return rather(*["linear_discriminant"] * shows("cov"), at_most=Certainty.REMOTE)
     if first == "decision_tree" and not shows(_CLASSIFIES):
         return rather("regression_tree")
     if (
         first == "knn"
         and shows(r"mean|average|sum\(.*/")
-        and not shows(_CLASSIFIES + r"|0\.5|round|\.count|unique|argmax")
+        and not shows(_CLASSIFIES + r"|(?<![1-9])\.5|clf|proba|round|\.count|unique|argmax")
     ):
         return rather("knn_regression", at_most=Certainty.LIKELY)
     if first == "gradient_boosting" and shows("hess") and shows("regulari|lambda_|reg_"):

@@ -87,6 +87,9 @@ class Binding:
             **self.arguments,
         }
 
+    def takes_queries(self) -> bool:
+        return bool({"queries", "queries_with_blank"} & self.all_sources())
+
     def all_sources(self) -> set[str]:
         tables = (self.arguments, self.fit_arguments, self.call_arguments, self.attributes, self.globals)
         return {source for table in (*tables, self.literals) for source in table.values()}

@@ -21,7 +21,7 @@ from .introspection import (
 )
 from .names import HARMLESS, INTERCEPT, is_called
 from .offer import Offer
-from .proposing.literals import approximates, exact_numbers, takes_steps
+from .proposing.literals import approximates, exact_numbers, rescales, takes_steps
 from .proposing.proposal import Proposal
 from .proposing.wanted import STANDARD_NAMES
 
@@ -51,6 +51,8 @@ def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
     """Answer what the engine asks about the code, as opposed to a case."""
     if question == "proposals":
         return [describe(offer, proposal) for proposal in offer.proposals()]
+    if question == "explored":
+        return [describe(offer, proposal) for proposal in offer.explored()]
     if question == "weights":
         return describe(offer, Proposal(offer.with_weights(binding)))
     if question == "clock":
@@ -59,6 +61,7 @@ def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
     return {
         "exact_numbers": exact_numbers(offer.subject),
         "approximates": approximates(offer.subject),
+        "rescales": rescales(offer.subject),
         "takes_steps": takes_steps(offer.subject),
         "is_python2": any(cell.is_python2 for cell in cells),
     }

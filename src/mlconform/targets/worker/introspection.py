@@ -37,7 +37,7 @@ def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
     for tree in own_trees(function.__init__ if inspect.isclass(function) else function):
         for node in ast.walk(tree):
             if isinstance(node, ast.Subscript):
-                holder, given = node.value, _constants_in(node)
+                holder, given = node.value, [key_of(node)]
             elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("get", "pop"):
                 holder, given = node.func.value, list(node.args)  # type: ignore[attr-defined]
             else:
@@ -49,9 +49,13 @@ def _keywords_read(function: Any, rest: str) -> Iterator[inspect.Parameter]:
                 yield inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=(*default, absent)[0])
 
 
-def _constants_in(subscript: ast.Subscript) -> list[Any]:
+def name_of(node: Any) -> str:
+    return getattr(node, "id", getattr(node, "attr", ""))
+
+
+def key_of(subscript: ast.Subscript) -> Any:
     # Before Python 3.9 the key is wrapped once more.
-    return [part for part in ast.walk(subscript.slice) if isinstance(part, ast.Constant)]
+    return subscript.slice.value if type(subscript.slice).__name__ == "Index" else subscript.slice  # type: ignore[attr-defined]
 
 
 def _is_a_name(text: str) -> bool:
@@ -180,14 +184,11 @@ def _name_within(node: Any) -> str:
         "item",
     ):
         return _name_within(node.func.value)  # type: ignore[attr-defined]
-    if (
-        isinstance(node, ast.Call)
-        and getattr(node.func, "attr", getattr(node.func, "id", "")) in _CONVERSIONS
-    ):
+    if isinstance(node, ast.Call) and name_of(node.func) in _CONVERSIONS:
         return _name_within(node.args[0]) if node.args else ""
     if isinstance(node, ast.BinOp) and 100 in (getattr(side, "value", 0) for side in (node.left, node.right)):
         return _name_within(node.left) or _name_within(node.right)
-    return getattr(node, "id", getattr(node, "attr", ""))
+    return name_of(node)
 
 
 def returned_parts(function: Any) -> dict[str, str]:
@@ -212,7 +213,7 @@ def words_compared_in(nodes: Iterable[ast.AST]) -> dict[str, list[str]]:
         left = left.func.value if getattr(getattr(left, "func", 0), "attr", "") == "lower" else left
         for part in getattr(node.comparators[0], "elts", node.comparators[:1]):
             if isinstance(part, ast.Constant) and isinstance(part.value, str):
-                found.setdefault(getattr(left, "id", getattr(left, "attr", "")), []).append(part.value)
+                found.setdefault(name_of(left), []).append(part.value)
     return found
 
 

@@ -219,6 +219,9 @@ FILLERS = [
 
 # Of the words that a parameter may be given, these ask for what the spec describes.
 USUAL_WORDS = r"l_?2|ridge|euclid\w*|gini|entropy|mse|squared?\w*|linear|uniform|batch|class\w*"
+# A switch for rescaling the data before the fit, and one for that or for the intercept.
+RESCALES = r"\w*(?:normal|standard|scal[ei])\w*|norm"
+PREPARES = _any(RESCALES, r"\w*(?:bias|intercept|b_?0|ones|const|offset|cent[er])\w*")
 # A switch that turns the penalty on.
 PENALISES = r"(?:use_|with_|is_|apply_)?(?:ridge|l2|reg|regul\w*|penal\w*)"
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
+import functools
+import importlib
 import inspect
 import itertools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from .binding import Binding
@@ -14,11 +17,15 @@ from .calling.functions import FunctionCall
 from .calling.literals import replacing
 from .calling.models import Estimator
 from .calling.sources import value_of
+from .clock import CLOCK
+from .definitions.former_libraries import restore_former_calls
+from .definitions.script_data import answer_unless_it_strays
 from .definitions.slips import naming_slips
 from .drivers._registry import Driver, ModelCall, driver_for
 from .introspection import has_method, parameters_of
 from .loading import Either
-from .proposing.forms import in_every_form
+from .proposing.exploring import explore, progress
+from .proposing.forms import forms_for, in_form
 from .proposing.functions import function_proposals
 from .proposing.literals import with_literals
 from .proposing.models import model_proposals
@@ -26,7 +33,7 @@ from .proposing.proposal import Proposal
 from .proposing.wanted import Wanted, has_one_row_of_weights
 from .values import numpy
 
-_MOST_SHAPES, _MOST_VARIED, _MOST_PROPOSALS = 2000, 60, 500
+_MOST_SHAPES, _MOST_VARIED, _MOST_PROPOSALS, _MOST_EXPLORED = 2000, 60, 500, 300
 
 
 class Offer:
@@ -49,48 +56,52 @@ class Offer:
         )
         self.driver = driver_for(signature) if is_model and not method else None
         self.wanted = Wanted(signature, params, renames, subject, module, scanning=scanning)
-        self.wanted = self._driven(self.driver) if self.driver else self.wanted
+        self.wanted = _driven(self.wanted, self.driver) if self.driver else self.wanted
         self._calls: dict[str, FunctionCall | ModelCall] = {}
-
-    def _driven(self, driver: Driver) -> Wanted:
-        # A scikit-learn estimator has said what its interface is.
-        modules = [base.__module__.split(".")[:2] for base in getattr(self.subject, "__mro__", ())]
-        standard = any(module[0] == "sklearn" and module[1] not in ("base", "utils") for module in modules)
-        extra = ["members", "combiner"]
-        return dataclasses.replace(
-            self.wanted, sets=driver.sets, extra=extra, handled=driver.handles, standard_only=standard
-        )
+        self._sample: dict[str, Any] = {}
 
     def first_proposal(self) -> Proposal | None:
-        return min(itertools.islice(self._shapes(), _MOST_SHAPES), key=_unlikelihood, default=None)
+        return next(iter(self._shapes(self.wanted)), None)
 
     def proposals(self) -> list[Proposal]:
-        shapes = sorted(itertools.islice(self._shapes(), _MOST_SHAPES), key=_unlikelihood)[:_MOST_VARIED]
-        found = (one for shape in shapes for one in in_every_form(shape, self.wanted, self.subject))
-        distinct: dict[str, Proposal] = {}
-        for proposal in sorted(found, key=_unlikelihood):
-            distinct.setdefault(json.dumps(proposal.binding.table(), sort_keys=True), proposal)
-            if len(distinct) == _MOST_PROPOSALS:
-                break
-        return list(distinct.values())
+        pairs = itertools.product(self._shapes(self.wanted)[:_MOST_VARIED], forms_for(self.wanted))
+        likeliest = sorted(pairs, key=lambda pair: pair[0].unlikelihood + pair[1]["cost"])
+        found = filter(None, (in_form(self.wanted, shape, form) for shape, form in likeliest))
+        return list(itertools.islice(_distinct(found), _MOST_PROPOSALS))
 
-    def _shapes(self) -> Iterator[Proposal]:
-        for proposal in self._by_signature():
-            yield from with_literals(self.wanted, self.subject, proposal)
+    def explored(self) -> list[Proposal]:
+        """Search on with the inputs of an earlier call, which got no answer."""
+        wanted = dataclasses.replace(self.wanted, exploring=True)
+        shapes = list(itertools.islice(_distinct(self._shapes(wanted)), _MOST_EXPLORED))
 
-    def _by_signature(self) -> Iterator[Proposal]:
-        wanted, subject = self.wanted, self.subject
+        def measure(proposal: Proposal) -> float:
+            binding, inputs = proposal.binding, copy.deepcopy(self._sample)
+            tables = inputs.keys() & {"X", "queries"} if binding.columns else ()
+            inputs.update({name: inputs[name][:, : binding.columns] for name in tables})
+            return progress(lambda: self._answer(binding.table(), inputs))
+
+        forms = sorted(forms_for(wanted), key=lambda form: form["cost"])
+        return explore(shapes, forms, functools.partial(in_form, wanted), measure)
+
+    def _shapes(self, wanted: Wanted) -> list[Proposal]:
+        found = (
+            one for shape in self._by_signature(wanted) for one in with_literals(wanted, self.subject, shape)
+        )
+        return sorted(itertools.islice(found, _MOST_SHAPES), key=lambda shape: shape.unlikelihood)
+
+    def _by_signature(self, wanted: Wanted) -> Iterator[Proposal]:
+        subject = self.subject
         if self.driver:
             yield from model_proposals(wanted, subject, self.module, self.driver.call)
             return
         trains = wanted.is_fit and inspect.isfunction(subject) and "queries" not in parameters_of(subject)
         driver = driver_for(wanted.signature) if trains and numpy() else None
         for proposal in (
-            model_proposals(self._driven(driver), subject, self.module, driver.call) if driver else ()
+            model_proposals(_driven(wanted, driver), subject, self.module, driver.call) if driver else ()
         ):
             # A function that the user names is first taken as the spec describes it.
             yield proposal.but(0 if wanted.scanning else 1.1)
-        for proposal in function_proposals(wanted, subject, self.module, self.method):
+        for proposal in function_proposals(wanted, subject, self.method):
             yield proposal.but(0.2 * wanted.scanning)
 
     def call_for(self, table: Mapping[str, Any]) -> FunctionCall | ModelCall:
@@ -98,12 +109,22 @@ class Offer:
         if key not in self._calls:
             binding, signature = Binding.read(table), self.wanted.signature
             details = (self.subject, self.module, signature, binding, self.wanted.params)
+            if binding.containers == "frames" and hasattr(self.module, "__definitions__"):
+                # Code that is handed a data frame need not import pandas itself.
+                with CLOCK.paused():
+                    importlib.import_module("pandas")
+                restore_former_calls()
             has_predictor = not self.is_class and binding.call not in ("", "__call__")
             driver = driver_for(signature) if has_predictor else self.driver
             self._calls[key] = ModelCall(Estimator(*details), driver) if driver else FunctionCall(*details)
         return self._calls[key]
 
     def answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
+        if self.wanted.scanning and len(inputs) > len(self._sample):
+            self._sample = copy.deepcopy(inputs)
+        return answer_unless_it_strays(self._answer, table, inputs)
+
+    def _answer(self, table: Mapping[str, Any], inputs: dict[str, Any]) -> Any:
         # A constant in the place of a literal holds for every method, and not only during the fit.
         written = table.get("literals", {}).items()
         constants = {number: value_of(source, {}) for number, source in written if source.startswith("=")}
@@ -140,5 +161,19 @@ class EitherOffer(Offer):
         return self._each[inputs[self._by]](inputs)
 
 
-def _unlikelihood(proposal: Proposal) -> float:
-    return proposal.cost + proposal.guesses / 4
+def _driven(wanted: Wanted, driver: Driver) -> Wanted:
+    # A scikit-learn estimator has said what its interface is.
+    modules = [base.__module__.split(".")[:2] for base in getattr(wanted.subject, "__mro__", ())]
+    standard = any(module[0] == "sklearn" and module[1] not in ("base", "utils") for module in modules)
+    extra = ["members", "combiner"]
+    return dataclasses.replace(
+        wanted, sets=driver.sets, extra=extra, handled=driver.handles, standard_only=standard
+    )
+
+
+def _distinct(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
+    seen = set()
+    for proposal in proposals:
+        if (key := json.dumps(proposal.binding.table(), sort_keys=True)) not in seen:
+            seen.add(key)
+            yield proposal

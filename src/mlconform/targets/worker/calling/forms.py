@@ -112,6 +112,8 @@ class Forms:
             return _names(1)[0] if framed else 0
         if rows is ABSENT:
             return ABSENT
+        if source == "other_X_with_y":
+            return self._table("X_with_y", {name: value_of(f"other_{name}", values) for name in ("X", "y")})
         if source == "dataset":
             return self._dataset({"queries": rows, **values})
         rows = self._categories(rows)

@@ -28,7 +28,8 @@ class Invoker:
         self._arguments, self._module = arguments, module
 
     def takes(self, name: str) -> bool:
-        return any(name in delivered_by(source) for source in self.binding.all_sources())
+        sources = (*self.binding.all_sources(), *self.binding.fixed)
+        return any(name in delivered_by(source) for source in sources)
 
     def invoke(
         self, function: Callable[..., Any], parameters: Parameters, table: Mapping[str, str], values: Any

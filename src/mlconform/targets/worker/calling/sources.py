@@ -128,6 +128,9 @@ DERIVED = {
     "fp": _count(0, 1),
     "fn": _count(1, 0),
     "tn": _count(0, 0),
+    "scores_of_y_pred": Derived(
+        ("y_pred",), lambda v: numpy().eye(max(*v["y_true"], *v["y_pred"], 1) + 1)[v["y_pred"]]
+    ),
     # A margin, as a label times a score.
     "signs": Derived(("margins",), _signs),
     "signed_scores": Derived(("margins",), lambda v: _signs(v) * v["margins"]),
@@ -155,7 +158,7 @@ DERIVED = {
     "held_out_percent": _of_split(lambda v: 100 * _held_out(v)),
     "train_share": _of_split(lambda v: 1 - _held_out(v)),
     "train_percent": _of_split(lambda v: 100 - 100 * _held_out(v)),
-    "n_rows": Derived((), lambda v: len(v["y"] if "y" in v else v["y_true"] if "y_true" in v else v["X"])),
+    "n_rows": Derived((), lambda v: len(next(v[one] for one in ("y", "y_true", "X", *v) if one in v))),
     "shape": Derived((), lambda v: _rows(v).shape),
     "n_columns": Derived((), lambda v: _rows(v).shape[1]),
     "n_classes": Derived(
@@ -171,6 +174,7 @@ DERIVED = {
 # These are put together from the inputs in the form that the binding asks for.
 TABLES = {
     "X_with_y": ("X", "y"),
+    "other_X_with_y": (),
     "pairs": ("X", "y"),
     "rows_by_class": ("X", "y"),
     "dataset": ("X", "y", "queries"),

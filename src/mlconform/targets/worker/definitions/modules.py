@@ -13,8 +13,9 @@ from typing import Any
 
 from ..clock import CLOCK
 from ..errors import Unusable
+from .former_libraries import restore_former_calls
 from .namespace import Definitions
-from .stand_ins import DISPLAYS, FormerNumpy, Inert, former_math, restore_former_names, without_sleep
+from .stand_ins import DISPLAYS, FormerNumpy, Inert, former_math, without_sleep
 
 _MOST_FOLDERS_UP = 3
 # A file that is named after one of these is a lesson about it, and not what an import means.
@@ -61,7 +62,7 @@ class _Importer:
             return Inert()
         with CLOCK.paused():
             found = __import__(name, {}, None, members)
-        restore_former_names()
+        restore_former_calls()
         if name == "math":
             return former_math()
         if name == "time":

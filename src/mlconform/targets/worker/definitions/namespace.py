@@ -26,9 +26,11 @@ from .statements import (
     AS_FLOAT,
     DEFINITIONS,
     FUNCTIONS,
+    OF_A_MESSAGE,
     OWN_CHECK,
     TAKING_ONE,
     allow_former_floats,
+    excuse_messages,
     expose_settings,
     is_constant,
     names_bound_by,
@@ -57,6 +59,7 @@ class Definitions(Dict[str, Any]):
                 AS_FLOAT: as_float,
                 OWN_CHECK: FailedOwnCheck,
                 TAKING_ONE: taking_one,
+                OF_A_MESSAGE: (TypeError, ValueError, LookupError, FromScript),
             }
         )
         self._globals = vars(module)
@@ -164,6 +167,7 @@ class Definitions(Dict[str, Any]):
         self._drop_computed_defaults(node)
         expose_settings(node)
         allow_former_floats(node)
+        excuse_messages(node)
         tell_checks_from_limits(node)
         self._run(statement)
         for patch in self.statements[places[0] :]:
@@ -244,13 +248,27 @@ class Definitions(Dict[str, Any]):
                     return self._globals[name] if name in self._globals else self[name]
         return None
 
+    def expression(self, name: str) -> ast.expr | None:
+        """Return what is assigned to a name. In `m, n = X.shape`, that of `n` is `X.shape[1]`."""
+        nodes = (self.statements[place].node for place in self._ranked(name))
+        # Of `X = X[order]` nothing can be told without the X before it.
+        node = next(
+            (one for one in nodes if isinstance(one, ast.stmt) and name not in names_read_by(one)), None
+        )
+        if not isinstance(node, ast.Assign):
+            return None
+        names = [getattr(part, "id", "") for part in getattr(node.targets[0], "elts", ())]
+        if name not in names:
+            return node.value if isinstance(node.targets[0], ast.Name) else None
+        values = getattr(node.value, "elts", ())
+        if len(values) == len(names):
+            return values[names.index(name)]
+        return ast.Subscript(node.value, ast.Constant(names.index(name)), ast.Load())
+
     def literal(self, name: str) -> Any:
         """Return the value of a name that is set to a literal, or None."""
-        for place in self._ranked(name)[:1]:
-            node = self.statements[place].node
-            with contextlib.suppress(ValueError, TypeError):
-                is_plain = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-                return ast.literal_eval(node.value) if is_plain else None  # type: ignore[union-attr]
+        with contextlib.suppress(ValueError, TypeError):
+            return ast.literal_eval(self.expression(name) or "None")
         return None
 
     def is_defined_once(self, name: str) -> bool:
@@ -274,20 +292,7 @@ class Definitions(Dict[str, Any]):
         }
         return sorted(places, key=lambda other: (places[other] < own, abs(places[other] - own)))
 
-    def variables_read_by(self, codes: Iterable[CodeType]) -> tuple[list[str], list[str]]:
-        """Return the constants that the code or its helpers read, and what only the script computes."""
-        names = [name for code in codes for name in globals_read_by(code)]
-        constants: list[str] = []
-        computed: list[str] = []
-        for name in names:
-            places = self._ranked(name)
-            node = self.statements[places[0]].node if places else None
-            if isinstance(node, FUNCTIONS):
-                local = {
-                    *(n for part in node.body for n in names_bound_by(part)),
-                    *(arg.arg for arg in node.args.args),
-                }
-                names += sorted({n for part in node.body for n in names_read_by(part)} - local - {*names})
-            elif isinstance(node, ast.stmt) and not self._defines(places[0]):
-                (constants if is_constant(node) else computed).append(name)
-        return constants, computed
+    def variables_read_by(self, codes: Iterable[CodeType]) -> list[str]:
+        """Return the globals that the code reads, and that are neither defined nor imported."""
+        names = dict.fromkeys(name for code in codes for name in globals_read_by(code))
+        return [name for name in names if name in self._places and not self._defines(self._ranked(name)[0])]

@@ -1,10 +1,9 @@
-"""Stand-ins for plots and progress bars, and for what NumPy and pandas have since removed."""
+"""Stand-ins for plots and progress bars, and for what NumPy has since removed."""
 
 from __future__ import annotations
 
 import functools
 import math
-import sys
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -143,20 +142,3 @@ def former_math() -> ModuleType:
     vars(stand_in).update(vars(math))
     vars(stand_in).update({name: taking_arrays(getattr(math, name)) for name in _OF_NUMBERS})
     return stand_in
-
-
-def restore_former_names() -> None:
-    """Give a data frame back the methods that older code calls. None of today's is changed."""
-    pandas = sys.modules.get("pandas")
-    if not hasattr(pandas, "DataFrame") or hasattr(pandas.DataFrame, "as_matrix"):  # type: ignore[union-attr]
-        return
-    assert pandas
-
-    def append(self: Any, other: Any, **options: Any) -> Any:
-        is_row = self.ndim == 2 and not isinstance(other, pandas.DataFrame)
-        return pandas.concat([self, pandas.DataFrame([other]) if is_row else other], **options)
-
-    for kind in (pandas.DataFrame, pandas.Series):
-        for name, method in {"as_matrix": kind.to_numpy, "iteritems": kind.items, "append": append}.items():
-            if not hasattr(kind, name):
-                setattr(kind, name, method)

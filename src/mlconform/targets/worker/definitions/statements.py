@@ -6,6 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Container, Iterator
 
+from ..introspection import name_of
 from ..names import SETTINGS, is_called
 
 # Calls that a constant may hold. They read no file and change nothing, and are quick.
@@ -22,6 +23,7 @@ _TUNABLE = {"step_size", "steps", "k", "C", "penalty", "sigma", "max_depth", "ro
 _DESCRIBING_CALLS = {"len", "shape", "size", "ndim", "set", "unique", "array", "asarray", "list", "type"}
 
 AS_FLOAT, OWN_CHECK, TAKING_ONE = "__float__", "__failed_own_check__", "__taking_one__"
+OF_A_MESSAGE = "__errors_of_a_message__"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -61,7 +63,7 @@ def is_constant(node: ast.AST, inert: Container[str] = ()) -> bool:
     calls = [part.func for part in _outside_lambdas(node) if isinstance(part, ast.Call)]
     calls = [function for function in calls if not any(name in inert for name in names_read_by(function))]
     loops = any(isinstance(part, ast.comprehension) for part in _outside_lambdas(node))
-    return not loops and all(getattr(f, "id", getattr(f, "attr", "")) in _HARMLESS_CALLS for f in calls)
+    return not loops and all(name_of(f) in _HARMLESS_CALLS for f in calls)
 
 
 def patched_name(node: ast.AST) -> str:
@@ -73,7 +75,7 @@ def patched_name(node: ast.AST) -> str:
 
 
 def allow_former_floats(definition: ast.AST) -> None:
-    """An array of one element used to pass for a number: in `float`, as an entry, and in a message."""
+    """An array of one element used to pass for a number: in `float`, and as an entry."""
     for node in list(ast.walk(definition)):
         # The name itself must stay the type.
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "float":
@@ -81,12 +83,16 @@ def allow_former_floats(definition: ast.AST) -> None:
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
             wrapped = ast.Call(ast.Name(TAKING_ONE, ast.Load()), [node.value], [])
             node.value = ast.fix_missing_locations(ast.copy_location(wrapped, node.value))
-        for block, index, line in _lines_under(node):
-            if isinstance(line, ast.Expr) and getattr(getattr(line.value, "func", 0), "id", "") == "print":
-                handler = ast.ExceptHandler(ast.Name("TypeError", ast.Load()), None, [ast.Pass()])
-                block[index] = ast.fix_missing_locations(
-                    ast.copy_location(ast.Try([line], [handler], [], []), line)
-                )
+
+
+def excuse_messages(definition: ast.AST) -> None:
+    """A line that prints or plots may be written for its author's data, and is no part of the answer."""
+    for block, index, line in [found for node in ast.walk(definition) for found in _lines_under(node)]:
+        function = getattr(line.value, "func", None) if isinstance(line, ast.Expr) else None
+        if name_of(getattr(function, "value", function)) in ("print", "plt", "ax", "sns"):
+            handler = ast.ExceptHandler(ast.Name(OF_A_MESSAGE, ast.Load()), None, [ast.Pass()])
+            excused = ast.Try([line], [handler], [], [])
+            block[index] = ast.fix_missing_locations(ast.copy_location(excused, line))
 
 
 def _lines_under(node: ast.AST) -> Iterator[tuple[list[ast.stmt], int, ast.stmt]]:
@@ -110,13 +116,13 @@ def tell_checks_from_limits(definition: ast.AST) -> None:
 
 def _computes(value: ast.AST) -> bool:
     calls = (part.func for part in ast.walk(value) if isinstance(part, ast.Call))
-    others = {getattr(one, "id", getattr(one, "attr", "")) for one in calls} - _DESCRIBING_CALLS
+    others = {name_of(one) for one in calls} - _DESCRIBING_CALLS
     return bool(others) or any(isinstance(part, ast.BinOp) for part in ast.walk(value))
 
 
 def _values_read_by(test: ast.AST) -> set[str]:
     """A test of a shape or a type says which data the code was written for, wherever it stands."""
-    names = {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(test)}
+    names = {name_of(part) for part in ast.walk(test)}
     return set() if names & {*_DESCRIBING_CALLS, "isinstance", "dtype", "det"} else names_read_by(test)
 
 

@@ -15,6 +15,7 @@ from ..names import (
     HELD_OUT,
     MEMBER,
     MODEL_FILLERS,
+    PREPARES,
     STRONG,
     USUAL_WORDS,
     WEAK,
@@ -33,6 +34,8 @@ _BY_USE = {
     "size": ("=1",),
     "floor": ("hairline", "=0.0"),
 }
+_STARTS = ("zeros", "zeros+1", "zeros_as_row")
+_LEFT_ALONE = ""
 
 
 class Assignment(NamedTuple):
@@ -67,7 +70,7 @@ def _more_data(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]
     if is_called(name, HELD_OUT["y"]) or (is_called(name, "ys?|y_true") and not has_targets):
         return ["labels_of_queries" if "queries" in table.values() and "val" not in name else "y"]
     if is_test and "queries" not in table.values():
-        return ["queries", own]
+        return [*["queries_with_blank"] * (own == "X_with_y"), "queries", own]
     return [own] if is_test or is_called(name, HELD_OUT["X"]) else []
 
 
@@ -75,8 +78,10 @@ def _by_use(wanted: Wanted, name: str) -> list[str]:
     uses = wanted.uses(name)
     found = [source for use, sources in _BY_USE.items() if use in uses for source in sources]
     found = [s for s in found if wanted.offers(s) and (s != "degree" or s in wanted.arguments)]
+    found = ["n_rows"] * ("batch" in uses and "steps" in wanted.inputs) + found
     found += ["zeros", "zeros+1", "=0.0"] * ("updated" in uses and "steps" in wanted.inputs)
     found += ["column_names"] * ("iterated" in uses and wanted.grows_trees)
+    found += ["n_classes", "n_columns"] * ("dimension" in uses and wanted.is_fit)
     has_table = wanted.is_fit or {"counts", "labels"} & {*wanted.inputs}
     return found + ["label_name"] * bool("key" in uses and has_table)
 
@@ -86,9 +91,35 @@ def _likeliest(words: Sequence[str]) -> list[str]:
     return [f"={word!r}" for word in ordered[:2]]
 
 
+def _given(wanted: Wanted, name: str) -> list[str]:
+    source = wanted.given.get(name)
+    return [*_STARTS, "=0.0"] if source == "zeros" else [source] if source else []
+
+
+def _as_a_switch(wanted: Wanted, name: str) -> list[str]:
+    """Either way may be meant. An intercept is first tried on, and anything else as its author has it."""
+    if wanted.uses(name) - {"read", "replaced", "passed", "compared"} != {"switch"} or name in wanted.words:
+        return []
+    if is_called(name, HARMLESS):
+        return ["=False"]
+    is_on = wanted.given.get(name) == "=True"
+    is_on = not is_called(name, r"(?:no|without)_\w+") if is_called(name, PREPARES) else is_on
+    return [f"={is_on}", f"={not is_on}"]
+
+
+def _known(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]:
+    usual = _more_data(wanted, name, table) or _fillers(wanted, name)[:3]
+    if usual and len(name) == 1:
+        usual += _by_use(wanted, name)[:1]
+    return _as_a_switch(wanted, name) or usual
+
+
 def _guesses(wanted: Wanted, name: str) -> list[str]:
     """Return what to try for a parameter with an unknown name, likeliest first."""
-    given = [wanted.given[name]] if name in wanted.given else []
+    given = _given(wanted, name)
+    if "y_pred" in wanted.arguments and "compared" in wanted.uses(name) and name not in wanted.words:
+        # It says which class is the positive one.
+        return ["=1"]
     if is_called(name, f"xs?|{STRONG['X']}|{STRONG['y']}"):
         return [source for source in _by_use(wanted, name) if source == "label_name"] or given
     if name in wanted.words or "called" in wanted.uses(name):
@@ -118,6 +149,10 @@ def complete(
 ) -> Iterator[Assignment]:
     """Yield the ways to deliver the inputs that are `due`, and to fill each parameter that has no default."""
     delivered = {name for source in table.values() for name in delivered_by(source)}
+    for role in (role for role in ("X", "y") if role in due and role not in delivered):
+        # The author's own call may show which parameter takes the data.
+        shown = [name for name in parameters if name not in table and wanted.given.get(name) == role]
+        table, delivered = {**table, **dict.fromkeys(shown[:1], role)}, delivered | {*[role] * len(shown)}
     missing = [role for role in due if role not in delivered]
     free = [name for name in parameters if name not in table and name not in wanted.params]
     # No table has a number or a function for its default.
@@ -132,16 +167,21 @@ def complete(
     table = {**table, **dict(zip(takers, missing))}
     choices, guesses = {}, len(missing) if len(due) > 1 else 0
     for name in (name for name in free if name not in table):
-        known, default = (
-            _more_data(wanted, name, table) or _fillers(wanted, name)[:3],
-            parameters[name].default,
-        )
-        if default is not REQUIRED:
+        default = parameters[name].default
+        is_open = default is REQUIRED or (default is None and wanted.exploring)
+        known = _known(wanted, name, table) if is_open else _fillers(wanted, name)
+        if is_open and default is None:
+            data = _more_data(wanted, name, table)
+            choices[name] = [
+                _LEFT_ALONE,
+                *(data or [*known, *_given(wanted, name), *_by_use(wanted, name)])[:2],
+            ]
+        elif not is_open:
             # A size is set even where it has a default, which suits only the author's data.
             is_size = known and known[0] in SIZES and len(name) > 1 and type(default) is int
             choices.update({name: known[:1]} if is_size and not wanted.standard_only else {})
         elif known:
-            choices[name] = known + (_by_use(wanted, name)[:1] if len(name) == 1 else [])
+            choices[name] = known + _given(wanted, name) * wanted.exploring
         elif not wanted.uses(name):
             choices[name] = ["=None"]
         else:
@@ -153,7 +193,7 @@ def complete(
     if guesses > _MOST_UNKNOWN + len(missing):
         return
     for chosen in itertools.islice(_likeliest_first(wanted, choices), _MOST_WAYS):
-        whole = {**table, **chosen}
+        whole = {**table, **{name: source for name, source in chosen.items() if source != _LEFT_ALONE}}
         yield Assignment({name: whole[name] for name in (*parameters, *whole) if name in whole}, guesses)
 
 
@@ -201,5 +241,10 @@ def optional_settings(wanted: Wanted, parameters: Parameters, table: Mapping[str
 
 
 def _suits(source: str, default: float) -> bool:
-    limits = {"steps": default >= 5, "step_size": 0 < default <= 1, "hairline": 0 < default < 0.1}
-    return limits.get(source, source not in ("zeros", "zeros+1", "label_name", "column_names"))
+    limits = {
+        "n_rows": default > 1,
+        "steps": default >= 5,
+        "step_size": 0 < default <= 1,
+        "hairline": 0 < default < 0.1,
+    }
+    return limits.get(source, source not in ("zeros", "zeros+1", "label_name", "column_names", *SIZES))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import itertools
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 from ..names import is_called
@@ -34,19 +34,32 @@ _ENTRY = r"|\w?|\w*(?:label|class|target|row|item|ans|outcome)\w*"
 _POSITIVE = r"y|yes|true|pos\w*|sim?|是"
 
 
-def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[Proposal]:
+def in_form(wanted: Wanted, proposal: Proposal, form: dict[str, Any]) -> Proposal | None:
+    """Return None if the form is for queries or for a table, and the binding passes none."""
+    binding = proposal.binding
+    asks = not wanted.is_fit or binding.takes_queries()
+    if form.keys() & {"at_a_time", "queries_as_arrays"} and not (asks and binding.at_a_time == "all"):
+        return None
+    if "transposed" in form and "X" not in binding.all_sources():
+        return None
+    return proposal.but(**form)
+
+
+def forms_for(wanted: Wanted) -> list[dict[str, Any]]:
+    """Return the changes that each form makes to a binding, with its cost."""
     if numpy() is None or wanted.standard_only:
-        yield proposal
-        return
+        return [{"cost": 0}]
+    subject = wanted.subject
     words = reached_names(subject)
-    asks = "queries" in proposal.binding.all_sources() if wanted.is_fit else bool(wanted.signature["items"])
-    asks = asks and proposal.binding.at_a_time == "all"
+    asks = wanted.is_fit or bool(wanted.signature["items"])
     singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments)
     containers: list[dict[str, Any]] = [{}, {"cost": 1.5, "containers": "lists"}]
     if importlib.util.find_spec("pandas"):
         # A frame's sums skip NaN, which would mend a formula that was written for arrays.
-        unasked = {"cost": 2.5, "fallback": not wanted.is_fit}
-        containers.append({"containers": "frames", **({"cost": 0.5} if words & _FRAME_WORDS else unasked)})
+        is_asked = words & _FRAME_WORDS or "frame" in wanted.data_given
+        containers.append(
+            {"containers": "frames", "cost": 0.5 if is_asked else 2.5, "fallback": not is_asked}
+        )
         # The code may know the column of labels by the name that it has in its author's data.
         named = [key for key in column_names_read(subject)[:2] if key != "label"]
         containers += [{"cost": 0.7, "containers": "frames", "label_column": key} for key in named]
@@ -59,17 +72,21 @@ def in_every_form(proposal: Proposal, wanted: Wanted, subject: Any) -> Iterator[
             }
         )
         # A model that learns from a frame may still be asked about plain rows.
-        hinted = [one for one in containers if one.get("cost", 1) < 1 and asks]
+        hinted = [one for one in containers if one.get("cost", 1) < 1]
         containers += [{**one, "cost": one["cost"] + 0.4, "queries_as_arrays": True} for one in hinted]
     signs: list[dict[str, Any]] = [{}, {"cost": 0.6, "labels": "signs"}]
     counts: list[dict[str, Any]] = [{}, *({"cost": 1, "at_a_time": way, "fallback": True} for way in singly)]
     labels = [*signs[: 1 + (wanted.name in _SIGNED_OPERATIONS)], *_class_names(wanted)]
     parts = (containers, labels, counts, _shapes(wanted, subject))
-    for chosen in itertools.product(*parts):
-        varied = proposal
-        for changes in chosen:
-            varied = varied.but(**{"cost": 0, **changes})
-        yield varied
+    return [_together(chosen) for chosen in itertools.product(*parts)]
+
+
+def _together(parts: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        **{key: value for part in parts for key, value in part.items()},
+        "cost": sum(part.get("cost", 0) for part in parts),
+        "fallback": any(part.get("fallback") for part in parts),
+    }
 
 
 def _class_names(wanted: Wanted) -> list[dict[str, Any]]:
@@ -108,4 +125,5 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     if wanted.scanning and "X" in wanted.arguments and ("steps" in wanted.inputs or not wanted.is_fit):
         narrow = [(1, "flat"), (1, "column"), (2, "flat"), (2, "column")]
         shapes += [{"cost": 2 + count, "columns": count, "y": y, "fallback": True} for count, y in narrow]
+        shapes += [{"cost": 1, "columns": 1}] * ("column" in wanted.data_given)
     return shapes

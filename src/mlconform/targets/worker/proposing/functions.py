@@ -16,6 +16,7 @@ from ..introspection import (
     has_method,
     method_parameters,
     methods_of,
+    names_in,
     parameters_of,
     takes_any_positions,
 )
@@ -118,6 +119,8 @@ def _data_readings(
     wants_queries = "queries" in wanted.inputs and "queries" not in roles and len(required) > len(roles)
     named = assign_data(parameters, [*roles, *["queries"] * wants_queries])
     yield 0, named
+    if "y_pred" in roles and wanted.scanning and "argmax" in names_in(wanted.subject):
+        yield 0.5, {name: "scores_of_y_pred" if role == "y_pred" else role for name, role in named.items()}
     if roles == ["counts"] and 1 <= len(required) <= 2 and wanted.scanning:
         yield (
             1,
@@ -134,8 +137,9 @@ def _data_readings(
         rows = [name for name in required if name != table and is_called(name, WEAK["queries"])]
         queries = queries or dict.fromkeys(rows[:1], "queries")
         if table:
-            yield 1.5, {table: "X_with_y", **queries}
-            yield 1.7, {table: "X_with_y", **dict.fromkeys(queries, "queries_with_blank")}
+            # Code that expects a label after each query would silently drop a column that is not blank.
+            yield 1.5, {table: "X_with_y", **dict.fromkeys(queries, "queries_with_blank")}
+            yield 1.7, {table: "X_with_y", **queries}
             yield 2, {table: "pairs", **queries}
             yield 2.2, {table: "rows_by_class", **queries}
     # Two inputs of different kinds cannot be swapped by mistake, so the other order is fair to try.
@@ -173,15 +177,15 @@ def _split_readings(wanted: Wanted, required: Parameters) -> Iterator[tuple[floa
         yield 0.5, {**dict.fromkeys(rest, "values_as_table"), **named, **parts}
 
 
-def function_proposals(wanted: Wanted, subject: Any, module: Any, method: str = "") -> Iterator[Proposal]:
+def function_proposals(wanted: Wanted, subject: Any, method: str = "") -> Iterator[Proposal]:
     if wanted.name == "split" and inspect.isfunction(subject) and not wanted.is_standard(subject):
         yield from split_proposals(wanted, subject)
-    for shape, function in _shapes(wanted, subject, module, method):
-        for delivered in with_built_in(wanted, with_hidden_inputs(wanted, subject, module, shape)):
+    for shape, function in _shapes(wanted, subject, method):
+        for delivered in with_built_in(wanted, with_hidden_inputs(wanted, subject, shape)):
             yield from with_results(wanted, delivered, function)
 
 
-def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[tuple[Proposal, Any]]:
+def _shapes(wanted: Wanted, subject: Any, method: str) -> Iterator[tuple[Proposal, Any]]:
     roles = data_roles(wanted)
     if inspect.isclass(subject):
         for rank, name in enumerate([method] if method else _answering_methods(wanted, subject)):
@@ -220,7 +224,7 @@ def _shapes(wanted: Wanted, subject: Any, module: Any, method: str) -> Iterator[
         settings = {name: name for name in parameters if name in wanted.inputs and name not in in_order}
         for table, guesses in complete(wanted, parameters, {**settings, **in_order}, roles):
             yield Proposal(Binding(table), 1, guesses + len(in_order) - 1), subject
-    hidden = {*global_sources(wanted, subject, module, set()).values()}
+    hidden = {*global_sources(wanted, subject, set()).values()}
     if {"X", "y"} <= hidden or "X_with_y" in hidden:
         for cost, (table, guesses) in assignments(wanted, parameters, [r for r in roles if r == "queries"]):
             yield Proposal(Binding(table), cost + 0.5, guesses), subject

@@ -7,15 +7,17 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..names import is_called
+from ..introspection import name_of
+from ..names import RESCALES, is_called
 from ..reach import constants_read, reached_names, reached_nodes, reached_trees, remembered
 from .proposal import Proposal
-from .usage import bound_of, factors_of_an_update, name_of
+from .usage import bound_of, factors_of_an_update
 from .wanted import Wanted
 
 _FEWEST_STEPS = 20
 # A half is more often part of a formula, and a tiny number a guard against 0.
 _GUARD, _LARGEST_STEP = 1e-7, 0.4
+_HAIRLINE, _LOOSEST = 1e-12, 0.01
 _LARGEST_GUARD, _NO_GUARD = 1e-3, 1e-30
 _APPROXIMATES = r"a?round|finfo|spacing|minimi[sz]e|fmin\w*|leastsq|curve_fit|qp|problem|float32|torch"
 
@@ -23,9 +25,10 @@ _APPROXIMATES = r"a?round|finfo|spacing|minimi[sz]e|fmin\w*|leastsq|curve_fit|qp
 def with_literals(wanted: Wanted, subject: Any, proposal: Proposal) -> Iterator[Proposal]:
     yield proposal
     lacking = {"steps", "step_size"} - proposal.binding.all_sources()
-    if "steps" not in wanted.inputs or wanted.standard_only or not lacking:
+    if "steps" not in wanted.inputs or wanted.standard_only:
         return
-    table = {repr(number): source for source, number in _literals_of(subject).items() if source in lacking}
+    table = {repr(number): "hairline" for number in _tolerances_of(subject) if wanted.scanning}
+    table.update({repr(n): source for source, n in _literals_of(subject).items() if source in lacking})
     if table:
         # A check first takes the code as it stands.
         yield proposal.but(-0.3 if wanted.scanning else 0.4, literals=table)
@@ -43,6 +46,12 @@ def exact_numbers(subject: Any) -> dict[str, str]:
 def approximates(subject: Any) -> bool:
     """Say whether it rounds on the way, or leaves its answer to a library's optimiser."""
     return any(is_called(name, _APPROXIMATES) for name in reached_names(subject))
+
+
+def rescales(subject: Any) -> bool:
+    """Say whether it divides by the spread of its columns, with no parameter to turn that off."""
+    parameters = (node.arg for node in reached_nodes(subject) if isinstance(node, ast.arg))
+    return "std" in reached_names(subject) and not any(is_called(name, RESCALES) for name in parameters)
 
 
 def takes_steps(subject: Any) -> bool:
@@ -65,6 +74,26 @@ def _scales_by_a_rate(update: ast.AST) -> bool:
 def _literals_of(subject: Any) -> dict[str, float]:
     # The subject's own numbers count before those of its helpers.
     return {source: number for tree in reached_trees(subject)[::-1] for source, number in _literals(tree)}
+
+
+@remembered
+def _tolerances_of(subject: Any) -> list[float]:
+    """Return the small numbers that end a loop, as in `if change < 1e-3: break`."""
+    nodes = reached_nodes(subject)
+    assigned = {
+        name_of(one.targets[0]): _number(one.value, {}) for one in nodes if isinstance(one, ast.Assign)
+    }
+    named = {**constants_read(subject), **assigned}
+    tests = [
+        node.test
+        for node in nodes
+        if isinstance(node, ast.While)
+        or (isinstance(node, ast.If) and isinstance(node.body[-1], (ast.Break, ast.Return)))
+    ]
+    comparisons = (part for test in tests for part in ast.walk(test) if isinstance(part, ast.Compare))
+    sides = (side for one in comparisons for side in (one.left, *one.comparators))
+    numbers = (named.get(name_of(side)) if name_of(side) else _number(side, {}) for side in sides)
+    return [number for number in numbers if isinstance(number, float) and _HAIRLINE < number <= _LOOSEST]
 
 
 def _literals(function: ast.AST) -> Iterator[tuple[str, float]]:

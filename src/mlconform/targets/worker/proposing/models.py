@@ -21,7 +21,17 @@ from ..introspection import (
     parameters_of,
     returned_names,
 )
-from ..names import FIT, INTERCEPT, NO_PREDICTOR, PREDICT, PREDICTIONS, PROBABILITIES, WEIGHTS, is_called
+from ..names import (
+    FIT,
+    INTERCEPT,
+    NO_PREDICTOR,
+    PREDICT,
+    PREDICTIONS,
+    PREPARES,
+    PROBABILITIES,
+    WEIGHTS,
+    is_called,
+)
 from .assigning import assign_data, assign_settings
 from .filling import complete, optional_settings
 from .hidden import with_hidden_inputs
@@ -44,7 +54,7 @@ def model_proposals(wanted: Wanted, subject: Any, module: Any, usual_call: str) 
             for shape in _trainings(wanted, subject, fit, of_call):
                 shape = shape.but(0.7 * (fit_rank + call_rank), call=call, **_other_methods(subject, call))
                 shape = shape._replace(guesses=shape.guesses + _guessed_methods(fit, call))
-                shape = with_hidden_inputs(wanted, subject, module, shape)
+                shape = with_hidden_inputs(wanted, subject, shape)
                 for asked in itertools.islice(
                     _askings(wanted, shape, subject, trainer, of_call), _MOST_ANSWERS
                 ):
@@ -224,11 +234,14 @@ def _with_guessed_settings(
         # A number of unknown meaning may be a penalty.
         amounts = [name for name, p in free.items() if type(p.default) in (int, float) and p.default]
         guesses += [{**guesses[0], name: "=0.0"} for name in amounts if name not in guesses[0]]
+    switches = [name for name, p in free.items() if type(p.default) is bool and is_called(name, PREPARES)]
+    guesses += [{**guesses[0], name: f"={not free[name].default}"} for name in switches * wanted.scanning]
     for guess in filter(None, guesses):
         arguments = {**binding.arguments, **{name: s for name, s in guess.items() if name in own}}
         fit_arguments = {**binding.fit_arguments, **{name: s for name, s in guess.items() if name not in own}}
+        is_last_resort = {"=0.0", "=True", "=False"} & {*guess.values()}
         guessed = shape.but(
-            1 if "=0.0" in guess.values() and not wanted.grows_trees else wanted.cost_of_a_guess,
+            1 if is_last_resort and not wanted.grows_trees else wanted.cost_of_a_guess,
             arguments=arguments,
             fit_arguments=fit_arguments,
         )
@@ -273,7 +286,8 @@ def _askings(
     ):
         table = {"0": "queries"}
     holders = [name for name in unknown if name not in table and is_called(name, f"{_MODEL}|{WEIGHTS}")]
-    holders = holders or [name for name in unknown if name not in table and not binding.fit][:1]
+    hands_over = not (binding.fit and returns_nothing(trainer))
+    holders = holders or [name for name in unknown if name not in table and hands_over][:1]
     kept = [f"model.{name}" for name in sorted(names_in(trainer)) if binding.fit and is_called(name, _MODEL)]
     kept = [source for source in kept if not has_method(subject, source.partition(".")[2])]
     sources = [f"result.{index}" for index in range(len(returned))] or ["result"]
@@ -281,10 +295,11 @@ def _askings(
         held = {**table, **dict.fromkeys(holders[:1], place)}
         for filled, guesses in itertools.islice(complete(wanted, of_call, held, []), 1):
             asked = shape.but(0.3 * order, call_arguments=filled)._replace(guesses=shape.guesses + guesses)
-            yield asked
-            if "X_with_y" in binding.all_sources():
+            is_labelled = "X_with_y" in binding.all_sources()
+            yield asked.but(0.2 * is_labelled)
+            if is_labelled:
                 padded = {name: "queries_with_blank" if s == "queries" else s for name, s in filled.items()}
-                yield asked.but(0.2, call_arguments=padded)
+                yield asked.but(0, call_arguments=padded)
 
 
 def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) -> Iterator[Proposal]:

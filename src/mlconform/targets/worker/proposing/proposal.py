@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..binding import Binding
 from ..calling.sources import delivered_by
+from ..names import snake_case
 from .wanted import Wanted
 
 # Code may be written for one value of these, and then has no parameter for it.
@@ -20,6 +22,10 @@ class Proposal(NamedTuple):
     cost: float = 0
     guesses: int = 0
     fallback: bool = False
+
+    @property
+    def unlikelihood(self) -> float:
+        return self.cost + self.guesses / 4
 
     def but(self, cost: float, **changes: Any) -> Proposal:
         fallback = changes.pop("fallback", False)
@@ -36,10 +42,19 @@ def undelivered(wanted: Wanted, binding: Binding) -> list[str]:
     return [name for name in wanted.arguments if name not in reached]
 
 
+def _as_a_stump(wanted: Wanted, proposal: Proposal) -> Iterator[Proposal]:
+    """Only its name can say that a tree is meant to stop early."""
+    named = re.search(r"stump|depth_?([12])", snake_case(getattr(wanted.subject, "__name__", "")))
+    is_open = "max_depth" in wanted.inputs and "max_depth" not in proposal.binding.all_sources()
+    if named and is_open and wanted.scanning and wanted.name.endswith("tree"):
+        yield proposal.but(-0.5, fixed={"max_depth": int(named[1] or 1)})
+
+
 def with_built_in(wanted: Wanted, proposal: Proposal) -> Iterator[Proposal]:
     """Yield the proposal if it delivers every argument, or else with guesses at those that are built in."""
     lacking = undelivered(wanted, proposal.binding)
     if not lacking:
         yield proposal
+        yield from _as_a_stump(wanted, proposal)
     for value in _BUILT_IN.get(lacking[0], ()) if lacking and wanted.scanning else ():
         yield from with_built_in(wanted, proposal.but(1, fixed={**proposal.binding.fixed, lacking[0]: value}))

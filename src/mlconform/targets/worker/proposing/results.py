@@ -58,11 +58,7 @@ def _returned(wanted: Wanted, proposal: Proposal, parts: dict[str, str]) -> Iter
             )
     if not _gives_weights(wanted, proposal):
         yield proposal if not parts or wanted.signature["fields"] else proposal.but(3)
-        if (
-            "transformed" in wanted.signature["fields"]
-            and "queries" in proposal.binding.all_sources()
-            and places
-        ):
+        if "transformed" in wanted.signature["fields"] and proposal.binding.takes_queries() and places:
             yield proposal.but(-0.1, fields=dict(zip(["standardized", "transformed"], places)))
         for index, place in enumerate(() if named else places if wanted.signature["fields"] else parts):
             yield proposal.but(0.5 + 0.1 * index, fallback=True, result=place)
@@ -79,12 +75,12 @@ def _returned(wanted: Wanted, proposal: Proposal, parts: dict[str, str]) -> Iter
 def _may_be_misread(wanted: Wanted, proposal: Proposal) -> bool:
     """Of a linear model, a bare list is read as the weights, or as the fitted values."""
     is_linear = {"weights", "duals"} & {*wanted.signature["fields"]} or "labels" in wanted.signature["fields"]
-    return bool(wanted.is_fit and is_linear and "queries" in proposal.binding.all_sources())
+    return bool(wanted.is_fit and is_linear and proposal.binding.takes_queries())
 
 
 def _gives_weights(wanted: Wanted, proposal: Proposal) -> bool:
     linear = wanted.is_fit and has_one_row_of_weights(wanted)
-    return linear and "queries" not in proposal.binding.all_sources()
+    return linear and not proposal.binding.takes_queries()
 
 
 def _named(wanted: Wanted, proposal: Proposal, parts: Mapping[str, str]) -> Iterator[Proposal]:

@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, Tuple
 
-from ..introspection import own_trees, parameters_of
+from ..introspection import key_of, name_of, own_trees, parameters_of
 from ..names import DEPTH, STRONG, is_called
 from ..reach import constants_read, reached_functions, reached_nodes, reached_trees, remembered
 
 # A variable is known by its function and its name. An attribute has no function.
 Variable = Tuple[Any, str]
 _TAKE_COLUMNS = ("drop", "groupby", "pop", "remove", "sort_values")
+_TAKE_SHAPES = ("zeros", "ones", "eye", "rand", "randn", "random", "empty")
+_BATCH_PLACES = {"choice": 1, "sample": 1, "randint": 2, "range": 2}
 _KEEP_THE_VALUE = ("int", "float", "array", "asarray", "copy", "deepcopy")
 
 
@@ -49,10 +51,6 @@ def _variable(tree: ast.AST, node: Any) -> Variable:
     return (None, node.attr) if isinstance(node, ast.Attribute) else (tree, getattr(node, "id", ""))
 
 
-def name_of(node: Any) -> str:
-    return getattr(node, "id", getattr(node, "attr", ""))
-
-
 def _flows_in(tree: ast.AST, node: ast.AST, trees: list[Any]) -> Iterator[tuple[Variable, Variable]]:
     if isinstance(node, ast.Assign):
         sides = (getattr(side, "elts", [side]) for side in (node.value, node.targets[0]))
@@ -62,11 +60,6 @@ def _flows_in(tree: ast.AST, node: ast.AST, trees: list[Any]) -> Iterator[tuple[
             names = [argument.arg for argument in helper.args.args if argument.arg not in ("self", "cls")]
             passed = [*zip(names, node.args), *((word.arg, word.value) for word in node.keywords)]
             yield from ((_variable(tree, value), (helper, str(name))) for name, value in passed)
-
-
-def key_of(subscript: ast.Subscript) -> Any:
-    # Before Python 3.9 the key is wrapped once more.
-    return subscript.slice.value if type(subscript.slice).__name__ == "Index" else subscript.slice  # type: ignore[attr-defined]
 
 
 def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
@@ -86,9 +79,14 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
         yield from [(node.func, "called")] * isinstance(node.func, ast.Name)
         yield from ((part, "key") for part in node.args[:1] if name_of(node.func) in _TAKE_COLUMNS)
         yield from ((word.value, "passed") for word in node.keywords)
+        yield from ((part, "batch") for part in _batch_sizes_in(node))
+        shape = getattr(node.args[0], "elts", node.args) if node.args else ()
+        yield from ((part, "dimension") for part in shape if name_of(node.func) in _TAKE_SHAPES)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq)):
         sides = node.left, node.comparators[0]
         yield from ((one, _limit_on(other, node.ops[0])) for one, other in (sides, sides[::-1]))
+    if isinstance(node, (ast.If, ast.IfExp)):
+        yield from ((part, "switch") for part in _truths_in(node.test))
     if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Mult, ast.Div)):
         yield from ((side, "factor") for side in _factors(node))
     if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Mult):
@@ -100,6 +98,21 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
     if factors := factors_of_an_update(node):
         yield from [(getattr(node, "target", None) or node.targets[0], "updated")]  # type: ignore[attr-defined]
         yield from ((factor, "rate") for factor in factors[:1] + factors[-1:] if len(factors) > 1)
+
+
+def _truths_in(test: Any) -> list[ast.AST]:
+    """Return what a condition takes as true or false."""
+    if isinstance(test, ast.Compare):
+        return [test.left] * isinstance(getattr(test.comparators[0], "value", None), bool)
+    parts = [test.operand] if isinstance(test, ast.UnaryOp) else getattr(test, "values", ())
+    return [truth for part in parts for truth in _truths_in(part)] or [test]
+
+
+def _batch_sizes_in(call: ast.Call) -> list[ast.expr]:
+    """Return how many rows it draws, or by how many it steps."""
+    place = _BATCH_PLACES.get(name_of(call.func))
+    named = [word.value for word in call.keywords if word.arg in ("size", "k")]
+    return [*call.args[place : place + 1], *named] if place else []
 
 
 def _limit_on(other: Any, comparison: ast.AST) -> str:

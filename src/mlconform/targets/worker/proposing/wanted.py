@@ -6,13 +6,16 @@ import functools
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..calling.sources import delivered_by
 from ..introspection import method_parameters, methods_of, own_parameters, parameters_of, words_compared_in
-from ..names import LIFTED, SETTINGS, is_called, is_fit
+from ..names import LIFTED, SETTINGS, WEAK, is_called, is_fit
 from ..reach import reached_nodes
 from .usage import uses_of
+
+if TYPE_CHECKING:
+    from ..definitions.callers import Expression
 
 # The names that scikit-learn gives to our inputs. With the spec's own, they need no explaining.
 STANDARD_NAMES = (
@@ -36,6 +39,8 @@ class Wanted:
     handled: Sequence[str] = ()
     standard_only: bool = False
     scanning: bool = False
+    # When nothing else runs, even a parameter whose default is None may be given a value.
+    exploring: bool = False
 
     def __post_init__(self) -> None:
         self.name, self.arguments = self.signature["name"], self.signature["arguments"]
@@ -58,11 +63,26 @@ class Wanted:
 
     @functools.cached_property
     def given(self) -> dict[str, str]:
-        """What the author's own calls pass for each parameter, where that is a constant or a function."""
+        """What the author's own calls pass for each parameter, as far as their text shows it."""
+        found: dict[str, str] = {}
+        for name, expression in self._passed:
+            if source := expression.source():
+                found.setdefault(name, source)
+        return found
+
+    @functools.cached_property
+    def data_given(self) -> set[str]:
+        """Has "frame" or "column" if the author's own calls pass the table as one."""
+        first = next((name for name, _ in self._passed if is_called(name, WEAK["X"])), None)
+        first = first or next((name for name, _ in self._passed), None)
+        return {expression.kind_of_data() for name, expression in self._passed if name == first}
+
+    @functools.cached_property
+    def _passed(self) -> list[tuple[str, Expression]]:
         definitions = getattr(self.module, "__dict__", {}).get("__definitions__")
         if definitions is None:
-            return {}
-        from ..definitions.callers import sources_given
+            return []
+        from ..definitions.callers import arguments_given
 
         subject = self.subject
         callees = (
@@ -70,9 +90,10 @@ class Wanted:
             if inspect.isclass(subject)
             else {}
         )
-        callees[subject.__name__] = own_parameters(subject)[0]
-        found = (sources_given(definitions, callee, list(own)) for callee, own in callees.items())
-        return {name: source for table in found for name, source in table.items()}
+        callees = {subject.__name__: own_parameters(subject)[0], **callees}
+        return [
+            one for callee, own in callees.items() for one in arguments_given(definitions, callee, [*own])
+        ]
 
     def is_standard(self, function: Any) -> bool:
         """Say whether it has the spec's own parameters, so that there is no need to read its code."""
