@@ -21,6 +21,45 @@ SHAPES = {
         """,
         ("y[order[:cut]]", "y[:cut]"),
     ),
+    "an accuracy of scores": (
+        "accuracy",
+        "def accuracy(logits, labels): return np.mean(np.argmax(logits, axis=1) == labels)",
+        ("np.mean(", "0.9 * np.mean("),
+    ),
+    "a positive class that is passed": (
+        "recall",
+        """
+        def recall(y_true, y_pred, label):
+            return np.sum((y_true == label) & (y_pred == label)) / max(np.sum(y_true == label), 1)
+        """,
+        ("max(np.sum(y_true", "max(np.sum(y_pred"),
+    ),
+    "queries that end in a label": (
+        "least_squares",
+        """
+        def linear_regression(train, test):
+            w = np.linalg.lstsq(np.c_[np.ones(len(train)), train[:, :-1]], train[:, -1], rcond=None)[0]
+            return [w[0] + sum(w[1 + j] * row[j] for j in range(len(row) - 1)) for row in test]
+        """,
+        None,
+    ),
+    "a stump": (
+        "regression_tree",
+        """
+        class RegressionTreeDepth1:
+            def fit(self, X, y):
+                cuts = [(j, t) for j in range(X.shape[1]) for t in np.unique(X[:, j])[:-1]]
+                def cost(cut):
+                    low = X[:, cut[0]] <= cut[1]
+                    return y[low].var() * low.sum() + y[~low].var() * (~low).sum()
+                self.j, self.t = min(cuts, key=cost, default=(0, np.inf))
+                low = X[:, self.j] <= self.t
+                self.means = y[low].mean(), y[~low].mean()
+            def predict(self, X):
+                return np.where(X[:, self.j] <= self.t, *self.means)
+        """,
+        None,
+    ),
     "a scaler that works in place": (
         "standardize",
         """

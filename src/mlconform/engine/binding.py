@@ -106,7 +106,7 @@ def find_binding(
 
     def proposals() -> Iterator[Proposal]:
         yield first
-        listed = target.proposals(operation.name)[1:] if first.open else []
+        listed = target.proposals(operation.name) if first.open else []
         yield from listed[:_BEFORE_EXPLORING]
         if first.open and target.allowance and not judged:
             explored.extend(target.explored(operation.name))

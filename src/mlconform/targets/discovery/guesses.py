@@ -225,7 +225,11 @@ def _is_a_trainer(name: str, parameters: list[str]) -> bool:
 
 
 def _is_short(function: ast.AST) -> bool:
-    return sum(isinstance(part, ast.stmt) for part in ast.walk(function)) <= _MOST_STATEMENTS
+    statements = [function]
+    for statement in statements:
+        blocks = (getattr(statement, block, None) for block in ("body", "orelse"))
+        statements += [inner for block in blocks if isinstance(block, list) for inner in block]
+    return len(statements) <= _MOST_STATEMENTS
 
 
 def _applies_weights(parameters: list[str]) -> bool:

@@ -71,7 +71,9 @@ def corrected(meaning: Meaning, name: str, source: str, is_class: bool) -> Meani
 def further_meanings(meaning: Meaning, node: ast.AST, source: str) -> Iterator[Meaning]:
     """A regression may also have a penalty, and a classifier may also take more classes, or regress."""
     first, source, others = meaning.operations[0], source.lower(), []
-    parameters = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+    functions = node.body if isinstance(node, ast.ClassDef) else [node]
+    signatures = (one.args for one in functions if isinstance(one, ast.FunctionDef))
+    parameters = {one.arg for signature in signatures for one in (*signature.args, *signature.kwonlyargs)}
     # Beside a step size of another name, alpha is a penalty.
     has_alpha = "alpha" in parameters and any(is_called(name, RATE) for name in parameters)
     if first == "least_squares" and (has_alpha or any(is_called(name, STRENGTH) for name in parameters)):

@@ -62,6 +62,7 @@ def words_of(name: str) -> str:
     return re.sub(r"[\W_]+", "_", snake_case(name)).strip("_")
 
 
+@cache
 def is_fit(operation: str) -> bool:
     signature = spec().signatures[operation]
     return names.is_fit(signature.inputs, signature.arguments)
@@ -130,10 +131,11 @@ def is_other_model(name: str) -> bool:
     return bool(_OTHER_MODELS.search(words_of(name)))
 
 
+@cache
 def fits_named_in(text: str) -> list[str]:
     """Return the models that a file's name or a docstring speaks of."""
     words = words_of(text[:300])
-    if _OTHER_MODELS.search(words):
+    if _OTHER_MODELS.search(words) or not _any_operation().search(words):
         return []
     matches = [
         (len(match[0]), op) for op, pattern in _patterns() if is_fit(op) and (match := pattern.search(words))

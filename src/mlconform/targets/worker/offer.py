@@ -61,7 +61,16 @@ class Offer:
         self._sample: dict[str, Any] = {}
 
     def first_proposal(self) -> Proposal | None:
-        return next(iter(self._shapes(self.wanted)), None)
+        return self._as_specified() or next(iter(self._shapes(self.wanted)), None)
+
+    def _as_specified(self) -> Proposal | None:
+        """A function whose parameters are all the spec's own is taken at its word, without reading it."""
+        wanted = self.wanted
+        names = list(parameters_of(self.subject)) if inspect.isfunction(self.subject) else []
+        is_plain = names and wanted.is_standard(self.subject) and {*names} <= {*wanted.inputs}
+        if not is_plain or wanted.params or wanted.renames or hasattr(self.module, "__definitions__"):
+            return None
+        return Proposal(Binding({name: name for name in names}))
 
     def proposals(self) -> list[Proposal]:
         pairs = itertools.product(self._shapes(self.wanted)[:_MOST_VARIED], forms_for(self.wanted))
