@@ -1,5 +1,6 @@
 """Finds how to call a function or class, by asking its worker to try one binding after another."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -85,6 +86,11 @@ def _is_worth_trying(proposal: Proposal, judged: list[Attempt], fits: bool) -> b
     return all(_form(proposal) == _form(attempt.proposal) for attempt in working if attempt.passed >= 0.5)
 
 
+def _is_the_first_with_signs(proposal: Proposal, judged: list[Attempt]) -> bool:
+    """Say whether it is the first binding that gave answers, with labels of -1 and 1 instead."""
+    return any(proposal.binding == first.proposal.binding | {"labels": "signs"} for first in judged[:1])
+
+
 @np.errstate(all="ignore")
 def find_binding(
     operation: Operation, target: Bound, declared: Mapping[str, str], cases: Sequence[Case]
@@ -108,7 +114,7 @@ def find_binding(
         yield first
         listed = target.proposals(operation.name) if first.open else []
         yield from listed[:_BEFORE_EXPLORING]
-        if first.open and target.allowance and not judged:
+        if first.open and target.allowance and not (judged or target.is_spent):
             explored.extend(target.explored(operation.name))
         yield from explored
         yield from listed[_BEFORE_EXPLORING:]
@@ -117,7 +123,11 @@ def find_binding(
         has_had_enough = faults >= most_faults or (fits and len(judged) >= _MOST_JUDGED_FITS)
         is_late = target.is_spent or clock() > deadline or len(attempts) > most_attempts
         if attempts and (has_had_enough or is_late):
-            break
+            if not (target.allowance and _is_the_first_with_signs(proposal, judged)):
+                continue
+            # Under labels of 0 and 1, code for -1 and 1 may never end, and so use up all the time.
+            target.allow(target.allowance["total"] / 2)
+            deadline = -math.inf
         is_new = all(proposal.binding != attempt.proposal.binding for attempt in attempts)
         if not (is_new and _is_worth_trying(proposal, judged, fits)):
             continue
@@ -153,6 +163,10 @@ def _best(attempts: list[Attempt], furthest: list[Proposal]) -> Attempt:
     for attempt in attempts:
         # A table on its side often gives some answer, which shows nothing unless it is right.
         is_idle = attempt.proposal.binding.get("transposed") and best.answered and attempt.passed < 0.5
+        # A descent that is left at its own pace decides more probes, and no better.
+        is_idle = is_idle or (
+            best.answered and best.run.descent and not attempt.run.descent and attempt.passed < 1
+        )
         if attempt.merit > best.merit + _CLEARLY and not is_idle:
             best = attempt
     return best
@@ -161,7 +175,9 @@ def _best(attempts: list[Attempt], furthest: list[Proposal]) -> Attempt:
 def _is_beyond_bindings(attempt: Attempt) -> bool:
     """No other way of calling supplies a missing package, or an implementation that is not written yet."""
     reply = attempt.obstacle.reply if attempt.obstacle and not attempt.answered else None
-    return isinstance(reply, Declined) or (isinstance(reply, Raised) and reply.type == "ModuleNotFoundError")
+    is_understood = {"fit", "call"} <= attempt.proposal.binding.keys() and not attempt.proposal.guesses
+    final = ["ModuleNotFoundError", *["DependsOnScript"] * is_understood]
+    return isinstance(reply, Declined) or (isinstance(reply, Raised) and reply.type in final)
 
 
 def could_not_be_called(attempt: Attempt) -> bool:

@@ -70,13 +70,13 @@ def _giving_up(run: Run) -> Iterator[tuple[Call, str]]:
 
 def _two_classes(run: Run) -> Iterator[tuple[Call, str]]:
     """Code for two classes never answers with a third."""
-    beyond = [call for call in run.calls if _highest_class(call) > 1]
-    within = [call for call in run.calls if _highest_class(call) <= 1]
+    beyond = [call for call in run.calls if highest_class(call) > 1]
+    within = [call for call in run.calls if highest_class(call) <= 1]
     if _is_right_only(run, within, beyond) and not any(_names_a_third_class(call) for call in beyond):
         yield from ((call, "it is written for two classes, 0 and 1") for call in beyond)
 
 
-def _highest_class(call: Call) -> int:
+def highest_class(call: Call) -> int:
     labels = [np.asarray(call.case.inputs.get(name, 0)) for name in ("y", "y_true", "y_pred")]
     return max(int(one.max(initial=0)) if one.dtype.kind == "i" else 0 for one in labels)
 

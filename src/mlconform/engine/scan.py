@@ -1,5 +1,6 @@
 """Judges one candidate of a scan: finds its operation and binding, and accuses only what it recognises."""
 
+import re
 from contextlib import ExitStack
 
 import numpy as np
@@ -23,6 +24,7 @@ from mlconform.vocabulary.shapes import has_nan
 
 # The shares of the limit on time for the probes of a first guess, and for those of any other.
 _FIRST_PROBES, _LATER_PROBES = 0.6, 0.25
+_OF_ONE_COLUMN = r"simple|univari|single"
 # These say that the code could not run here, which is no fault of its mathematics.
 _OF_THE_SURROUNDINGS = (
     "ModuleNotFoundError",
@@ -78,7 +80,8 @@ def _judge(candidate: Candidate, options: Options, stack: ExitStack) -> TargetRe
         return _passed_over(candidate, operation)
 
     # A function that only prints its result returns None, which reads as NaN.
-    if not is_fit(operation) and attempt.calls and all(_is_nothing(call) for call in attempt.calls):
+    is_silent = not is_fit(operation) and attempt.calls and all(map(_is_nothing, attempt.calls))
+    if is_silent or session.target.traits(operation).is_empty:
         return _unjudged(candidate, operation, "it returns nothing, or NaN", options)
 
     session.operations = [operation]
@@ -162,7 +165,12 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
     if binding.get("call") == NODES:
         return attempt.passed >= 0.75
     # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
-    if attempt.proposal.fallback and (is_formula or binding.keys() & {"columns", "transposed", "reads"}):
+    is_as_named = binding.get("columns") == 1 and re.search(_OF_ONE_COLUMN, candidate.guess.name.lower())
+    if (
+        attempt.proposal.fallback
+        and not is_as_named
+        and (is_formula or binding.keys() & {"columns", "transposed", "reads"})
+    ):
         return attempt.resemblance >= (0.9 if is_formula else 0.7) or (
             attempt.passed >= 0.5 and not is_formula
         )

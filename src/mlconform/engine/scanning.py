@@ -8,11 +8,16 @@ from msgspec.structs import replace
 
 from mlconform.chapters import load
 from mlconform.engine.cases import cases_of
-from mlconform.engine.limits import decline_beyond_limits
+from mlconform.engine.limits import decline_beyond_limits, highest_class
 from mlconform.engine.probes import Attempt, is_restricted
 from mlconform.engine.run import Run
 from mlconform.engine.session import Session
-from mlconform.engine.variants import changes_requests, gives_float32, matching_variants
+from mlconform.engine.variants import (
+    changes_requests,
+    explaining_conventions,
+    gives_float32,
+    matching_variants,
+)
 from mlconform.targets.protocol import Declined
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Conventions
@@ -26,6 +31,14 @@ _GUARDED_CASES = 12
 def _drawn(operation: str, seed: int) -> list[Case]:
     """A repository has many implementations of one operation, and a case remembers its right answer."""
     return cases_of(load(operation), seed)
+
+
+def _variants_for_two_classes(run: Run) -> dict[str, str]:
+    """Code that is written for two classes shows its variants only on those."""
+    calls = [call for call in run.calls if call.case.level == "core" and highest_class(call) == 1]
+    is_due = run.failing_core() and any(highest_class(call) > 1 for call in run.calls)
+    found = explaining_conventions(run, calls, run.conventions) if is_due and calls else None
+    return {k: v for k, v in (found or {}).items() if v != run.conventions[k] and k not in run.choices}
 
 
 class Scanning(Session):
@@ -71,6 +84,7 @@ class Scanning(Session):
             variants = guarded if guarded and self._has_a_guard(run, guarded) else {}
         # Beside a bug, the variants that explained the probes still make the failure easier to read.
         variants = variants or (self.attempt.variants if self.attempt and run.failing_core() else None) or {}
+        variants = variants or _variants_for_two_classes(run)
         # How far an iterative solver is driven depends on the answer that is expected of it.
         if any(run.descent or changes_requests(run, variant) for variant in variants):
             self.declared[name] = {**run.declared, **variants}

@@ -38,6 +38,7 @@ class Traits(msgspec.Struct):
     # The literals of a binding that take out its guards against 0.
     exact_numbers: dict[str, str] = {}
     approximates: bool = False
+    is_empty: bool = False
     rescales: bool = False
     takes_steps: bool = False
     is_python2: bool = False

@@ -161,7 +161,9 @@ class Guesser:
         metrics = [one for one in metrics if prints or one.operations[0] in (*returned, "confusion_matrix")]
         if metrics and (len(returned) > 1 or not meaning):
             return [replace(blank.meaning(one), is_part=one.operations[0] not in returned) for one in metrics]
-        if _applies_weights(parameters) and (is_called(name, PREDICT) or meaning):
+        if _applies_weights(parameters[: len(parameters) - len(function.args.defaults)]) and (
+            is_called(name, PREDICT) or meaning
+        ):
             # It is the other half of a model, whatever model its name speaks of.
             is_half = not meaning or words.is_fit(meaning.operations[0])
             meaning = Meaning(("linear_predict", "linear_score"), Certainty.REMOTE) if is_half else meaning

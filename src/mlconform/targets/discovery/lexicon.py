@@ -62,11 +62,13 @@ SPELLINGS = {
         rf"logistic_{_REGRESSION}_(?:multi_(?:class|nomial)|one_vs_(?:all|rest)|ov[ar])|one_vs_(?:all|rest)",
     ),
     "gaussian_naive_bayes": _any(
-        rf"(?:gauss\w*?_)?{_BAYES}|{_BAYES}_gauss\w*?|gauss\w*?_bayes|gnb", r"朴素贝叶斯|나이브_베이즈"
+        rf"{_BAYES}_gauss\w*?|(?:gauss\w*?_)?{_BAYES}|gauss\w*?_bayes|gnb", r"朴素贝叶斯|나이브_베이즈"
     ),
     "multinomial_naive_bayes": rf"multinomial_{_BAYES}|{_BAYES}_multinomial|mnb",
     "bernoulli_naive_bayes": rf"bernou\w+?_{_BAYES}|{_BAYES}_bernou\w+?|bnb",
-    "linear_discriminant": r"(?:linear|gaussian|fisher)_discriminant(?:_analysis)?|lda|gda|线性判别",
+    "linear_discriminant": _any(
+        r"(?:linear|gaussian|fisher)_discriminant(?:_analysis)?", "linear_bayes|lda|gda|线性判别"
+    ),
     "perceptron": r"percept?ron\w?|pla|感知机|퍼셉트론|перцептрон",
     "linear_svm": r"support_vector_(?:machines?|classifier)|svc|支持向量机",
     "knn": r"k_nn|(?:k_)?nearest_neighbou?rs?|k_neighbou?rs?|k_nearest|vizinhos?|vecinos?|近邻|최근접_이웃",
@@ -126,10 +128,10 @@ VAGUE = _any(
 # Words that leave the meaning of a name as it is.
 FILLER = _any(
     r"\d+|v\d|my|our|own|custom|manual|hand|scratch|from|by|simple|basic|plain|naive|vanilla|stable|safe|fast",
-    r"numpy|np|vectori[sz]ed|impl\w*|calc\w*|compute|get|find|cal|eval\w*|func\w*|fn|model|classifi\w+",
+    r"numpy|np|vectori[sz]ed|impl\w*|calc\w*|compute|get|find|cal|eval\w*|func\w*|fn|model|clas+i?fi\w+",
     r"classify|algo\w*|method|score|metric|value|index|impurity|loss|cost|activation|binary|fit|train\w*",
     r"learn\w*|build\w*|create|grow|make|the|of|with|using|grad|gradient|[ad]e?scent|gd|sgd|batch|mini",
-    r"stoc\w*|closed|form|newton|solver?|ordinary|multiple|estimator|multi(?:variate|variable)|univariate",
+    r"stoc\w*|closed|form|newton|solver?|ordinary|multiple|estimator|(?:multi|uni)vari\w+",
     r"linear|data|labels?|predict\w*|decision|soft|margin|kernel|normal|equations?|计算|계산",
     r"[a-z]|new|old|final|class|clf|ds|run|do|apply|simples?|gradiente|analytic\w*|analitic\w|de|matrix|loop",
     r"iterative|dual|primal|smo|qp|coordinate|regulari[sz]ed|l2|scal\w+|norm\w*|single|gaussian|node",
@@ -213,6 +215,7 @@ FORMULA_SIGNS = {
     "mean_absolute_error": ((2,), [r"abs\w*\([^)]*-", _MEAN]),
     "accuracy": ((2,), [r"[\w\])] *== *[a-zA-Z_]", _MEAN + r"|/ *\w+\.s"]),
     "cross_entropy": ((2,), [r"-.*\w *\* *[\w.]*log\(|-[\w.]*log\(\w+\[", r"sum|mean"]),
+    "confusion_matrix": ((2, 3), [r"\[\w.*(?:, *|\]\[)\w.*\] *\+= *1\b", r"pred"]),
     "rbf_kernel": ((2, 3), [r"exp\( *\(?-", r"sigma|gamma", r"norm\(|sum|dot"]),
     "majority_vote": (
         (1,),

@@ -9,10 +9,11 @@ from ...spelling import suggestion
 from .binding import Binding
 from .calling.sources import delivered_by
 from .clock import CLOCK
-from .errors import Unusable
+from .errors import Unusable, is_stub
 from .introspection import (
     REQUIRED,
     Parameters,
+    codes_of,
     constructor_parameters,
     has_method,
     method_parameters,
@@ -61,6 +62,8 @@ def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
     return {
         "exact_numbers": exact_numbers(offer.subject),
         "approximates": approximates(offer.subject),
+        "is_empty": any(is_stub(code) and not code.co_names for code in codes_of(offer.subject)[:1])
+        and not offer.is_class,
         "rescales": rescales(offer.subject),
         "takes_steps": takes_steps(offer.subject),
         "is_python2": any(cell.is_python2 for cell in cells),

@@ -12,7 +12,7 @@ def _any(*patterns: str) -> str:
 
 
 _COUNT = r"(?:n|nb|no|num|number|numero|max|maximum|total|n_max)_?(?:of_)?"
-_TIMES = r"(?:iter|iters|itr|itrs|its?|itera\w*|epochs?|epocas?|steps?|cycles?|loops?)"
+_TIMES = r"(?:iter|iters|itr|itrs|its?|itera\w*|ep[ho]\w+|steps?|cycles?|loops?)"
 _MEMBERS = r"(?:estimat\w*|trees?|clfs?|classifiers?|learners?|stumps?|models?|rounds?|boost\w*|weak\w*)"
 _AT_START = r"(?:init\w*_|start\w*_)?{}(?:_(?:in|init\w*|start|now|curr\w*))?"
 
@@ -79,6 +79,8 @@ _ROWS = (
     r"xs?|x_\w+|\w+_x|\w*(?:data|dados|datos)\w*|features?|inputs?|samples|examples|rows|points|df|train\w*"
 )
 
+# As in `np_x_train`.
+_TYPE = r"(?:(?:np|df|arr?|mat)_?)?"
 # A strong name beats a weak one: in f(x, train_x, train_y), x is the query.
 STRONG = {
     "y_true": _TRUTH,
@@ -86,9 +88,13 @@ STRONG = {
     "p": _GUESS,
     "scores": _GUESS,
     "probabilities": _GUESS,
-    "y": r"ys?|y_?(?:tr|train\w*|true|data|arr|mat)|train\w*(?:y|labels?|targets?)|\w*labels?|targets?",
-    "queries": r"(?!y_|\w*_y$|\w*label)(?:\w*(?:test|quer|new|unknown|nov[oa]|nuev)\w*|in_?x|q|x_?pred\w*)",
-    "X": r"x_?(?:tr|train\w*|data)|train\w*(?:x|data|set|features|rows)|data_?set",
+    "y": _any(
+        rf"ys?|{_TYPE}y_?(?:tr|train\w*|true|data|arr|mat)",
+        r"train\w*(?:y|labels?|targets?)|\w*labels?|targets?",
+    ),
+    "queries": rf"(?!{_TYPE}y_|\w*_y$|\w*label)"
+    + _any(r"\w*(?:test|quer|new|unknown|nov[oa]|nuev)\w*", r"in_?x|q|x_?pred\w*"),
+    "X": rf"{_TYPE}x_?(?:tr|train\w*|data)|train\w*(?:x|data|set|features|rows)|data_?set",
 }
 WEAK = {
     "y_true": _LABELS,
@@ -111,7 +117,7 @@ MEMBER = r"(?:base|weak)_?\w*|estimator|learner|classifier|clf|model"
 # Rows that code only reports on.
 HELD_OUT = {
     "X": r"x_?(?:val|dev|cv)\w*|(?:val|dev|orig)\w*_?(?:x|data|set)",
-    "y": r"y_?(?:test|te|val|dev|cv)\w*|(?:test|val|dev)\w*_?(?:y|labels?|targets?)",
+    "y": rf"{_TYPE}y_?(?:test|te|val|dev|cv)\w*|(?:test|val|dev)\w*_?(?:y|labels?|targets?)",
 }
 
 STRENGTH = _any(

@@ -87,7 +87,7 @@ class Offer:
             binding, inputs = proposal.binding, copy.deepcopy(self._sample)
             tables = inputs.keys() & {"X", "queries"} if binding.columns else ()
             inputs.update({name: inputs[name][:, : binding.columns] for name in tables})
-            return progress(lambda: self._answer(binding.table(), inputs))
+            return progress(lambda: answer_unless_it_strays(self._answer, binding.table(), inputs))
 
         forms = sorted(forms_for(wanted), key=lambda form: form["cost"])
         return explore(shapes, forms, functools.partial(in_form, wanted), measure)

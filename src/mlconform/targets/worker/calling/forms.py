@@ -49,7 +49,7 @@ class Forms:
     def _shaped(self, source: str, value: Any) -> Any:
         binding = self._binding
         if source in _FEATURES:
-            return self._features(value)
+            return self._features(value[:, : binding.columns or None] if source == "other_X" else value)
         if source in _CLASSES or (source in _NAMED and binding.labels != "signs"):
             value = self._labels(value)
         if source in ("zeros", "zeros+1"):
@@ -113,7 +113,7 @@ class Forms:
         if rows is ABSENT:
             return ABSENT
         if source == "other_X_with_y":
-            return self._table("X_with_y", {name: value_of(f"other_{name}", values) for name in ("X", "y")})
+            return self._table("X_with_y", {"X": 1 - rows[::-1], "y": value_of("other_y", values)})
         if source == "dataset":
             return self._dataset({"queries": rows, **values})
         rows = self._categories(rows)

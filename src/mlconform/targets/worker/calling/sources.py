@@ -148,7 +148,7 @@ DERIVED = {
     "b_and_w": Derived(("w", "b"), lambda v: numpy().append(v["b"], v["w"])),
     "tree_maker": Derived((), _tree_maker),
     "tree": Derived((), lambda v: _tree_maker(v)()),
-    "other_X": Derived((), lambda v: 1 - _rows(v)[::-1]),
+    "other_X": Derived((), lambda v: 1 - numpy().column_stack([_rows(v), _rows(v)[:, 0] / 2])[::-1]),
     "other_y": Derived((), lambda v: numpy().roll(v["y"], 1)),
     # For code that scores itself on the rows that it predicts.
     "labels_of_queries": Derived((), lambda v: numpy().resize(v["y"], len(numpy().atleast_2d(_queries(v))))),

@@ -59,10 +59,7 @@ class Expression(NamedTuple):
         if isinstance(node, ast.Name):
             return self._then(self.definitions.expression(node.id)).kind_of_data()
         if isinstance(node, ast.Subscript):
-            key = getattr(key_of(node), "elts", [key_of(node)])[-1]
-            is_one = isinstance(key_of(node), ast.Tuple) and not isinstance(key, (ast.Slice, ast.List))
-            is_one = (is_one and isinstance(_literal(key), int)) or isinstance(_literal(key_of(node)), str)
-            return "column" if is_one else self._then(node.value).kind_of_data()
+            return "column" if _picks_one_column(key_of(node)) else self._then(node.value).kind_of_data()
         if not isinstance(node, (ast.Call, ast.Attribute)):
             return ""
         callee = getattr(node, "func", node)
@@ -100,6 +97,13 @@ def _source_of_a_call(call: ast.Call, argument: str) -> str:
     if function in ("unique", "set"):
         return "classes" if argument in ("y", "") else ""
     return "zeros" if function in _STARTS else "shape" * (function == "shape")
+
+
+def _picks_one_column(key: Any) -> bool:
+    """As in `table["age"]`, `table[:, 0]` and `table[:, j]`."""
+    if isinstance(key, ast.Tuple) and key.elts:
+        return isinstance(_literal(key.elts[-1]), (int, str)) or len(name_of(key.elts[-1])) == 1
+    return isinstance(_literal(key), str)
 
 
 def _literal(node: Any) -> Any:

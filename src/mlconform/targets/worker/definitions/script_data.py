@@ -35,9 +35,12 @@ def answer_unless_it_strays(
         return to_json(answer(binding, own_inputs))
 
     as_given = copy.deepcopy(inputs)
-    found, expected = under(table, inputs), repr(under(agreeing, copy.deepcopy(as_given)))
-    if repr(found) != expected == repr(under(agreeing, as_given)):
-        raise DependsOnScript(
-            f"its answer depends on the script's {' or '.join(stray)}, and not only on its arguments"
-        )
-    return found
+    expected = under(agreeing, inputs)
+    try:
+        is_same = repr(under(table, copy.deepcopy(as_given))) == repr(expected)
+    except (ValueError, LookupError):
+        is_same = False
+    if not is_same and repr(under(agreeing, as_given)) == repr(expected):
+        names = " or ".join(stray)
+        raise DependsOnScript(f"its answer depends on the script's {names}, and not only on its arguments")
+    return expected

@@ -17,6 +17,7 @@ _HARMLESS_CALLS = {
     *("namedtuple", "NamedTuple", "TypeVar", "NewType", "Enum", "defaultdict", "partial", "vectorize"),
     *("getLogger", "default_rng", "RandomState", "Random", "staticmethod"),
 }
+_SHOWS = r"plt|ax|sns|(?:print|plot|show|visuali[sz]|display)\w*"
 _TUNABLE = {"step_size", "steps", "k", "C", "penalty", "sigma", "max_depth", "rounds"}
 
 # These describe or convert an input, and compute nothing from it.
@@ -89,7 +90,7 @@ def excuse_messages(definition: ast.AST) -> None:
     """A line that prints or plots may be written for its author's data, and is no part of the answer."""
     for block, index, line in [found for node in ast.walk(definition) for found in _lines_under(node)]:
         function = getattr(line.value, "func", None) if isinstance(line, ast.Expr) else None
-        if name_of(getattr(function, "value", function)) in ("print", "plt", "ax", "sns"):
+        if any(is_called(name_of(part), _SHOWS) for part in (function, getattr(function, "value", None))):
             handler = ast.ExceptHandler(ast.Name(OF_A_MESSAGE, ast.Load()), None, [ast.Pass()])
             excused = ast.Try([line], [handler], [], [])
             block[index] = ast.fix_missing_locations(ast.copy_location(excused, line))
@@ -108,7 +109,7 @@ def tell_checks_from_limits(definition: ast.AST) -> None:
         computing = [step for step in steps if isinstance(step, ast.AugAssign) or _computes(step.value)]
         for block, index, line in [found for node in ast.walk(function) for found in _lines_under(node)]:
             earlier = (step for step in computing if step.lineno < line.lineno)
-            if isinstance(line, ast.Assert) and _values_read_by(line.test) & {
+            if isinstance(line, ast.Assert) and _values_read_by(line.test, function) & {
                 name for step in earlier for name in names_bound_by(step)
             }:
                 block[index] = _as_own_check(line)
@@ -120,10 +121,12 @@ def _computes(value: ast.AST) -> bool:
     return bool(others) or any(isinstance(part, ast.BinOp) for part in ast.walk(value))
 
 
-def _values_read_by(test: ast.AST) -> set[str]:
-    """A test of a shape or a type says which data the code was written for, wherever it stands."""
+def _values_read_by(test: ast.AST, function: ast.FunctionDef) -> set[str]:
+    """A test of a shape or a type says which data the code was written for, unless it is the result's."""
+    result = {name_of(line.value) for line in function.body if isinstance(line, ast.Return)}
     names = {name_of(part) for part in ast.walk(test)}
-    return set() if names & {*_DESCRIBING_CALLS, "isinstance", "dtype", "det"} else names_read_by(test)
+    describes = names & {*_DESCRIBING_CALLS, "isinstance", "dtype", "det"}
+    return result & names if describes else names_read_by(test)
 
 
 def _as_own_check(line: ast.Assert) -> ast.stmt:

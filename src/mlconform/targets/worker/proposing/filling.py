@@ -98,7 +98,10 @@ def _given(wanted: Wanted, name: str) -> list[str]:
 
 def _as_a_switch(wanted: Wanted, name: str) -> list[str]:
     """Either way may be meant. An intercept is first tried on, and anything else as its author has it."""
-    if wanted.uses(name) - {"read", "replaced", "passed", "compared"} != {"switch"} or name in wanted.words:
+    if (
+        wanted.uses(name) - {"read", "replaced", "rebound", "passed", "compared"} != {"switch"}
+        or name in wanted.words
+    ):
         return []
     if is_called(name, HARMLESS):
         return ["=False"]
@@ -111,6 +114,8 @@ def _known(wanted: Wanted, name: str, table: Mapping[str, str]) -> list[str]:
     usual = _more_data(wanted, name, table) or _fillers(wanted, name)[:3]
     if usual and len(name) == 1:
         usual += _by_use(wanted, name)[:1]
+    if not usual and wanted.grows_trees and "max" not in name.lower() and "size" in wanted.uses(name):
+        return ["=1"]
     return _as_a_switch(wanted, name) or usual
 
 
@@ -131,7 +136,9 @@ def _guesses(wanted: Wanted, name: str) -> list[str]:
     )
     spare = [s for s in spare if wanted.offers(s) and (multiplies or s not in ("step_size", "penalty"))]
     spare = [
-        s for s in spare if s != "steps" or not wanted.scanning or wanted.uses(name) - {"read", "updated"}
+        s
+        for s in spare
+        if s != "steps" or not wanted.scanning or wanted.uses(name) - {"read", "updated", "rebound"}
     ]
     spare += ["zeros"] * ("steps" in wanted.inputs) + ["max_depth"] * wanted.offers("max_depth")
     spare += ["values_of_columns", "classes"] * (wanted.name == "id3_tree")

@@ -42,6 +42,7 @@ from .wanted import Wanted, has_one_row_of_weights
 
 _MODEL = r"\w*(?:tree|node|root|model|forest|clf|classifier|param|stump|learner|ensemble|summar|arr$)\w*"
 _TREES = ("decision_tree", "regression_tree", "id3_tree")
+_OF_SEVERAL_CLASSES = ("softmax_regression", "linear_discriminant", "gaussian_naive_bayes")
 _TABLES = {"X_with_y": 1.5, "pairs": 2.6, "rows_by_class": 2.8}
 _MOST_METHODS = 3
 _MOST_ANSWERS = 6
@@ -316,6 +317,8 @@ def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) 
         yield from (proposal.but(0.1 * index, result=str(index)) for index in range(len(parts)))
         if wanted.scanning and wanted.name == "logistic_regression" and not binding.probabilities:
             yield proposal.but(0.9, call="", scores=binding.scores or binding.call)
+        if wanted.scanning and wanted.name in _OF_SEVERAL_CLASSES and not binding.probabilities:
+            yield proposal.but(0.9, call="", probabilities=binding.call, fallback=True)
         # It may keep its predictions, or only score them.
         is_scorer = (
             wanted.scanning

@@ -26,7 +26,7 @@ def with_results(wanted: Wanted, proposal: Proposal, function: Any) -> Iterator[
     if not (function and wanted.scanning):
         return
     in_place = [name for name, source in proposal.binding.sources().items() if source == "X"]
-    if is_silent and in_place and not wanted.is_fit:
+    if is_silent and in_place and not wanted.is_fit and "rebound" not in wanted.uses(in_place[0]):
         yield proposal.but(0, reads="locals", result=in_place[0])
     shows = _SHOWS & reached_names(function) or function.__name__ == "__init__"
     if shows or not is_silent:

@@ -95,6 +95,8 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
         *map(name_of, ast.walk(node))
     }:
         yield node.targets[0], "replaced"
+    if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+        yield node.targets[0], "rebound"
     if factors := factors_of_an_update(node):
         yield from [(getattr(node, "target", None) or node.targets[0], "updated")]  # type: ignore[attr-defined]
         yield from ((factor, "rate") for factor in factors[:1] + factors[-1:] if len(factors) > 1)
