@@ -17,7 +17,7 @@ from mlconform.vocabulary.operation import Operation
 
 # A later binding must be this much better, since chance alone favours some.
 _CLEARLY = 0.3
-_MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND, _BEFORE_EXPLORING = 14, 30, 30
+_MOST_JUDGED_FITS, _ATTEMPTS_A_SECOND, _BEFORE_EXPLORING = 14, 60, 30
 _FORM_KEYS = (
     "containers",
     "queries_as_arrays",

@@ -14,7 +14,7 @@ _MOST_SECONDS, _CALL_SECONDS = 2.0, 0.3
 # Code that is still going after this many lines has accepted its data.
 _ENOUGH_LINES = 30_000
 # Once a binding runs, those that differ from it only in shape or in form are tried too.
-_FURTHER_SWEEPS = 3
+_FURTHER_SWEEPS = 6
 _MOST_KEPT, _MOST_OF_A_FORM = 80, 16
 
 

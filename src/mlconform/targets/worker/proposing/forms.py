@@ -38,7 +38,8 @@ def in_form(wanted: Wanted, proposal: Proposal, form: dict[str, Any]) -> Proposa
     """Return None if the form is for queries or for a table, and the binding passes none."""
     binding = proposal.binding
     asks = not wanted.is_fit or binding.takes_queries()
-    if form.keys() & {"at_a_time", "queries_as_arrays"} and not (asks and binding.at_a_time == "all"):
+    is_doubled = "at_a_time" in form and binding.at_a_time != "all"
+    if is_doubled or (form.keys() & {"at_a_time", "queries_as_arrays"} and not asks):
         return None
     if "transposed" in form and "X" not in binding.all_sources():
         return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..binding import Binding
 from ..calling.sources import delivered_by
-from ..calling.trees import NESTED, NODES, QUESTIONS
+from ..calling.trees import NESTED, NODES, QUESTIONS, READERS
 from ..introspection import (
     REQUIRED,
     Parameters,
@@ -306,6 +306,7 @@ def _askings(
 def _readings(wanted: Wanted, proposal: Proposal, answering: Any, trainer: Any) -> Iterator[Proposal]:
     """Say where the predictions are in what the predictor returns, or else where the weights are."""
     binding = proposal.binding
+    proposal = proposal.but(0, at_a_time="one") if binding.call in READERS else proposal
     if binding.call == NODES:
         for index, question in enumerate(QUESTIONS):
             asked = {**binding.call_arguments, "left_if": f"={question!r}"}
