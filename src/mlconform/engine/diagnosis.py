@@ -131,7 +131,9 @@ class _Explaining:
             is_named = group.text and not (group.hypothesis and not group.hypothesis.pitfall)
             unsteady = "" if is_named or first.doubt else self._unsteadiness(first)
             further = sum(len(check.also(first.case.inputs)) for check in first.checks if check.also)
-            calls = 0 if unsteady else MOST_CALLS // (1 + further)
+            # A stressed case is slow to solve, and its numbers seldom get rounder.
+            most = MOST_CALLS if first.case.level == "core" else MOST_CALLS // 2
+            calls = 0 if unsteady else most // (1 + further)
             call = reduced(self._run, first, lambda case: self._same(first, case), calls)
         core = [one for one in (*group.calls, *self._failing) if one.case.level == "core"]
         group = replace(group, condition=refitted(group.condition, core))

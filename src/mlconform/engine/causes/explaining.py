@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, takewhile
 
+from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
 from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
@@ -214,6 +215,10 @@ class Evidence:
         seen = seen_by_checks(failing, self.passing(), self.conventions)
         return seen or wrong_outputs(spread(failing), self.conventions)
 
+    def _meant_for(self, rules: set[str], pitfalls: Sequence[Hypothesis]) -> list[Hypothesis]:
+        names = {one.name for one in self._operation.pitfalls if rules.intersection(one.breaks)}
+        return [one for one in pitfalls if one.pitfall in names]
+
     def explain_stress(self, failing: list[Call]) -> Group:
         """Under stress the budgets are wide, so only a pitfall's very answers are evidence."""
         conventions, families = self.conventions, {call.case.family for call in failing}
@@ -222,10 +227,15 @@ class Evidence:
         # One that gives other wrong answers than the target on ordinary cases agrees here by chance.
         core = (call for call in self.calls if call.case.level == "core" and not call.problem)
         wrong = spread([call for call in core if not call.passes(conventions)])
+        pitfalls = self._pitfalls
+        if self.passing() and not wrong:
+            # A target that passes the ordinary cases can have only a pitfall that is about some stress.
+            robust = {
+                rule.id for rule in spec().requirements_of[self._operation.name] if rule.level == "robust"
+            }
+            pitfalls = self._meant_for(robust, pitfalls)
         fitting = [
-            one
-            for one in self._pitfalls
-            if one.explains_all(spread(failing)) and one.allows(wrong, len(wrong))
+            one for one in pitfalls if one.explains_all(spread(failing)) and one.allows(wrong, len(wrong))
         ]
         if fitting and witnesses(failing) < FEWEST_WITNESSES:
             alike = self._experiments.like(failing, conventions, ENOUGH_WITNESSES)
@@ -240,9 +250,8 @@ class Evidence:
             rivals = [one for one, count in zip(rivals, counts) if count == min(counts)]
         if rivals:
             # A pitfall of another stress may share a step with the true one, and so agree with it here.
-            rule = broken_by(failing[0], conventions)[0]
-            meant = {one.name for one in self._operation.pitfalls if rule in one.breaks}
-            return Group.of([one for one in rivals if one.pitfall in meant] or rivals, failing, conventions)
+            meant = self._meant_for(set(broken_by(failing[0], conventions)), rivals)
+            return Group.of(meant or rivals, failing, conventions)
         # What a check sees under stress may be the trace of a bug that ordinary cases show.
         seen = "" if wrong else seen_by_checks(failing, stressed, conventions)
         return Group(failing, conventions, seen)
