@@ -20,6 +20,7 @@ _MOST_LEFT = 0.4
 # A setting is the likeliest to matter. A bound is fitted to the failures, so it must do much better.
 _OF_A_SETTING, _OF_THE_DATA, _OF_A_BOUND = 1, 2, 8
 _MOST_TRAITS, _RARE, _NEAR = 3, 0.25, 0.3
+_SMALL_COUNT = 30
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,10 @@ class Condition:
 
 
 def _about(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"about {value:.3g}"
+    """The reduction pins down a small count."""
+    if isinstance(value, int):
+        return f"{value:,}" if value <= _SMALL_COUNT else f"about {value:,}"
+    return f"about {value:.3g}"
 
 
 def _margin(bound: float) -> float:

@@ -36,7 +36,7 @@ class Group:
         if equal := next((one for one in others if one.pitfall), None):
             text += f" It matches this one as well: {equal.text}"
         elif others:
-            text += f" Whatever the code does, {others[0].text}"
+            text += f" Put another way, {others[0].text}"
         return cls(calls, conventions, text, first)
 
     def covers(self, calls: Sequence[Call]) -> bool:

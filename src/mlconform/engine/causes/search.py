@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
-from mlconform.engine.causes.explaining import Evidence
+from mlconform.engine.causes.evidence import Evidence
+from mlconform.engine.causes.stress import explain_stress
+from mlconform.engine.causes.explaining import explain
 from mlconform.engine.causes.group import Group, broken_by
 from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, fewest_for, witnesses
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
@@ -62,7 +64,7 @@ def _by(key: Callable[[Call], str], calls: Sequence[Call]) -> dict[str, list[Cal
 
 
 def _of_one_kind(run: Run, evidence: Evidence, calls: list[Call]) -> list[Group]:
-    groups = [group for group in evidence.explain(calls) if not set(calls).isdisjoint(group.calls)]
+    groups = [group for group in explain(evidence, calls) if not set(calls).isdisjoint(group.calls)]
     if calls[0].problem:
         return groups
     return [part for group in groups for part in _with_its_variant(run, evidence, group, len(groups) == 1)]
@@ -77,7 +79,7 @@ def _with_its_variant(run: Run, evidence: Evidence, group: Group, is_alone: bool
     left = [call for call in group.calls if not call.passes(varied.conventions)]
     text = variant_in_words(run.operation.name, variant, "These cases pass")
     mended = Group([call for call in group.calls if call not in left], run.conventions, text, declare=variant)
-    return [mended, *(varied.explain(left) if own.intersection(left) else ())]
+    return [mended, *(explain(varied, left) if own.intersection(left) else ())]
 
 
 def _with_robust(run: Run, evidence: Evidence, core: list[Group], failing: list[Call]) -> list[Group]:
@@ -92,7 +94,7 @@ def _with_robust(run: Run, evidence: Evidence, core: list[Group], failing: list[
         if earlier:
             earlier.calls += calls
         else:
-            found.append(evidence.explain_stress(calls))
+            found.append(explain_stress(evidence, calls))
     return found
 
 

@@ -34,6 +34,9 @@ def seen_by_climb(calls: Sequence[Call], conventions: Conventions) -> str:
 
 
 def seen_by_checks(calls: Sequence[Call], passing: Sequence[Call], conventions: Conventions) -> str:
+    if is_random := calls[0].operation.is_random:
+        # Its checks see a cause only in the cases that were built for them.
+        calls = [call for call in calls if call.case.family != VARIED] or calls
     # With one column, most errors look alike, so a check can tell little.
     wide = [call for call in calls if np.shape(call.case.inputs.get("X", ()))[1:] != (1,)]
     calls = wide if len(wide) >= ENOUGH_WITNESSES else calls
@@ -41,7 +44,7 @@ def seen_by_checks(calls: Sequence[Call], passing: Sequence[Call], conventions: 
     [(cause, count)] = Counter(filter(None, named)).most_common(1) or [("", 0)]
     if count < max(_SEEN_ON * len(calls), _UNRIVALLED * sum(map(bool, named))):
         return ""
-    if calls[0].operation.is_random:
+    if is_random:
         return cause * _is_the_usual_reason(calls, passing, conventions)
     return cause * (witnesses(call for call, own in zip(calls, named) if own == cause) >= fewest_for(calls))
 

@@ -113,6 +113,8 @@ def _traits(operation: Operation, inputs: Inputs) -> list[str]:
     for (one, size), (other, other_size) in combinations(_lengths(operation, inputs).items(), 2):
         found[f"when {one} {'equals' if size == other_size else 'differs from'} {other}"] = True
     found["when it is asked about new rows"] = "queries" in inputs
+    if "queries" in inputs:
+        found["with as many queries as rows"] = len(inputs["queries"]) == len(first)
     found["with one query"] = len(inputs.get("queries", ())) == 1
     for name in inputs.keys() & {"k", "n_folds", "degree"}:
         found[f"when {name} is {'odd' if inputs[name] % 2 else 'even'}"] = True

@@ -14,9 +14,9 @@ _SAMPLE, _FEWEST = 24, 8
 
 
 def _meaning(block: ConventionBlock, value: str) -> str:
-    """A yes or a no means nothing without its question."""
+    """A yes, a no or a word or two means nothing without its question."""
     answer = block.values.get(value, "")
-    return f"{block.question} {answer}" if re.match(r"(Yes|No)[,.:]", answer) else answer
+    return f"{block.question} {answer}" if re.match(r"(Yes|No)[,.:]|\S+( \S+)?$", answer) else answer
 
 
 def variant_in_words(operation: str, variants: Mapping[str, str], evidence: str) -> str:
