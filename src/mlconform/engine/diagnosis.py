@@ -8,8 +8,8 @@ import numpy as np
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.conditions import rare_traits, refitted
-from mlconform.engine.causes.experiments import Experiments, is_excused
 from mlconform.engine.causes.evidence import Evidence
+from mlconform.engine.causes.experiments import Experiments, is_excused
 from mlconform.engine.causes.group import Group, broken_by
 from mlconform.engine.causes.hypothesis import Fit
 from mlconform.engine.causes.search import groups_of

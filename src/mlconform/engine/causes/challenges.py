@@ -1,34 +1,12 @@
 """Puts a trait to the test, on cases that are like the failing ones and lack it."""
 
-from mlconform.engine.causes.evidence import Evidence
-import math
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from itertools import chain, takewhile
+from collections.abc import Sequence
+from functools import partial
 
-from mlconform.document.spec import spec
 from mlconform.engine.call import Call
-from mlconform.engine.causes.alterations import other_questions
-from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
-from mlconform.engine.causes.distortions import distorted_answers
-from mlconform.engine.causes.experiments import VARIED, Experiments
-from mlconform.engine.causes.group import Group, broken_by, spread
-from mlconform.engine.causes.hypothesis import (
-    ENOUGH_WITNESSES,
-    FEWEST_WITNESSES,
-    Fit,
-    Hypothesis,
-    fewest_for,
-    likeliest,
-    witnesses,
-)
-from mlconform.engine.causes.pitfalls import known_mistakes
-from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb, wrong_outputs
-from mlconform.targets.protocol import Raised
-from mlconform.vocabulary.operation import Conventions, Operation
-from mlconform.vocabulary.shapes import has_nan
+from mlconform.engine.causes.conditions import Trait, luck
+from mlconform.engine.causes.evidence import Evidence
+from mlconform.engine.causes.experiments import VARIED
 
 _CHALLENGES, _FEWEST_CHALLENGES = 12, 3
 _LUCK, _MOST_SPARED = 0.005, 0.1

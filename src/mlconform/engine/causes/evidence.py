@@ -1,33 +1,23 @@
 """What is known of a target: its calls, and how each possible cause fits them."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, takewhile
 
-from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.alterations import other_questions
-from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
 from mlconform.engine.causes.distortions import distorted_answers
 from mlconform.engine.causes.experiments import VARIED, Experiments
-from mlconform.engine.causes.group import Group, broken_by, spread
+from mlconform.engine.causes.group import broken_by, spread
 from mlconform.engine.causes.hypothesis import (
     ENOUGH_WITNESSES,
-    FEWEST_WITNESSES,
-    Fit,
     Hypothesis,
-    fewest_for,
-    likeliest,
     witnesses,
 )
 from mlconform.engine.causes.pitfalls import known_mistakes
-from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb, wrong_outputs
 from mlconform.targets.protocol import Raised
 from mlconform.vocabulary.operation import Conventions, Operation
-from mlconform.vocabulary.shapes import has_nan
 
 _MOST_SECONDS = 3
 # How many cases each experiment has.

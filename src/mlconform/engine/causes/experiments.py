@@ -28,7 +28,7 @@ class Experiments:
         self._run = run
         self._draws = SeededDraws(f"{run.operation.name}/{VARIED}")
         self._tried = {identity(call.case.inputs) for call in run.calls}
-        self._seconds_left: float = _MOST_SECONDS
+        self._seconds_left = min(_MOST_SECONDS, run.target.timeout)
 
     def like(self, failing: Sequence[Call], conventions: Conventions, count: int) -> list[Call]:
         """Draw from the same families, with the settings that the failing cases share."""
@@ -87,6 +87,8 @@ class Experiments:
                             self._seconds_left = 0
                             return calls
                         calls += [call] * self._is_clear(call, conventions)
+                        if time.monotonic() > deadline:
+                            break
             return calls
         finally:
             self._seconds_left -= time.monotonic() - started

@@ -6,35 +6,26 @@ to lack that trait, and to be like the failing ones otherwise, all pass. Where t
 little, the target is asked more.
 """
 
-from mlconform.engine.causes.evidence import Evidence
-from mlconform.engine.causes.challenges import challenge, says_something
 import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from itertools import chain, takewhile
+from functools import partial
 
-from mlconform.document.spec import spec
 from mlconform.engine.call import Call
-from mlconform.engine.causes.alterations import other_questions
-from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
-from mlconform.engine.causes.distortions import distorted_answers
-from mlconform.engine.causes.experiments import VARIED, Experiments
+from mlconform.engine.causes.challenges import challenge, says_something
+from mlconform.engine.causes.conditions import Condition, condition_of, shared_traits
+from mlconform.engine.causes.evidence import Evidence
+from mlconform.engine.causes.experiments import VARIED
 from mlconform.engine.causes.group import Group, broken_by, spread
 from mlconform.engine.causes.hypothesis import (
     ENOUGH_WITNESSES,
     FEWEST_WITNESSES,
     Fit,
-    Hypothesis,
     fewest_for,
     likeliest,
     witnesses,
 )
-from mlconform.engine.causes.pitfalls import known_mistakes
 from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb, wrong_outputs
-from mlconform.targets.protocol import Raised
-from mlconform.vocabulary.operation import Conventions, Operation
 from mlconform.vocabulary.shapes import has_nan
 
 # So few failures, left over by a cause, are its ties rather than a second bug.
@@ -125,7 +116,9 @@ def _has_digits(evidence: Evidence, failing: Sequence[Call]) -> bool:
     """Two mistakes often give the same label or the same tree, and never the same digits."""
     if not {"tree", "trees"}.isdisjoint(evidence.operation.signature.fields):
         return False
-    findings = (call.finding(broken_by(call, evidence.conventions)[0], evidence.conventions) for call in failing)
+    findings = (
+        call.finding(broken_by(call, evidence.conventions)[0], evidence.conventions) for call in failing
+    )
     return len({repr(one.got) for one in findings if one.ratio < math.inf}) >= FEWEST_WITNESSES
 
 

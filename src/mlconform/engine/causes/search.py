@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
 from mlconform.engine.causes.evidence import Evidence
-from mlconform.engine.causes.stress import explain_stress
 from mlconform.engine.causes.explaining import explain
 from mlconform.engine.causes.group import Group, broken_by
 from mlconform.engine.causes.hypothesis import ENOUGH_WITNESSES, fewest_for, witnesses
+from mlconform.engine.causes.stress import explain_stress
 from mlconform.engine.causes.variants import partial_variant, variant_in_words
 from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.run import Run

@@ -1,34 +1,20 @@
 """Names the cause of failures under stress."""
 
-from mlconform.engine.causes.evidence import Evidence
-import math
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from itertools import chain, takewhile
+from collections.abc import Sequence
 
 from mlconform.document.spec import spec
 from mlconform.engine.call import Call
-from mlconform.engine.causes.alterations import other_questions
-from mlconform.engine.causes.conditions import Condition, Trait, condition_of, luck, shared_traits
-from mlconform.engine.causes.distortions import distorted_answers
-from mlconform.engine.causes.experiments import VARIED, Experiments
+from mlconform.engine.causes.evidence import Evidence
 from mlconform.engine.causes.group import Group, broken_by, spread
 from mlconform.engine.causes.hypothesis import (
     ENOUGH_WITNESSES,
     FEWEST_WITNESSES,
-    Fit,
     Hypothesis,
     fewest_for,
     likeliest,
     witnesses,
 )
-from mlconform.engine.causes.pitfalls import known_mistakes
-from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb, wrong_outputs
-from mlconform.targets.protocol import Raised
-from mlconform.vocabulary.operation import Conventions, Operation
-from mlconform.vocabulary.shapes import has_nan
+from mlconform.engine.causes.symptoms import seen_by_checks, seen_by_climb
 
 
 def explain_stress(evidence: Evidence, failing: list[Call]) -> Group:
@@ -46,9 +32,7 @@ def explain_stress(evidence: Evidence, failing: list[Call]) -> Group:
             rule.id for rule in spec().requirements_of[evidence.operation.name] if rule.level == "robust"
         }
         pitfalls = _meant_for(evidence, robust, pitfalls)
-    fitting = [
-        one for one in pitfalls if one.explains_all(spread(failing)) and one.allows(wrong, len(wrong))
-    ]
+    fitting = [one for one in pitfalls if one.explains_all(spread(failing)) and one.allows(wrong, len(wrong))]
     if fitting and witnesses(failing) < FEWEST_WITNESSES:
         alike = evidence.experiments.like(failing, conventions, ENOUGH_WITNESSES)
         failing = failing + evidence.failing_among(alike, failing[0])
