@@ -48,7 +48,9 @@ class Group:
         return bool(self.condition.traits) and all(self.condition.holds(call.case) for call in calls)
 
     def in_words(self) -> str:
-        when = " and ".join(trait.words for trait in self.condition.traits)
+        # That a mistake about a setting needs the setting goes without saying.
+        obvious = () if self.is_occasional else {f"when {word} is set" for word in self.text.split()}
+        when = " and ".join(trait.words for trait in self.condition.traits if trait.words not in obvious)
         if not self.text:
             return when and f"it fails only {when}."
         return (
