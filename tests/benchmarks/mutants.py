@@ -57,9 +57,11 @@ class Mutant:
     def install(self):
         changed = deep_replace(self.definition, self.mutation.original_node, self.mutation.mutated_node)
         namespace = dict(self.function.__globals__)
-        exec(libcst.Module([changed]).code, namespace)
+        # Only inside a class does a method that calls super() compile to code that fits it.
+        exec("class Owner:\n" + textwrap.indent(libcst.Module([changed]).code, "    "), namespace)
+        mutated = vars(namespace["Owner"])[self.definition.name.value]
         for part in ("__code__", "__defaults__", "__kwdefaults__"):
-            setattr(self.function, part, getattr(namespace[self.definition.name.value], part))
+            setattr(self.function, part, getattr(mutated, part))
 
 
 def functions_of(module):
