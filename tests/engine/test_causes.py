@@ -112,8 +112,9 @@ def test_a_variant_that_only_leaves_the_failing_case_unjudged_is_not_the_cause()
 
 
 def test_a_mistake_that_is_near_a_pitfall_is_not_taken_for_it():
-    def id3_tree(X, y, min_gain=0.0, queries=None):
-        return trees.id3_tree(X, y, min_gain=min_gain * np.log2(max(2, len(set(y)))), queries=queries)
+    def id3_tree(X, y, max_depth=1000, min_gain=0.0, queries=None):
+        least = min_gain * np.log2(max(2, len(set(y))))
+        return trees.id3_tree(X, y, max_depth=max_depth, min_gain=least, queries=queries)
 
     assert [(one.pitfall, "min_gain" in one.cause) for one in failures("id3_tree", id3_tree)] == [("", True)]
 

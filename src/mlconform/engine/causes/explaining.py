@@ -21,6 +21,7 @@ from mlconform.engine.causes.hypothesis import (
     ENOUGH_WITNESSES,
     FEWEST_WITNESSES,
     Fit,
+    Hypothesis,
     fewest_for,
     likeliest,
     witnesses,
@@ -105,11 +106,17 @@ def _by_a_part(evidence: Evidence, failing: list[Call]) -> Group | None:
         rest = [call for call in failing if call not in part]
         if len(rest) < _FEWEST_FOR_ANOTHER and len(rest) <= _MOST_LEFT_OVER * len(part):
             return Group.of([one], failing, evidence.conventions, "nearly every")
-        # A mistake that is only near the true one also gives the same labels or tree on a part of them.
-        refuting = [call for call in rest if one.fit(call) != Fit.UNKNOWN]
-        if not refuting or _has_digits(evidence, part) or _by_one_cause(evidence, refuting, FEWEST_WITNESSES):
+        if _has_digits(evidence, part) or _holds_up(evidence, one, part, rest):
             return Group.of([one], part, evidence.conventions)
     return None
+
+
+def _holds_up(evidence: Evidence, one: Hypothesis, part: list[Call], rest: list[Call]) -> bool:
+    """A mistake that is only near the true one also gives the same labels or tree on a part of the cases."""
+    if any(one.fit(call) != Fit.UNKNOWN for call in rest):
+        return False
+    further = evidence.with_more(part)
+    return one.explains_all(further, ENOUGH_WITNESSES) and not one.contradicting(evidence.controls(part))
 
 
 def _has_digits(evidence: Evidence, failing: Sequence[Call]) -> bool:
