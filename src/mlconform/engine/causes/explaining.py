@@ -106,7 +106,8 @@ def _by_a_part(evidence: Evidence, failing: list[Call]) -> Group | None:
         rest = [call for call in failing if call not in part]
         if len(rest) < _FEWEST_FOR_ANOTHER and len(rest) <= _MOST_LEFT_OVER * len(part):
             return Group.of([one], failing, evidence.conventions, "nearly every")
-        if _has_digits(evidence, part) or _holds_up(evidence, one, part, rest):
+        is_another_symptom = {has_nan(c.output) for c in part}.isdisjoint(has_nan(c.output) for c in rest)
+        if is_another_symptom or _has_digits(evidence, part) or _holds_up(evidence, one, part, rest):
             return Group.of([one], part, evidence.conventions)
     return None
 
