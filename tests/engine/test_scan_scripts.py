@@ -116,6 +116,45 @@ def test_one_mean_for_all_is_right_only_for_the_data_that_the_script_passes(scri
     assert verdict in verdicts, report
 
 
+def test_a_vote_with_room_for_ten_classes_is_not_accused(tmp_path):
+    source = neighbours(vote="np.eye(10)[nearest].sum(axis=0).argmax()")
+    assert verdict_on(source, "knn", tmp_path)[0] in (*PASSES, "incomplete")
+
+
+def test_a_size_that_is_taken_from_the_scripts_data_fails(tmp_path):
+    source = descent("X_train = load()").replace("A.shape[1]", "X_train.shape[1] + 1")
+    assert verdict_on(source, "least_squares", tmp_path)[0] == "fails"
+
+
+def test_two_weights_may_be_those_of_the_ones_and_of_one_column(tmp_path):
+    source = """
+    def gradient_descent(X, y, alpha, iterations):
+        theta = np.zeros(2)
+        for _ in range(iterations):
+            theta -= alpha * X.T @ (X @ theta - y) / len(y)
+        return theta
+    """
+    verdict, report = verdict_on(source, "least_squares", tmp_path)
+    assert verdict != "fails" and "columns=1" in report, report
+
+
+@pytest.mark.parametrize(
+    ("operation", "source", "verdict"),
+    [
+        ("least_squares", "def linear_regression(X, y): pass", None),
+        ("gini", "def gini(y): return 2 * np.mean(y > 0) * np.mean(y == 0)", "incomplete"),
+        (
+            "linear_kernel",
+            "def linear_kernel(X, Z):\n K = X @ Z.T\n assert K.shape == (len(X), len(X))\n return K",
+            "fails",
+        ),
+    ],
+)
+def test_a_limit_is_told_from_a_fault(operation, source, verdict, tmp_path):
+    found, report = verdict_on(source, operation, tmp_path)
+    assert found == verdict, report
+
+
 def test_the_mode_of_an_older_scipy(tmp_path):
     pytest.importorskip("scipy")
     source = "from scipy.stats import mode" + neighbours(vote="mode(nearest)[0][0]")

@@ -74,7 +74,8 @@ def _form(proposal: Proposal, keys: Sequence[str] = _FORM_KEYS) -> list[Any]:
 
 
 def _is_worth_trying(proposal: Proposal, judged: list[Attempt], fits: bool) -> bool:
-    working = [attempt for attempt in judged if attempt.answered >= 0.75]
+    # Code that raises on some probes and is wrong on the others may be written for one width.
+    working = [attempt for attempt in judged if attempt.answered >= (0.75 if attempt.passed >= 0.5 else 1)]
     if proposal.fallback and any(not attempt.proposal.fallback for attempt in working):
         return False
     if not fits:

@@ -10,7 +10,7 @@ from mlconform.engine.run import Run
 from mlconform.targets.bound import Bound
 from mlconform.targets.protocol import Declined, Returned
 
-_FEWEST_WITHIN = 3
+_FEWEST_WITHIN, _DIGITS = 3, 10
 _OWN_PACE = (
     "it stops away from the optimum, and the suite can set neither its step size nor its count, so it may be "
     "slow or wrong. Make them parameters"
@@ -19,7 +19,7 @@ _OWN_PACE = (
 
 def decline_beyond_limits(run: Run) -> None:
     """The verdict is then `incomplete`: no accusation, and no pass either."""
-    for limit in (_assertions, _giving_up, _two_classes, _one_width, _shown_by_its_text):
+    for limit in (_assertions, _giving_up, _two_classes, _few_classes, _one_width, _shown_by_its_text):
         reasons = {id(call): reason for call, reason in limit(run)}
         for index, call in enumerate(run.calls):
             if id(call) in reasons:
@@ -42,6 +42,11 @@ def _shown_by_its_text(run: Run) -> Iterator[tuple[Call, str]]:
             yield call, f"it is written for Python 2, and raises {call.problem}"
         elif traits.takes_steps and run.operation.descent_families and not run.descent and not call.problem:
             yield call, _OWN_PACE
+        elif traits.resamples and run.operation.name == "adaboost" and not call.problem:
+            yield (
+                call,
+                "it fits each member to rows that are drawn by their weights, so chance decides its vote",
+            )
         elif traits.rescales and _depends_on_units(call) and not call.problem:
             yield call, "it standardises the columns itself, and so solves another problem than the one posed"
 
@@ -76,7 +81,20 @@ def _two_classes(run: Run) -> Iterator[tuple[Call, str]]:
         yield from ((call, "it is written for two classes, 0 and 1") for call in beyond)
 
 
+def _few_classes(run: Run) -> Iterator[tuple[Call, str]]:
+    beyond = [call for call in run.calls if outgrows_a_table(call)]
+    if _is_right_only(run, [call for call in run.calls if not outgrows_a_table(call)], beyond):
+        yield from ((call, "it has room for a fixed number of classes") for call in beyond)
+
+
+def outgrows_a_table(call: Call) -> bool:
+    """Code for digits counts its votes in a list of ten."""
+    return call.kind_of_problem == "IndexError" and highest_class(call) >= _DIGITS
+
+
 def highest_class(call: Call) -> int:
+    if "counts" in call.case.inputs:
+        return len(call.case.inputs["counts"]) - 1
     labels = [np.asarray(call.case.inputs.get(name, 0)) for name in ("y", "y_true", "y_pred")]
     return max(int(one.max(initial=0)) if one.dtype.kind == "i" else 0 for one in labels)
 

@@ -164,25 +164,20 @@ def _is_recognised(candidate: Candidate, attempt: Attempt, matches_a_pitfall: bo
         return False
     if binding.get("call") == NODES:
         return attempt.passed >= 0.75
-    # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
-    is_as_named = binding.get("columns") == 1 and re.search(_OF_ONE_COLUMN, candidate.guess.name.lower())
-    if (
-        attempt.proposal.fallback
-        and not is_as_named
-        and (is_formula or binding.keys() & {"columns", "transposed", "reads"})
-    ):
-        return attempt.resemblance >= (0.9 if is_formula else 0.7) or (
-            attempt.passed >= 0.5 and not is_formula
-        )
     understood = not attempt.proposal.guesses and "X_with_y" not in binding.get("arguments", {}).values()
-    if candidate.guess.certainty == Certainty.SURE and understood:
-        return True
     # A formula that needs more than the operation's inputs is likely to be one of its relatives.
     passed = {**binding.get("arguments", {}), **binding.get("call_arguments", {})}
-    is_relative = (
-        is_formula and not understood and len(passed) > len(attempt.run.operation.signature.arguments)
-    )
-    return matches_a_pitfall or attempt.passed >= 0.5 or (attempt.resemblance >= 0.7 and not is_relative)
+    if is_formula and not understood and len(passed) > len(attempt.run.operation.signature.arguments):
+        return attempt.passed >= 0.5 and attempt.resemblance >= 0.7
+    # Called in a way that its author never meant, right code gives nonsense that may match any pitfall.
+    is_as_named = binding.get("columns") == 1 and re.search(_OF_ONE_COLUMN, candidate.guess.name.lower())
+    is_unusual = is_formula or binding.keys() & {"columns", "transposed", "reads"}
+    if attempt.proposal.fallback and is_unusual and not is_as_named:
+        least = 0.9 if is_formula and "y" in binding else 0.7
+        return attempt.resemblance >= least or (attempt.passed >= 0.5 and not is_formula)
+    if candidate.guess.certainty == Certainty.SURE and understood:
+        return True
+    return matches_a_pitfall or attempt.passed >= 0.5 or attempt.resemblance >= 0.7
 
 
 def _is_nothing(call: Call) -> bool:

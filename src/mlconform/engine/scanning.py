@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlconform.chapters import load
 from mlconform.engine.cases import cases_of
-from mlconform.engine.limits import decline_beyond_limits, highest_class
+from mlconform.engine.limits import decline_beyond_limits, highest_class, outgrows_a_table
 from mlconform.engine.probes import Attempt, is_restricted
 from mlconform.engine.run import Run
 from mlconform.engine.session import Session
@@ -71,7 +71,11 @@ class Scanning(Session):
         if not (is_limited or is_restricted(binding) or self.target.traits(run.operation.name).is_python2):
             self.target.allow(_RETELLING * self.options.timeout)
             super().retell(run)
-            run.retold = [told for told in run.retold if told.call.kind_of_problem != "AssertionError"]
+            run.retold = [
+                told
+                for told in run.retold
+                if told.call.kind_of_problem != "AssertionError" and not outgrows_a_table(told.call)
+            ]
         self.target.allow(_DIAGNOSIS * self.options.timeout)
 
     def _under_its_variants(self, name: str) -> Run:

@@ -39,6 +39,7 @@ class Traits(msgspec.Struct):
     exact_numbers: dict[str, str] = {}
     approximates: bool = False
     is_empty: bool = False
+    resamples: bool = False
     rescales: bool = False
     takes_steps: bool = False
     is_python2: bool = False

@@ -104,6 +104,7 @@ def _looks_like_one(name: str, parameters: str, body: str) -> bool:
     needed = sum("=" not in parameter for parameter in parameters.split(","))
     return bool(
         "pred" in parameters
+        or ("train" in parameters and "test" in parameters)
         or (f"{name}(" in body and _GROWS.search(body))
         or ("sort" in body and re.search(r"\b[kK]\b", parameters))
         or words.formulas_shown_by(body, needed)

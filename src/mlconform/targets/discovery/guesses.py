@@ -180,7 +180,7 @@ class Guesser:
         if not meaning or not (parameters or words.is_fit(meaning.operations[0])):
             return []
         only_predicts = words.is_fit(meaning.operations[0]) and is_called(name, PREDICT)
-        is_lazy = any(one.startswith("knn") for one in meaning.operations)
+        is_lazy = any(one.startswith("knn") for one in meaning.operations) or _takes_both_sets(parameters)
         return [] if only_predicts and not is_lazy else self._looked_at_again(blank, meaning, function)
 
     def _trains(self, name: str, parameters: list[str]) -> bool:
@@ -189,7 +189,9 @@ class Guesser:
             self._outline.source(name)
         )
         votes = len(parameters) in (3, 4, 5) and {"k", "K"} & {*parameters}
-        return bool(grows or votes or words.shows_training(parameters, text))
+        predicts = _takes_both_sets(parameters) and "fit(" not in text
+        predicts = predicts and bool(words.fits_shown_by(self._outline.source(name)) or self._context)
+        return bool(grows or votes or predicts or words.shows_training(parameters, text))
 
     def _by_body(
         self, name: str, function: ast.FunctionDef | ast.Lambda, parameters: list[str]
@@ -218,6 +220,11 @@ class Guesser:
 
 def _no_surer(meaning: Meaning, by_name: Certainty) -> Meaning:
     return meaning._replace(certainty=by_name) if by_name == Certainty.REMOTE else meaning
+
+
+def _takes_both_sets(parameters: list[str]) -> bool:
+    """It is given the rows to learn from and those to predict."""
+    return all(any(is_called(one, STRONG[role]) for one in parameters) for role in ("X", "y", "queries"))
 
 
 def _is_a_trainer(name: str, parameters: list[str]) -> bool:

@@ -38,7 +38,7 @@ SPELLINGS = {
     "accuracy": r"ac+ura[cz]\w+?|exactitud|准确率|정확도",
     "precision": r"precisao|精确率|정밀도",
     "recall": r"revocacao|sensibilidade?|召回率|재현율",
-    "f1": r"f_1|f1_measure",
+    "f1": r"f_1|f1_measure|f(?=_beta)",
     "macro_f1": r"macro_(?:avg_)?f_1(?:_score)?|f_1_(?:score_)?macro",
     "confusion_matrix": r"conf\w*?_mat\w*?|matriz_(?:de_)?confus\w+?|混淆矩阵",
     "standardize": _any(
@@ -138,7 +138,7 @@ FILLER = _any(
 )
 # Words that say that it is no implementation at all.
 NOT_ONE = _any(
-    r"dx|der|deriv\w*|prime|diff|inv|inverse|back\w*|update|leaf|base|abstract|mixin|util\w*|tests?|plot\w*",
+    r"dx|der|deriv\w*|prime|diff|inv|inverse|back\w*|update|leaf|abstract|mixin|util\w*|tests?|plot\w*",
     r"print|show|draw|visual\w*|display|demo|main|load|save|store|grab|export|report|cv|tun\w+|search|syntax",
     r"parse|depth|height|size|curve|layer|tf|keras|sklearn|agent|clone|copy|compare|dist\w*|euclid\w*|init\w*",
 )
@@ -148,7 +148,7 @@ SOMETHING_ELSE = _any(
     r"relative|joint|ratio|partition|split|prun\w+|bayes\w*|local\w*|lasso|elastic|l1|robust|huber|quantile",
     r"softmax|multi(?:class|nomial|label)?|ovr|ovo|categorical|c4|c45|extra|isolation|kd|ball|coefficient|pca",
     r"cluster\w*|imput\w+|squared|regress\w*|count|num|errors?|weights?|torch|time|each|per|penalty|random",
-    r"adj\w*|stratif\w+|group\w*|repeated|pocket|voted|averaged?|sparse",
+    r"base|beta|adj\w*|stratif\w+|group\w*|repeated|pocket|voted|averaged?|sparse",
 )
 OTHER_MODELS = _any(
     r"bayesian|k_?means|pca|quadratic_discr|qda|dirichlet|neural|mlp|multi_?layer|dbscan|mixture|c4_?5",

@@ -22,7 +22,7 @@ from .introspection import (
 )
 from .names import HARMLESS, INTERCEPT, is_called
 from .offer import Offer
-from .proposing.literals import approximates, exact_numbers, rescales, takes_steps
+from .proposing.literals import approximates, exact_numbers, resamples, rescales, takes_steps
 from .proposing.proposal import Proposal
 from .proposing.wanted import STANDARD_NAMES
 
@@ -64,6 +64,7 @@ def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
         "approximates": approximates(offer.subject),
         "is_empty": any(is_stub(code) and not code.co_names for code in codes_of(offer.subject)[:1])
         and not offer.is_class,
+        "resamples": resamples(offer.subject),
         "rescales": rescales(offer.subject),
         "takes_steps": takes_steps(offer.subject),
         "is_python2": any(cell.is_python2 for cell in cells),

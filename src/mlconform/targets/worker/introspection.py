@@ -168,6 +168,12 @@ def parts_returned(tree: ast.AST | None) -> dict[str, str]:
     """Map each place in the tuple or dict that is returned last to its name, or to "" if it has none."""
     returns = [node for node in ast.walk(tree) if isinstance(node, ast.Return)] if tree else []
     value = max(returns, key=lambda node: node.lineno).value if returns else None
+    if tree and isinstance(value, ast.Name):
+        steps = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+        values = [step.value for step in steps if name_of(step.targets[0]) == value.id]
+        # A list of numbers is a start that the code goes on to change.
+        is_built = len(values) == 1 and all(map(_name_within, getattr(values[0], "elts", ())))
+        value = values[0] if is_built else value
     if isinstance(value, ast.Dict):
         keys = [getattr(key, "value", None) for key in value.keys]
         return {key: key for key in keys if isinstance(key, str)}

@@ -220,7 +220,7 @@ FILLERS = [
     (r"random_state|(?:random_)?seed", ("=0",)),
     (r"thresh\w*|cutoff", ("=0.5",)),
     (r"eps|epsilon", ("=1e-15",)),
-    (r"pos\w*_(?:label|class)", ("=1",)),
+    (r"pos\w*_(?:label|class)|beta", ("=1",)),
 ]
 
 # Of the words that a parameter may be given, these ask for what the spec describes.

@@ -24,7 +24,7 @@ from .definitions.slips import naming_slips
 from .drivers._registry import Driver, ModelCall, driver_for
 from .introspection import has_method, parameters_of
 from .loading import Either
-from .proposing.exploring import explore, progress
+from .proposing.exploring import explore, progress, samples_for
 from .proposing.forms import forms_for, in_form
 from .proposing.functions import function_proposals
 from .proposing.literals import with_literals
@@ -84,10 +84,9 @@ class Offer:
         shapes = list(itertools.islice(_distinct(self._shapes(wanted)), _MOST_EXPLORED))
 
         def measure(proposal: Proposal) -> float:
-            binding, inputs = proposal.binding, copy.deepcopy(self._sample)
-            tables = inputs.keys() & {"X", "queries"} if binding.columns else ()
-            inputs.update({name: inputs[name][:, : binding.columns] for name in tables})
-            return progress(lambda: answer_unless_it_strays(self._answer, binding.table(), inputs))
+            call = functools.partial(answer_unless_it_strays, self._answer, proposal.binding.table())
+            samples = samples_for(proposal.binding.columns, self._sample)
+            return max(progress(functools.partial(call, inputs)) for inputs in samples)
 
         forms = sorted(forms_for(wanted), key=lambda form: form["cost"])
         return explore(shapes, forms, functools.partial(in_form, wanted), measure)

@@ -73,9 +73,10 @@ class Forms:
 
     def _features(self, rows: Any) -> Any:
         binding = self._binding
-        if binding.columns and rows.shape[-1] != binding.columns:
+        has_ones = rows.shape[-1] == binding.columns + 1 and (rows[..., 0] == 1).all()
+        if binding.columns and rows.shape[-1] != binding.columns and not has_ones:
             raise Untaken(f"it takes only data with {binding.columns} column{'s' * (binding.columns > 1)}")
-        if binding.columns == 1 and binding.y == "flat":
+        if binding.columns == 1 and binding.y == "flat" and not has_ones:
             return rows[..., 0]
         return self._categories(rows.T if binding.transposed else rows)
 

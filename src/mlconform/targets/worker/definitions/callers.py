@@ -27,6 +27,10 @@ class Expression(NamedTuple):
     node: Any
     steps: int = 0
 
+    @property
+    def name(self) -> str:
+        return getattr(self.node, "id", "")
+
     def _then(self, node: Any) -> Expression:
         return Expression(self.definitions, node if self.steps < _MOST_STEPS else None, self.steps + 1)
 

@@ -23,7 +23,7 @@ def _of_pandas(pandas: Any) -> None:
         return pandas.concat([self, frame([other]) if is_row else other], **options)
 
     def with_axis_by_position(self: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
-        return drop(self, labels, axis=axis, **options)
+        return drop(self, labels, axis=0 if labels is None else axis, **options)
 
     def by_name_or_position(self: Any, key: Any) -> Any:
         is_position = pandas.api.types.is_integer(key) and self.index.inferred_type == "string"
@@ -37,6 +37,14 @@ def _of_pandas(pandas: Any) -> None:
 
         return former
 
+    def writable(values: Any) -> property:
+        def former(self: Any) -> Any:
+            array = values.__get__(self)
+            return array if getattr(getattr(array, "flags", None), "writeable", True) else array.copy()
+
+        return property(former)
+
+    frame.values, series.values = writable(frame.values), writable(series.values)
     for name in ("mean", "std", "var", "sum"):
         setattr(frame, name, by_column(getattr(frame, name)))
     frame.drop, series.__getitem__ = with_axis_by_position, by_name_or_position

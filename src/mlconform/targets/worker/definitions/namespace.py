@@ -44,7 +44,7 @@ _NOT_FOUND: Any = object()
 _RUNS_OTHERS = re.compile(r"%(?:run|load|store)\b|\bexec\(|^\s*global ", re.MULTILINE)
 # No definition or constant takes this long, unless it never ends.
 _MOST_SECONDS = 3
-_USUAL_ALIASES = ("np", "pd", "plt", "math")
+_USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib", "math": "math"}
 
 
 class Definitions(Dict[str, Any]):
@@ -125,6 +125,9 @@ class Definitions(Dict[str, Any]):
             return value
         if name in OTHER_BUILTINS:
             return self.setdefault(name, OTHER_BUILTINS[name])
+        if name in _USUAL_ALIASES and any(cell.number for cell in self.cells):
+            # The cell that imported it may have been deleted since it ran.
+            return self.setdefault(name, self["__import__"](_USUAL_ALIASES[name], self._globals))
         if not hasattr(builtins, name) and (self._runs_others or name in _USUAL_ALIASES):
             raise FromScript(f"it reads {name}, which this file neither defines nor imports")
         if not hasattr(builtins, name):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..clock import CLOCK, OutOfTime
+from ..values import numpy
 from .proposal import Proposal
 
 _MOST_SECONDS, _CALL_SECONDS = 2.0, 0.3
@@ -20,6 +22,17 @@ _MOST_KEPT, _MOST_OF_A_FORM = 80, 16
 
 class _StillGoingError(BaseException):
     """It is no Exception, so that the code's own handlers let it pass."""
+
+
+def samples_for(columns: int, sample: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Copy the inputs. For code that takes a fixed number of columns, do so with and without one of ones."""
+    tables = sample.keys() & {"X", "queries"} if columns else ()
+    narrow = {name: sample[name].take(range(columns), axis=1, mode="wrap") for name in tables}
+    yield copy.deepcopy({**sample, **narrow})
+    if narrow:
+        yield copy.deepcopy(
+            {**sample, **{name: numpy().insert(narrow[name], 0, 1, axis=1) for name in tables}}
+        )
 
 
 def progress(call: Callable[[], Any]) -> float:

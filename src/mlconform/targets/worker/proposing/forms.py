@@ -124,7 +124,7 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     if "counts" in wanted.arguments:
         shapes.append({"cost": 0.9, "y": "last_column", "fallback": True})
     if wanted.scanning and "X" in wanted.arguments and ("steps" in wanted.inputs or not wanted.is_fit):
-        narrow = [(1, "flat"), (1, "column"), (2, "flat"), (2, "column")]
+        narrow = [(1, "flat"), (1, "column"), (2, "flat"), (2, "column"), (3, "flat"), (3, "column")]
         shapes += [{"cost": 2 + count, "columns": count, "y": y, "fallback": True} for count, y in narrow]
         shapes += [{"cost": 1, "columns": 1}] * ("column" in wanted.data_given)
     return shapes

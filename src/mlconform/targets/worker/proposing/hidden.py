@@ -57,6 +57,10 @@ def global_sources(wanted: Wanted, subject: Any, taken: set[str]) -> dict[str, s
         table["n"] = "n_columns" if "m" in table else "n_rows"
     table.update({name: source for name, source in names.items() if source in _OF_THE_DATA})
     data = {name: role for role, usual in _DATA.items() for name in names if is_called(name, usual)}
+    passed = [(one.name, own) for own, one in wanted.passed if one.name in names and one.name not in data]
+    data.update(
+        {name: role for role, usual in _DATA.items() for name, own in passed if is_called(own, usual)}
+    )
     if "y" not in data.values():
         data.update({name: "X_with_y" for name in names if is_called(name, _TABLE)})
     # Code that is given its data must not depend on the script's, so there it finds other data.

@@ -19,6 +19,7 @@ _FEWEST_STEPS = 20
 _GUARD, _LARGEST_STEP = 1e-7, 0.4
 _HAIRLINE, _LOOSEST = 1e-12, 0.01
 _LARGEST_GUARD, _NO_GUARD = 1e-3, 1e-30
+_DRAWS = ("choice", "choices", "sample")
 _APPROXIMATES = r"a?round|finfo|spacing|minimi[sz]e|fmin\w*|leastsq|curve_fit|qp|problem|float32|torch"
 
 
@@ -46,6 +47,12 @@ def exact_numbers(subject: Any) -> dict[str, str]:
 def approximates(subject: Any) -> bool:
     """Say whether it rounds on the way, or leaves its answer to a library's optimiser."""
     return any(is_called(name, _APPROXIMATES) for name in reached_names(subject))
+
+
+def resamples(subject: Any) -> bool:
+    """Say whether it draws at random by given weights."""
+    draws = (one for one in reached_nodes(subject) if name_of(getattr(one, "func", 0)) in _DRAWS)
+    return any(word.arg in ("p", "weights") for draw in draws for word in getattr(draw, "keywords", ()))
 
 
 def rescales(subject: Any) -> bool:

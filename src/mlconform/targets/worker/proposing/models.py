@@ -226,7 +226,11 @@ def _with_guessed_settings(
     lacking = [name for name in undelivered(wanted, binding) if name not in wanted.signature["dimensions"]]
     guesses = [optional_settings(wanted, free, table)]
     if len(lacking) == 1 and not wanted.standard_only:
-        guesses += [{name: lacking[0]} for name, p in free.items() if type(p.default) in (int, float)]
+        numbers = [name for name, p in free.items() if type(p.default) in (int, float)]
+        if wanted.scanning and lacking[0] in ("rounds", "n_estimators"):
+            # Otherwise one member of an ensemble would be taken for the whole.
+            numbers = [name for name in numbers if "count" in wanted.uses(name)]
+        guesses += [{name: lacking[0]} for name in numbers]
     elif wanted.grows_trees and not wanted.standard_only:
         # A pair of numbers may be the least gain and the least size, in either order.
         pairs = [name for name, p in free.items() if type(p.default) is tuple and len(p.default) == 2]

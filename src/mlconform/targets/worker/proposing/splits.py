@@ -24,7 +24,9 @@ _SHARE = r"\w*(?:size|ratio|frac|perc|pct|prop|rate|share|split|part|portion|tam
 def split_proposals(wanted: Wanted, subject: Any) -> Iterator[Proposal]:
     parameters = parameters_of(subject)
     numbers = [name for name, parameter in parameters.items() if _may_be_a_share(name, parameter)]
-    data = [name for name, p in parameters.items() if name not in numbers and p.default is REQUIRED][:2]
+    data = [name for name, p in parameters.items() if name not in numbers and p.default in (REQUIRED, None)][
+        :2
+    ]
     data = [name for name in data if name == data[0] or is_called(name, WEAK["y"])]
     table = dict(zip(data, ["rows_as_table", "rows"]))
     table.update({name: "seed" for name in parameters if "seed" in wanted.sources_named(name)})

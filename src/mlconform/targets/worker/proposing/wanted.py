@@ -65,7 +65,7 @@ class Wanted:
     def given(self) -> dict[str, str]:
         """What the author's own calls pass for each parameter, as far as their text shows it."""
         found: dict[str, str] = {}
-        for name, expression in self._passed:
+        for name, expression in self.passed:
             if source := expression.source():
                 found.setdefault(name, source)
         return found
@@ -73,12 +73,13 @@ class Wanted:
     @functools.cached_property
     def data_given(self) -> set[str]:
         """Has "frame" or "column" if the author's own calls pass the table as one."""
-        first = next((name for name, _ in self._passed if is_called(name, WEAK["X"])), None)
-        first = first or next((name for name, _ in self._passed), None)
-        return {expression.kind_of_data() for name, expression in self._passed if name == first}
+        first = next((name for name, _ in self.passed if is_called(name, WEAK["X"])), None)
+        first = first or next((name for name, _ in self.passed), None)
+        return {expression.kind_of_data() for name, expression in self.passed if name == first}
 
     @functools.cached_property
-    def _passed(self) -> list[tuple[str, Expression]]:
+    def passed(self) -> list[tuple[str, Expression]]:
+        """Each parameter, with what one of the author's own calls passes for it."""
         definitions = getattr(self.module, "__dict__", {}).get("__definitions__")
         if definitions is None:
             return []
