@@ -21,6 +21,32 @@ SHAPES = {
         """,
         ("y[order[:cut]]", "y[:cut]"),
     ),
+    "a guard that is too large for a budget": (
+        "log_loss",
+        "def log_loss(y, p): return -np.mean(y * np.log(p + 1e-3) + (1 - y) * np.log(1 - p + 1e-3))",
+        ("(1 - y) *", "y *"),
+    ),
+    "a loss of a model that puts out a column": (
+        "mean_squared_error",
+        """
+        class Network:
+            def predict(self, X): return X @ self.weights
+            def mse(self, y_true, y_pred): return np.mean((y_true.reshape(-1, 1) - y_pred) ** 2)
+        """,
+        ("** 2", "** 2 * 3"),
+    ),
+    "a score under any name": ("linear_score", "def output(X, w, b):\n return X @ w + b", None),
+    "a predictor that is given everything": (
+        "knn",
+        """
+        class KNN:
+            def __init__(self, k): self.k = k
+            def fit(self, X, row): return np.argsort(((X - row) ** 2).sum(axis=1), kind="stable")[: self.k]
+            def predict(self, X_train, y_train, X_test):
+                return [np.bincount(y_train[self.fit(X_train, row)]).argmax() for row in X_test]
+        """,
+        None,
+    ),
     "an accuracy of scores": (
         "accuracy",
         "def accuracy(logits, labels): return np.mean(np.argmax(logits, axis=1) == labels)",

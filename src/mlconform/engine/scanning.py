@@ -18,13 +18,14 @@ from mlconform.engine.variants import (
     gives_float32,
     matching_variants,
 )
-from mlconform.targets.protocol import Declined
+from mlconform.targets.discovery.words import is_fit
+from mlconform.targets.protocol import Declined, Proposal
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Conventions
 
 # The shares of the limit on time for trying variants, for retelling cases, and for explaining a failure.
 _VARIANTS, _RETELLING, _DIAGNOSIS = 0.5, 0.15, 0.15
-_GUARDED_CASES = 12
+_GUARDED_CASES, _USUAL_GUARD = 12, "=1e-15"
 
 
 @lru_cache(maxsize=8)
@@ -61,6 +62,8 @@ class Scanning(Session):
     def run(self, name: str) -> Run:
         self.target.allow(_VARIANTS * self.options.timeout)
         run = self._under_its_variants(name)
+        if run.failing_core() and not is_fit(name) and self.target.traits(name).exact_numbers:
+            run = self._with_smaller_guards(name) or run
         self.conventions = run.conventions
         return run
 
@@ -98,14 +101,30 @@ class Scanning(Session):
             decline_beyond_limits(run)
         return run
 
+    def _with_literals(self, name: str, literals: dict[str, str]) -> Proposal:
+        proposal = self.target.handshake.proposals[name]
+        literals = literals | proposal.binding.get("literals", {})
+        return replace(proposal, binding=proposal.binding | {"literals": literals})
+
+    def _with_smaller_guards(self, name: str) -> Run | None:
+        """A guard can be too large for any budget. The formula is then judged with a usual one."""
+        chosen, declared = self.target.handshake.proposals[name], dict(self.declared[name])
+        guards = [number for number in self.target.traits(name).exact_numbers if float(number) < 1]
+        self.target.choose(name, self._with_literals(name, dict.fromkeys(guards, _USUAL_GUARD)))
+        run = self._under_its_variants(name)
+        if not run.failing_core():
+            return run
+        self.target.choose(name, chosen)
+        self.declared[name] = declared
+        return None
+
     def _has_a_guard(self, run: Run, variants: Mapping[str, str]) -> bool:
         """A small error is a guard's only if it goes when the small numbers are taken out of the code."""
         name = run.operation.name
-        traits, proposal = self.target.traits(name), self.target.handshake.proposals[name]
+        traits = self.target.traits(name)
         if traits.approximates or (traits.takes_steps and run.operation.descent_families):
             return True
-        literals = traits.exact_numbers | proposal.binding.get("literals", {})
-        bare = self.target.trying(name, replace(proposal, binding=proposal.binding | {"literals": literals}))
+        bare = self.target.trying(name, self._with_literals(name, traits.exact_numbers))
         declared = {key: value for key, value in {**run.declared, **variants}.items() if key != "guard"}
         strict = {**run.conventions, **declared}
         off = [call.case for call in run.calls if call.case.level == "core" and not call.passes(strict)]

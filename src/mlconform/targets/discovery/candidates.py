@@ -13,7 +13,7 @@ from mlconform.targets.discovery.files import source_files
 from mlconform.targets.discovery.guesses import Guess, Guesser
 from mlconform.targets.worker.definitions.reading import DEFINITION, Cell, read_cells
 from mlconform.targets.worker.errors import Unusable
-from mlconform.targets.worker.names import is_called
+from mlconform.targets.worker.names import WEIGHTS, is_called
 from mlconform.text import printable
 
 _MOST_MEGABYTES = 200
@@ -104,6 +104,7 @@ def _looks_like_one(name: str, parameters: str, body: str) -> bool:
     needed = sum("=" not in parameter for parameter in parameters.split(","))
     return bool(
         "pred" in parameters
+        or (needed <= 3 and any(is_called(one.strip(), WEIGHTS) for one in parameters.split(",")))
         or ("train" in parameters and "test" in parameters)
         or (f"{name}(" in body and _GROWS.search(body))
         or ("sort" in body and re.search(r"\b[kK]\b", parameters))

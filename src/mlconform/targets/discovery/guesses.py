@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mlconform.document.spec import spec
 from mlconform.targets.discovery import lexicon, words
 from mlconform.targets.discovery.outline import Outline
 from mlconform.targets.discovery.second_looks import corrected, further_meanings
@@ -161,12 +162,9 @@ class Guesser:
         metrics = [one for one in metrics if prints or one.operations[0] in (*returned, "confusion_matrix")]
         if metrics and (len(returned) > 1 or not meaning):
             return [replace(blank.meaning(one), is_part=one.operations[0] not in returned) for one in metrics]
-        if _applies_weights(parameters[: len(parameters) - len(function.args.defaults)]) and (
-            is_called(name, PREDICT) or meaning
-        ):
-            # It is the other half of a model, whatever model its name speaks of.
-            is_half = not meaning or words.is_fit(meaning.operations[0])
-            meaning = Meaning(("linear_predict", "linear_score"), Certainty.REMOTE) if is_half else meaning
+        required = parameters[: len(parameters) - len(function.args.defaults)]
+        if _applies_weights(required) and _is_half_a_model(name, function, meaning, len(required)):
+            meaning = Meaning(("linear_predict", "linear_score"), Certainty.REMOTE)
         if meaning and not words.is_fit(meaning.operations[0]) and _is_a_trainer(name, parameters):
             return self._looked_at_again(blank, self._by_surroundings(name, function), function)
         if meaning and meaning.operations[0] == "gradient_descent" and not {"A", "c"} <= set(parameters):
@@ -188,7 +186,7 @@ class Guesser:
         grows = text.count(f"{name}(") > 1 and "decision_tree" in words.fits_shown_by(
             self._outline.source(name)
         )
-        votes = len(parameters) in (3, 4, 5) and {"k", "K"} & {*parameters}
+        votes = 3 <= len(parameters) <= 7 and {"k", "K"} & {*parameters}
         predicts = _takes_both_sets(parameters) and "fit(" not in text
         predicts = predicts and bool(words.fits_shown_by(self._outline.source(name)) or self._context)
         return bool(grows or votes or predicts or words.shows_training(parameters, text))
@@ -233,12 +231,12 @@ def _is_a_trainer(name: str, parameters: list[str]) -> bool:
     return takes_data and is_called(name, r"(?:fit|train)_(?!test|val|and)\w+|\w+_(?:fit|train)")
 
 
-def _is_short(function: ast.AST) -> bool:
+def _is_short(function: ast.AST, most: int = _MOST_STATEMENTS) -> bool:
     statements = [function]
     for statement in statements:
         blocks = (getattr(statement, block, None) for block in ("body", "orelse"))
         statements += [inner for block in blocks if isinstance(block, list) for inner in block]
-    return len(statements) <= _MOST_STATEMENTS
+    return len(statements) <= most
 
 
 def _applies_weights(parameters: list[str]) -> bool:
@@ -247,6 +245,15 @@ def _applies_weights(parameters: list[str]) -> bool:
         for kind in (WEIGHTS, WEAK["queries"], INTERCEPT)
     ]
     return len(kinds[0]) == len(kinds[1]) == 1 and sum(map(len, kinds)) == len(parameters)
+
+
+def _is_half_a_model(name: str, function: ast.AST, meaning: Meaning | None, required: int) -> bool:
+    """Code that applies weights only predicts, whatever model or smaller formula its name speaks of."""
+    if meaning:
+        first = meaning.operations[0]
+        return words.is_fit(first) or len(spec().signatures[first].arguments) < required
+    is_brief = _is_short(function, most=4) and words.certainty_by_body(name) is not None
+    return is_brief or is_called(name, PREDICT)
 
 
 def _takes_predictions(function: ast.FunctionDef | ast.Lambda) -> bool:

@@ -42,7 +42,8 @@ SPELLINGS = {
     "macro_f1": r"macro_(?:avg_)?f_1(?:_score)?|f_1_(?:score_)?macro",
     "confusion_matrix": r"conf\w*?_mat\w*?|matriz_(?:de_)?confus\w+?|混淆矩阵",
     "standardize": _any(
-        r"standardi[sz]\w+?|z_score\w*?|standard_scal\w+?", r"padroniz\w+?|estandariz\w+?|标准化|표준화"
+        r"(?:standard|normal)i[sz]\w+?|z_score\w*?|standard_scal\w+?",
+        r"padroniz\w+?|estandariz\w+?|标准化|표준화",
     ),
     "least_squares": _any(
         rf"(?:lin|line\w*?)_{_REGRESSION}|{_REGRESSION}_(?:linear|lineal)",
@@ -123,12 +124,12 @@ AMBIGUOUS = _any(
 VAGUE = _any(
     r"split\w*|average|vote|stack|forward\w*|backward\w*|back_?prop\w*|mlp|neural_?network|feed_?forward",
     r"cascade|gd|resample|bootstrap|decision_?function|net_?input|select_?model|confusion|sensitivity",
-    r"\w*descent|kernel",
+    r"\w*descent|kernel|normali[sz]\w+",
 )
 # Words that leave the meaning of a name as it is.
 FILLER = _any(
     r"\d+|v\d|my|our|own|custom|manual|hand|scratch|from|by|simple|basic|plain|naive|vanilla|stable|safe|fast",
-    r"numpy|np|vectori[sz]ed|impl\w*|calc\w*|compute|get|find|cal|eval\w*|func\w*|fn|model|clas+i?fi\w+",
+    r"numpy|np|df|vectori[sz]ed|impl\w*|calc\w*|compute|get|find|cal|eval\w*|func\w*|fn|model|clas+i?fi\w+",
     r"classify|algo\w*|method|score|metric|value|index|impurity|loss|cost|activation|binary|fit|train\w*",
     r"learn\w*|build\w*|create|grow|make|the|of|with|using|grad|gradient|[ad]e?scent|gd|sgd|batch|mini",
     r"stoc\w*|closed|form|newton|solver?|ordinary|multiple|estimator|(?:multi|uni)vari\w+",

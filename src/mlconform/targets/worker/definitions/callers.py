@@ -107,7 +107,7 @@ def _picks_one_column(key: Any) -> bool:
     """As in `table["age"]`, `table[:, 0]` and `table[:, j]`."""
     if isinstance(key, ast.Tuple) and key.elts:
         return isinstance(_literal(key.elts[-1]), (int, str)) or len(name_of(key.elts[-1])) == 1
-    return isinstance(_literal(key), str)
+    return isinstance(_literal(key), str) or is_called(name_of(key), r"col(?:umn)?(?:_name)?|feature")
 
 
 def _literal(node: Any) -> Any:

@@ -179,7 +179,12 @@ def assign_settings(wanted: Wanted, parameters: Parameters) -> list[dict[str, st
         for source in own
         if source != first.get(name)
     )
-    return [first] if wanted.standard_only else [first, *others]
+    # A setting may go by our name and take only the author's words, as in `max_features="sqrt"`.
+    worded = [name for name in first if name in parameters and isinstance(parameters[name].default, str)]
+    left_alone = [{name: source for name, source in first.items() if name not in worded}]
+    return (
+        [first] if wanted.standard_only else [first, *left_alone * bool(worded and wanted.exploring), *others]
+    )
 
 
 def assign_data(parameters: Parameters, roles: Sequence[str]) -> dict[str, str]:

@@ -53,7 +53,7 @@ def forms_for(wanted: Wanted) -> list[dict[str, Any]]:
     subject = wanted.subject
     words = reached_names(subject)
     asks = wanted.is_fit or bool(wanted.signature["items"])
-    singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments)
+    singly = ["one"] * asks + ["list_of_one"] * ("margins" in wanted.arguments or "k" in wanted.arguments)
     containers: list[dict[str, Any]] = [{}, {"cost": 1.5, "containers": "lists"}]
     if importlib.util.find_spec("pandas"):
         # A frame's sums skip NaN, which would mend a formula that was written for arrays.
@@ -108,7 +108,11 @@ def _shapes(wanted: Wanted, subject: Any) -> list[dict[str, Any]]:
     if wanted.name in ("split", "k_fold"):
         return shapes
     if not wanted.signature["elementwise"]:
-        shapes.append({"cost": 1, "y": "column", "fallback": not wanted.is_fit})
+        # A loss that is a method of a model is given what that model puts out, which may be a column.
+        is_meant = wanted.is_fit or (
+            wanted.scanning and any(hasattr(subject, one) for one in ("fit", "predict"))
+        )
+        shapes.append({"cost": 1, "y": "column", "fallback": not is_meant})
     if wanted.is_fit:
         shapes += [{"cost": 2, "y": y, "transposed": True, "fallback": True} for y in ("row", "flat")]
     elif not wanted.signature["elementwise"]:

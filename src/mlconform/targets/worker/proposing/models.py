@@ -73,7 +73,10 @@ def _fit_methods(wanted: Wanted, subject: Any) -> list[str]:
     if not inspect.isclass(subject):
         return [""]
     if hasattr(subject, "fit"):
-        return ["fit"]
+        # A predictor that is given the training data as well needs no fit.
+        of_predict = method_parameters(subject, "predict") if has_method(subject, "predict") else {}
+        is_lazy = wanted.scanning and len(assign_data(of_predict, ["X", "y", "queries"])) == 3
+        return ["fit", *[""] * is_lazy]
     named = sorted(
         (name for name in methods_of(subject) if is_called(name, FIT)),
         key=lambda name: (name[0] == "_", "train" not in name),
