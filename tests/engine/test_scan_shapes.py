@@ -69,6 +69,30 @@ SHAPES = {
         """,
         None,
     ),
+    "a depth that is written into a tree": (
+        "regression_tree",
+        """
+        def regression_tree(X, y, depth=0):
+            cuts = [(j, t) for j in range(X.shape[1]) for t in np.unique(X[:, j])[:-1]]
+            if depth >= 3 or len(y) < 5 or not cuts or np.ptp(y) == 0:
+                return y.mean()
+            def cost(cut):
+                low = X[:, cut[0]] <= cut[1]
+                return y[low].var() * low.sum() + y[~low].var() * (~low).sum()
+            j, t = min(cuts, key=cost)
+            low = X[:, j] <= t
+            return j, t, *(regression_tree(X[side], y[side], depth + 1) for side in (low, ~low))
+        def predict(tree, row):
+            is_split = isinstance(tree, tuple)
+            return predict(tree[2] if row[tree[0]] <= tree[1] else tree[-1], row) if is_split else tree
+        """,
+        ("y[low].var() * low.sum()", "y[low].var()"),
+    ),
+    "powers after a column of ones": (
+        "polynomial_features",
+        "def polynomial_features(x, degree): return x[:, None] ** np.arange(degree + 1)",
+        ("x[:, None]", "np.abs(x[:, None])"),
+    ),
     "a stump": (
         "regression_tree",
         """

@@ -8,7 +8,7 @@ from mlconform.engine.call import Call
 from mlconform.engine.cases import request_for
 from mlconform.engine.run import Run
 from mlconform.targets.bound import Bound
-from mlconform.targets.protocol import Declined, Returned
+from mlconform.targets.protocol import Declined, Returned, Untaken
 
 _FEWEST_WITHIN, _DIGITS = 3, 10
 _OWN_PACE = (
@@ -108,7 +108,7 @@ def _one_width(run: Run) -> Iterator[tuple[Call, str]]:
     """Code for a fixed number of columns cannot even answer on some other number. Wrong code can."""
     widths: dict[int, list[Call]] = {}
     for call in run.calls:
-        if np.ndim(call.case.inputs.get("X", 0)) == 2:
+        if np.ndim(call.case.inputs.get("X", 0)) == 2 and not isinstance(call.reply, Declined | Untaken):
             widths.setdefault(call.case.inputs["X"].shape[1], []).append(call)
     for width, words in ((1, "one column"), (2, "two columns")):
         others = [calls for other, calls in widths.items() if other != width]

@@ -18,14 +18,13 @@ from mlconform.engine.variants import (
     gives_float32,
     matching_variants,
 )
-from mlconform.targets.discovery.words import is_fit
 from mlconform.targets.protocol import Declined, Proposal
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.operation import Conventions
 
 # The shares of the limit on time for trying variants, for retelling cases, and for explaining a failure.
 _VARIANTS, _RETELLING, _DIAGNOSIS = 0.5, 0.15, 0.15
-_GUARDED_CASES, _USUAL_GUARD = 12, "=1e-15"
+_GUARDED_CASES = 12
 
 
 @lru_cache(maxsize=8)
@@ -62,8 +61,8 @@ class Scanning(Session):
     def run(self, name: str) -> Run:
         self.target.allow(_VARIANTS * self.options.timeout)
         run = self._under_its_variants(name)
-        if run.failing_core() and not is_fit(name) and self.target.traits(name).exact_numbers:
-            run = self._with_smaller_guards(name) or run
+        if run.failing_core() and (literals := self.target.traits(name).own_choices):
+            run = self._without_its_own_choices(name, literals) or run
         self.conventions = run.conventions
         return run
 
@@ -106,11 +105,10 @@ class Scanning(Session):
         literals = literals | proposal.binding.get("literals", {})
         return replace(proposal, binding=proposal.binding | {"literals": literals})
 
-    def _with_smaller_guards(self, name: str) -> Run | None:
-        """A guard can be too large for any budget. The formula is then judged with a usual one."""
+    def _without_its_own_choices(self, name: str, literals: dict[str, str]) -> Run | None:
+        """Return None if it fails all the same."""
         chosen, declared = self.target.handshake.proposals[name], dict(self.declared[name])
-        guards = [number for number in self.target.traits(name).exact_numbers if float(number) < 1]
-        self.target.choose(name, self._with_literals(name, dict.fromkeys(guards, _USUAL_GUARD)))
+        self.target.choose(name, self._with_literals(name, literals))
         run = self._under_its_variants(name)
         if not run.failing_core():
             return run

@@ -37,6 +37,8 @@ class Traits(msgspec.Struct):
 
     # The literals of a binding that take out its guards against 0.
     exact_numbers: dict[str, str] = {}
+    # Those that lift what its author chose and the spec has no setting for: a large guard, or a low tree.
+    own_choices: dict[str, str] = {}
     approximates: bool = False
     is_empty: bool = False
     resamples: bool = False

@@ -22,7 +22,7 @@ from .introspection import (
 )
 from .names import HARMLESS, INTERCEPT, is_called
 from .offer import Offer
-from .proposing.literals import approximates, exact_numbers, resamples, rescales, takes_steps
+from .proposing.literals import approximates, exact_numbers, own_choices, resamples, rescales, takes_steps
 from .proposing.proposal import Proposal
 from .proposing.wanted import STANDARD_NAMES
 
@@ -61,6 +61,7 @@ def answer_to(question: str, offer: Offer, binding: Mapping[str, Any]) -> Any:
     cells = getattr(getattr(offer.module, "__dict__", {}).get("__definitions__"), "cells", ())
     return {
         "exact_numbers": exact_numbers(offer.subject),
+        "own_choices": own_choices(offer.wanted),
         "approximates": approximates(offer.subject),
         "is_empty": any(is_stub(code) and not code.co_names for code in codes_of(offer.subject)[:1])
         and not offer.is_class,

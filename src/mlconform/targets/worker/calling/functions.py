@@ -94,6 +94,9 @@ class FunctionCall:
         if binding.weights:
             return coefficients(result, binding, inputs["X"].shape[1] if "X" in inputs else inputs["degree"])
         answer = invoker.forms.answer(result)
+        if binding.intercept == "first":
+            table = numpy().asarray(to_json(answer), dtype=float)
+            return table[..., 1:] if (table[..., 0] == 1).all() else table
         return numpy().ravel(answer) if binding.y != "flat" and self._signature["flat"] else answer
 
     def _first_stage(self, inputs: dict[str, Any]) -> Any:

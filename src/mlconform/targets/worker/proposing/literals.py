@@ -11,7 +11,7 @@ from ..introspection import name_of
 from ..names import RESCALES, is_called
 from ..reach import constants_read, reached_names, reached_nodes, reached_trees, remembered
 from .proposal import Proposal
-from .usage import bound_of, factors_of_an_update
+from .usage import bound_of, factors_of_an_update, limit_on
 from .wanted import Wanted
 
 _FEWEST_STEPS = 20
@@ -19,6 +19,9 @@ _FEWEST_STEPS = 20
 _GUARD, _LARGEST_STEP = 1e-7, 0.4
 _HAIRLINE, _LOOSEST = 1e-12, 0.01
 _LARGEST_GUARD, _NO_GUARD = 1e-3, 1e-30
+_USUAL_GUARD = "=1e-15"
+# A smaller number is as likely to be part of a formula, and a larger one a cap that nobody meant to reach.
+_LIMITS_OF_A_TREE = {"depth": (range(3, 8), "=1000000"), "size": (range(3, 21), "=1")}
 _DRAWS = ("choice", "choices", "sample")
 _APPROXIMATES = r"a?round|finfo|spacing|minimi[sz]e|fmin\w*|leastsq|curve_fit|qp|problem|float32|torch"
 
@@ -42,6 +45,25 @@ def exact_numbers(subject: Any) -> dict[str, str]:
     rounded = {n: exact for n in numbers for exact in (math.e, math.pi) if abs(n - exact) < _LARGEST_GUARD}
     guards = {number: _NO_GUARD for number in numbers if 0 < number <= _LARGEST_GUARD}
     return {repr(number): f"={exact!r}" for number, exact in {**guards, **rounded}.items()}
+
+
+def own_choices(wanted: Wanted) -> dict[str, str]:
+    """Return the literals that shrink a formula's guards, or let a tree grow past limits in its code."""
+    if not wanted.is_fit:
+        return {number: _USUAL_GUARD for number in exact_numbers(wanted.subject) if float(number) < 1}
+    found = {}
+    for node in reached_nodes(wanted.subject) if wanted.name.endswith("tree") else ():
+        if isinstance(node, ast.Compare) and (number := _value_of(node.comparators[0], wanted.subject)):
+            allowed, lifted = _LIMITS_OF_A_TREE.get(limit_on(node.left, node.ops[0]), ((), ""))
+            found.update({repr(number): lifted} if number in allowed else {})
+    return found
+
+
+def _value_of(node: ast.AST, subject: Any) -> Any:
+    """Return the constant that is written here, or that is assigned to this name."""
+    steps = (one for one in reached_nodes(subject) if isinstance(one, ast.Assign))
+    assigned = {name_of(step.targets[0]): _number(step.value, {}) for step in steps}
+    return {**constants_read(subject), **assigned}.get(name_of(node)) if name_of(node) else _number(node, {})
 
 
 def approximates(subject: Any) -> bool:
@@ -87,10 +109,6 @@ def _literals_of(subject: Any) -> dict[str, float]:
 def _tolerances_of(subject: Any) -> list[float]:
     """Return the small numbers that end a loop, as in `if change < 1e-3: break`."""
     nodes = reached_nodes(subject)
-    assigned = {
-        name_of(one.targets[0]): _number(one.value, {}) for one in nodes if isinstance(one, ast.Assign)
-    }
-    named = {**constants_read(subject), **assigned}
     tests = [
         node.test
         for node in nodes
@@ -99,7 +117,7 @@ def _tolerances_of(subject: Any) -> list[float]:
     ]
     comparisons = (part for test in tests for part in ast.walk(test) if isinstance(part, ast.Compare))
     sides = (side for one in comparisons for side in (one.left, *one.comparators))
-    numbers = (named.get(name_of(side)) if name_of(side) else _number(side, {}) for side in sides)
+    numbers = (_value_of(side, subject) for side in sides)
     return [number for number in numbers if isinstance(number, float) and _HAIRLINE < number <= _LOOSEST]
 
 

@@ -45,7 +45,7 @@ _TREES = ("decision_tree", "regression_tree", "id3_tree")
 _OF_SEVERAL_CLASSES = ("softmax_regression", "linear_discriminant", "gaussian_naive_bayes")
 _TABLES = {"X_with_y": 1.5, "pairs": 2.6, "rows_by_class": 2.8}
 _MOST_METHODS = 3
-_MOST_ANSWERS = 6
+_MOST_ANSWERS = 8
 
 
 def model_proposals(wanted: Wanted, subject: Any, module: Any, usual_call: str) -> Iterator[Proposal]:
@@ -298,7 +298,13 @@ def _askings(
     holders = holders or [name for name in unknown if name not in table and hands_over][:1]
     kept = [f"model.{name}" for name in sorted(names_in(trainer)) if binding.fit and is_called(name, _MODEL)]
     kept = [source for source in kept if not has_method(subject, source.partition(".")[2])]
-    sources = [f"result.{index}" for index in range(len(returned))] or ["result"]
+    sources = [*(f"result.{index}" for index in range(len(returned))), "result"]
+    # A tuple is the model as a whole, unless one of its parts is named like one.
+    sources = (
+        sources
+        if any(is_called(name, f"{_MODEL}|{WEIGHTS}") for name in returned)
+        else sources[-1:] + sources[:-1]
+    )
     for order, place in enumerate([*sources, *kept] if holders else [""]):
         held = {**table, **dict.fromkeys(holders[:1], place)}
         for filled, guesses in itertools.islice(complete(wanted, of_call, held, []), 1):

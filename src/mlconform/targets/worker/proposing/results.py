@@ -56,6 +56,8 @@ def _returned(wanted: Wanted, proposal: Proposal, parts: dict[str, str]) -> Iter
             yield proposal.but(
                 0.1 * (order + rank) + (-0.3 if wanted.scanning else 0.3), fields={field: path}
             )
+    if wanted.name == "polynomial_features" and wanted.scanning:
+        yield proposal.but(0.5, intercept="first")
     if not _gives_weights(wanted, proposal):
         yield proposal if not parts or wanted.signature["fields"] else proposal.but(3)
         if "transformed" in wanted.signature["fields"] and proposal.binding.takes_queries() and places:

@@ -84,7 +84,7 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[Any, str]]:
         yield from ((part, "dimension") for part in shape if name_of(node.func) in _TAKE_SHAPES)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq)):
         sides = node.left, node.comparators[0]
-        yield from ((one, _limit_on(other, node.ops[0])) for one, other in (sides, sides[::-1]))
+        yield from ((one, limit_on(other, node.ops[0])) for one, other in (sides, sides[::-1]))
     if isinstance(node, (ast.If, ast.IfExp)):
         yield from ((part, "switch") for part in _truths_in(node.test))
     if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Mult, ast.Div)):
@@ -117,7 +117,7 @@ def _batch_sizes_in(call: ast.Call) -> list[ast.expr]:
     return [*call.args[place : place + 1], *named] if place else []
 
 
-def _limit_on(other: Any, comparison: ast.AST) -> str:
+def limit_on(other: Any, comparison: ast.AST) -> str:
     names = [name_of(part) for part in ast.walk(other)]
     if any(is_called(name, DEPTH) for name in names if name):
         return "depth"
