@@ -2,6 +2,8 @@
 
 import pytest
 
+from mlconform.targets.discovery.candidates import find_candidates
+
 from .test_scan_shapes import verdict_on
 
 DESCENT = """
@@ -153,6 +155,15 @@ def test_two_weights_may_be_those_of_the_ones_and_of_one_column(tmp_path):
 def test_a_limit_is_told_from_a_fault(operation, source, verdict, tmp_path):
     found, report = verdict_on(source, operation, tmp_path)
     assert found == verdict, report
+
+
+def test_an_svm_with_a_radial_kernel_built_in_is_not_taken_for_a_linear_one(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class SVM:\n"
+        "    def fit(self, X, y): self.K = np.exp(-distances(X, X) / self.sigma)\n"
+        "    def predict(self, X): ...\n"
+    )
+    assert [one.guess.operations for one in find_candidates([tmp_path]).candidates] == [("kernel_svm",)]
 
 
 def test_the_mode_of_an_older_scipy(tmp_path):

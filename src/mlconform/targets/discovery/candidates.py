@@ -107,7 +107,7 @@ def _looks_like_one(name: str, parameters: str, body: str) -> bool:
         or (needed <= 3 and any(is_called(one.strip(), WEIGHTS) for one in parameters.split(",")))
         or ("train" in parameters and "test" in parameters)
         or (f"{name}(" in body and _GROWS.search(body))
-        or ("sort" in body and re.search(r"\b[kK]\b", parameters))
+        or ("sort" in body and re.search(r"[kK]\b|neighbo", parameters))
         or words.formulas_shown_by(body, needed)
         or words.shows_training(re.findall(r"\w+", parameters), body)
     )

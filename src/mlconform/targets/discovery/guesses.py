@@ -12,7 +12,17 @@ from mlconform.targets.discovery.second_looks import corrected, further_meanings
 from mlconform.targets.discovery.words import Certainty, Meaning
 from mlconform.targets.worker.definitions.reading import Cell
 from mlconform.targets.worker.introspection import parts_returned
-from mlconform.targets.worker.names import COUNTS, FIT, INTERCEPT, PREDICT, STRONG, WEAK, WEIGHTS, is_called
+from mlconform.targets.worker.names import (
+    COUNTS,
+    FIT,
+    INTERCEPT,
+    NEIGHBOURS,
+    PREDICT,
+    STRONG,
+    WEAK,
+    WEIGHTS,
+    is_called,
+)
 
 _MOST_STATEMENTS, _MOST_OPERATIONS = 20, 3
 _COMMONEST = ("least_squares", "logistic_regression", "knn")
@@ -186,7 +196,7 @@ class Guesser:
         grows = text.count(f"{name}(") > 1 and "decision_tree" in words.fits_shown_by(
             self._outline.source(name)
         )
-        votes = 3 <= len(parameters) <= 7 and {"k", "K"} & {*parameters}
+        votes = 3 <= len(parameters) <= 7 and any(is_called(one, NEIGHBOURS) for one in parameters)
         predicts = _takes_both_sets(parameters) and "fit(" not in text
         predicts = predicts and bool(words.fits_shown_by(self._outline.source(name)) or self._context)
         return bool(grows or votes or predicts or words.shows_training(parameters, text))

@@ -33,6 +33,9 @@ def corrected(meaning: Meaning, name: str, source: str, is_class: bool) -> Meani
     if is_bayes and shows(r"cov|det\(") and not re.search(r"lda|linear|fisher|naive|nb", name.lower()):
         # Each class may have a covariance matrix of its own.
         return rather(*["linear_discriminant"] * shows("cov"), at_most=Certainty.REMOTE)
+    is_radial = shows(r"exp\(.*(?:sigma|gamma)") and not shows(r"linear|['\"]lin|[(,] *kernel\w* *[=,:)]")
+    if first == "linear_svm" and is_radial:
+        return Meaning(("kernel_svm",), min(meaning.certainty, Certainty.POSSIBLE))
     if first == "decision_tree" and not shows(_CLASSIFIES):
         return rather("regression_tree")
     if (

@@ -134,6 +134,7 @@ EITHER_WAY = _any(
     r"(?:l2_)?(?:reg|regul\w*?|penalty)_(?:param\w*|strength|factor|coef\w*|term|rate|const\w*)",
 )
 
+NEIGHBOURS = rf"(?:top_?)?k|{_COUNT}(?:k|neighbou?rs?)|k_(?:neighbou?rs?|val\w*|nearest|num)|neighbou?rs"
 RATE = r"lr|l_?rate|\w*learn\w*_?rate\w*|eta0?|step_?size|rate|step|ta[xs]a\w*"
 
 # The sources that a parameter may stand for, likeliest first. An operation is offered those that it has.
@@ -156,7 +157,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (r"\w*tol|toler\w*|eps|epsilon|precision|converge\w*|stop\w*", ("tolerance", "hairline")),
     (r"(?:fit|add|use|include|with)_(?:intercept|bias)", ("fit_intercept",)),
     (r"(?:sample|row|instance)_?weights?", ("sample_weight",)),
-    (rf"k|{_COUNT}(?:k|neighbou?rs?)|k_(?:neighbou?rs?|val\w*|nearest|num)|neighbou?rs", ("k",)),
+    (NEIGHBOURS, ("k",)),
     (
         r"(?:tree_)?max(?:imum)?_?(?:tree_)?(?:depth|deep|height|level)|depth_limit|prof\w*_max\w*",
         ("max_depth",),
