@@ -3,6 +3,7 @@
 import pytest
 
 from mlconform.targets.discovery.candidates import find_candidates
+from mlconform.targets.discovery.words import Certainty
 
 from .test_scan_shapes import verdict_on
 
@@ -163,7 +164,8 @@ def test_an_svm_with_a_radial_kernel_built_in_is_not_taken_for_a_linear_one(tmp_
         "    def fit(self, X, y): self.K = np.exp(-distances(X, X) / self.sigma)\n"
         "    def predict(self, X): ...\n"
     )
-    assert [one.guess.operations for one in find_candidates([tmp_path]).candidates] == [("kernel_svm",)]
+    [found] = find_candidates([tmp_path]).candidates
+    assert (found.guess.operations[0], found.guess.certainty) == ("kernel_svm", Certainty.POSSIBLE)
 
 
 def test_the_mode_of_an_older_scipy(tmp_path):
