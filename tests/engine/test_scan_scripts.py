@@ -51,6 +51,9 @@ SWITCHED = {"constructor": "self.bias = bias", "design": "if self.bias else X"}
 RIGHT_DESCENTS = {
     "a tolerance that is written into the loop": descent(each="if np.abs(gradient).max() < 1e-2: break"),
     "an intercept that is off by default": descent(parameters=", bias=False", **SWITCHED),
+    "an intercept that only a plot speaks of": descent().replace(
+        "np.c_[np.ones(len(X)), X]", "X\n    def plot(self): draw(self.intercept)"
+    ),
     "a switch with no default": descent(parameters=", *, bias", **SWITCHED),
     "validation rows that only look optional": descent(
         of_fit=", X_val=None, y_val=None", each="self.loss = np.mean((self.predict(X_val) - y_val) ** 2)"

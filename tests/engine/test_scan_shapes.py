@@ -93,6 +93,23 @@ SHAPES = {
         "def polynomial_features(x, degree): return x[:, None] ** np.arange(degree + 1)",
         ("x[:, None]", "np.abs(x[:, None])"),
     ),
+    "an F1 of two rates": (
+        "f1",
+        "def f1_score(precision, recall): return 2 * precision * recall / (precision + recall or 1)",
+        ("2 * ", ""),
+    ),
+    "a gain of row numbers": (
+        "information_gain",
+        """
+        def information_gain(labels, left_idx, right_idx):
+            def entropy(y):
+                shares = np.unique(y, return_counts=True)[1] / len(y)
+                return -shares @ np.log2(shares)
+            sides = sum(len(side) * entropy(labels[side]) for side in (left_idx, right_idx))
+            return entropy(labels) - sides / len(labels)
+        """,
+        ("len(side) *", "len(labels) / 2 *"),
+    ),
     "a stump": (
         "regression_tree",
         """

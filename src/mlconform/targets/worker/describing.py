@@ -88,10 +88,24 @@ def _takes_any_keyword(offer: Offer) -> bool:
 
 def _has_own_intercept(offer: Offer, binding: Binding) -> bool:
     """Code that has an intercept of its own cannot be excused as wanting a column of ones."""
-    names = names_in(offer.subject)
+    names = (
+        _names_on_the_way(offer, binding)
+        if offer.is_class and offer.wanted.scanning
+        else names_in(offer.subject)
+    )
     named = any(is_called(name, INTERCEPT) and name != "c" for name in names)
     apart = binding.intercept not in ("", "first", "last")
     return bool(named or apart or names & _ADDS_ONES or offer.wanted.standard_only)
+
+
+def _names_on_the_way(offer: Offer, binding: Binding) -> set[str]:
+    """Leave out the methods that are never called, such as one that draws a line with its intercept."""
+    names = ["__init__", binding.fit, binding.call, binding.probabilities, binding.scores]
+    for name in names:
+        if name and has_method(offer.subject, name):
+            methods = (vars(base).get(name) for base in offer.subject.__mro__)
+            names += {found for method in methods for found in names_in(method)}.difference(names)
+    return {*names}
 
 
 def _is_plain_function(offer: Offer, binding: Binding) -> bool:

@@ -171,7 +171,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (rf"cv|k|(?:{_COUNT}|k_?)?(?:folds?|splits)|folds?_(?:num|count)", ("n_folds",)),
     (r"oob_score", ("oob",)),
     (r"degree?|gra[ud]o?|ordem|deg|power|order|[dpn]|poly_?degree", ("degree",)),
-    (r"sigma|sig|bandwidth|std", ("sigma", "width")),
+    (r"sigma|sig|bandwidth|std|length_?scale", ("sigma", "width")),
     (r"sigma_?(?:2|sq\w*)|variance", ("variance",)),
     (r"coef_?0?|c0|const\w*|offset|r", ("coef0",)),
     (r"estimators|base_models|base_estimators|models|clfs", ("members",)),
@@ -211,9 +211,10 @@ MODEL_FILLERS = [
     (r"p", ("=2",)),
     (r"(?:poly\w*_)?degree|gra[ud]o?", ("=1",)),
 ]
+CLASS_COUNT = rf"{_COUNT}(?:class(?:es)?|labels)|class_(?:num|count)"
 # The same for any function.
 FILLERS = [
-    (rf"{_COUNT}(?:class(?:es)?|labels)|class_(?:num|count)", ("n_classes",)),
+    (CLASS_COUNT, ("n_classes",)),
     (r"total\w*", ("total",)),
     (r"(?:unique|all|possible)_(?:class(?:es)?|labels)|classes|class_(?:list|values)", ("classes",)),
     (r"(?:sample_|row_)?(?:ids|idxs?|indices|indexes)", ("all_rows",)),

@@ -105,7 +105,13 @@ class FunctionCall:
             # A helper method seldom needs its object, and this one cannot be built.
             return self._subject.__new__(self._subject)
         invoke = self._invoker.invoke if self._binding.call else self._invoker.answer_of
-        return invoke(self._subject, self._parameters, self._binding.arguments, inputs)
+        try:
+            return invoke(self._subject, self._parameters, self._binding.arguments, inputs)
+        except Exception:
+            # Nor is a helper method to blame for the constructor of its model.
+            if self._binding.arguments or not hasattr(self._subject, "fit"):
+                raise
+            return self._subject.__new__(self._subject)
 
 
 def _entries(value: Any, axis: int) -> Any:

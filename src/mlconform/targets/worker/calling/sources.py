@@ -35,6 +35,16 @@ def _count(truth: int, guess: int) -> Derived:
     return Derived(("y_true", "y_pred"), compute)
 
 
+def _rate(errors: str) -> Derived:
+    def compute(values: Values) -> float:
+        hits, misses = (DERIVED[count].compute(values) for count in ("tp", errors))
+        if not hits + misses:
+            raise Untaken("it takes a precision and a recall, and one of them is undefined")
+        return hits / (hits + misses)
+
+    return Derived(("y_true", "y_pred"), compute)
+
+
 def _two_counts(values: Values) -> Any:
     if len(values["counts"]) != 2:
         raise Untaken("it takes two classes")
@@ -128,6 +138,8 @@ DERIVED = {
     "fp": _count(0, 1),
     "fn": _count(1, 0),
     "tn": _count(0, 0),
+    "precision": _rate("fp"),
+    "recall": _rate("fn"),
     "scores_of_y_pred": Derived(
         ("y_pred",), lambda v: numpy().eye(max(*v["y_true"], *v["y_pred"], 1) + 1)[v["y_pred"]]
     ),
@@ -138,6 +150,8 @@ DERIVED = {
     "groups": Derived(("values", "labels"), _groups),
     "left": Derived(("values", "labels"), lambda v: _groups(v, 2)[0]),
     "right": Derived(("values", "labels"), lambda v: _groups(v, 2)[1]),
+    "left_rows": Derived(("values",), lambda v: numpy().flatnonzero(v["values"] < _cut(v))),
+    "right_rows": Derived(("values",), lambda v: numpy().flatnonzero(v["values"] > _cut(v))),
     "cut": Derived(("values",), _cut),
     "one_group": Derived(("counts",), lambda v: [[[0, label] for label in v["counts"].tolist()]]),
     "classes": Derived((), lambda v: sorted({*v["counts" if "counts" in v else "y"].tolist()})),

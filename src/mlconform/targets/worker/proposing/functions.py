@@ -20,7 +20,7 @@ from ..introspection import (
     parameters_of,
     takes_any_positions,
 )
-from ..names import COUNTS, WEAK, WEIGHTS, is_called
+from ..names import CLASS_COUNT, COUNTS, WEAK, WEIGHTS, is_called
 from .assigning import assign_data, assign_settings
 from .filling import Assignment, complete, optional_settings
 from .hidden import global_sources, with_hidden_inputs
@@ -45,6 +45,8 @@ _NO_VALUE = r"_.*|\w*(?:grad|deriv|back|prime|delta|diff|plot|print|acc|hess)\w*
 _SPLITS = {
     "left": r"l|l_\w+|\w*left\w*|\w*(?:child|sub\w*|group|split|y)_?1",
     "right": r"r|r_\w+|\w*right\w*|\w*(?:child|sub\w*|group|split|y)_?2",
+    "left_rows": r"(?:l|left)_(?:idx|ind|id)\w*",
+    "right_rows": r"(?:r|right)_(?:idx|ind|id)\w*",
     "groups": r"splits|groups|subsets|children|partitions|\w*child\w*s",
     "cut": r"\w*thresh\w*|split_?(?:val\w*|point)|value",
     "column_name": r"(?:split_)?(?:feat(?:ure)?|attr(?:ibute)?|col(?:umn)?)(?:_?(?:name|index|idx|id|i))?"
@@ -85,6 +87,12 @@ def _data_readings(
     }
     if len(counts) > 1 and "y_pred" in roles:
         yield 0, counts
+        return
+    rates = {
+        name: rate for name in required for rate in ("precision", "recall") if name.lower() in (rate, rate[0])
+    }
+    if wanted.name == "f1" and len(rates) == 2:
+        yield 0, rates
         return
     if roles == ["counts"] and required and is_called(next(iter(required)), _SPLITS["groups"]):
         # The impurity of a split into one group is that of the group.
@@ -254,6 +262,8 @@ def _two_stages(
     for rank, settings in enumerate(assign_settings(wanted, constructor_parameters(cls)[0])):
         handled = [name for source in settings.values() for name in delivered_by(source)]
         rest = dataclasses.replace(wanted, handled=handled)
+        own = constructor_parameters(cls)[0] if "y_pred" in wanted.arguments and wanted.scanning else {}
+        settings.update({name: "n_classes" for name in own if is_called(name, CLASS_COUNT)})
         for cost, (table, guesses) in assignments(rest, parameters, data_roles(wanted)):
             binding = Binding(settings, call=method, call_arguments=table)
             yield Proposal(binding, cost + 0.3 * rank, guesses), getattr(cls, method)
