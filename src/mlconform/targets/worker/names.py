@@ -171,7 +171,7 @@ SETTINGS: list[tuple[str, tuple[str, ...]]] = [
     (rf"cv|k|(?:{_COUNT}|k_?)?(?:folds?|splits)|folds?_(?:num|count)", ("n_folds",)),
     (r"oob_score", ("oob",)),
     (r"degree?|gra[ud]o?|ordem|deg|power|order|[dpn]|poly_?degree", ("degree",)),
-    (r"sigma|sig|bandwidth|std|length_?scale", ("sigma", "width")),
+    (r"sigma|sig|bandwidth|std", ("sigma", "width")),
     (r"sigma_?(?:2|sq\w*)|variance", ("variance",)),
     (r"coef_?0?|c0|const\w*|offset|r", ("coef0",)),
     (r"estimators|base_models|base_estimators|models|clfs", ("members",)),
