@@ -129,8 +129,9 @@ def check(config: str | None, update_baseline: bool, **given: Any) -> None:
     and 2 if nothing could be checked.
     """
     from mlconform.engine.options import read_targets
-    from mlconform.engine.session import Interrupted, Session
+    from mlconform.engine.session import Interrupted
     from mlconform.engine.several import check_each
+    from mlconform.engine.sharing import session_for
     from mlconform.reports.destinations import clear_destinations
     from mlconform.reports.progress import progress_bar
 
@@ -144,7 +145,7 @@ def check(config: str | None, update_baseline: bool, **given: Any) -> None:
             if len(targets) > 1 or "csv" in files:
                 report = check_each(targets, update_baseline, progress)
             else:
-                with Session(targets[0], updating=update_baseline) as session:
+                with session_for(targets[0], update_baseline) as session:
                     report = session.report(progress)
     except Interrupted as interrupt:
         report = interrupt.report

@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from mlconform.chapters import load
 from mlconform.document.spec import spec
-from mlconform.engine import pairs
+from mlconform.engine import pairs, twins
 from mlconform.engine.cases import cases_of
 from mlconform.engine.retelling.retell import retell
 from right import all_right
@@ -41,7 +41,7 @@ def sweep(only, task):
     """Return the number of runs, the alarms, and the worst passing finding of each kind."""
     operation, seed = task
     families = {family.name for family in load(operation).families} | load(operation).descent_families.keys()
-    families.update(pairs.FAMILIES)
+    families.update(pairs.FAMILIES, [twins.FAMILY])
     # The examples and the exhaustive cases are the same for every seed.
     drawn = [case for case in cases_of(load(operation), seed) if not seed or case.family in families]
     chosen = [one for one in all_right() if one.operation == operation and fnmatch(one.name, only)]

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from mlconform.chapters import load
-from mlconform.engine import pairs
 from mlconform.targets.protocol import encode
 from mlconform.vocabulary.case import admits
 from support import OPERATIONS, cases
@@ -24,7 +23,7 @@ def test_each_family_fills_its_count_inside_its_domain(name):
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_the_cases_are_pinned(name, request):
-    drawn = {case.id: case.inputs for case in cases(name) if case.family not in pairs.FAMILIES}
+    drawn = {case.id: case.inputs for case in cases(name)}
     digest = hashlib.sha256(encode(drawn)).hexdigest()[:16]
     pin = Path(__file__).with_name("pins") / name
     if request.config.getoption("--update-pins"):

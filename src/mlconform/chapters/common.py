@@ -8,6 +8,9 @@ from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs
 
+# The tops of the ladders that most operations have.
+MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 50_000, 256, 50
+
 CORE_MARGIN = 10
 CORE_PROBABILITY = 1e-6
 CORE_CONDITION = 1e3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, row_weights
+from mlconform.chapters.common import MOST_COLUMNS, OFFSETS, SCALES, row_weights
 from mlconform.chapters.well_scaled import add_descent_families, with_rows_as_queries
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.generalised_linear.newton import EXTRA_ITERATIONS, TIGHT_TOLERANCE
@@ -116,7 +116,7 @@ def add_core_families(fit: Operation, sample: Sampler, count: int) -> None:
     def precise(draw: Draws) -> Inputs:
         return {**sample.either(draw, 3), **CAREFUL}
 
-    @fit.ladder("columns", top=256)
+    @fit.ladder("columns", top=MOST_COLUMNS)
     def wide(draw: Draws, size: int) -> Inputs:
         inputs = sample.data(draw, draw.integers(-7, 7, (64, size)) / (4 * math.isqrt(size // 16 + 1)), -1)
         return {**inputs, "queries": inputs["X"][:6] / 2, "penalty": draw.choice([3, 10]), **CAREFUL}

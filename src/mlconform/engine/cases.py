@@ -10,6 +10,7 @@ from mlconform.document.blocks import ExampleBlock
 from mlconform.document.examples import example_call
 from mlconform.document.spec import spec
 from mlconform.engine.pairs import paired_cases
+from mlconform.engine.twins import twin_cases
 from mlconform.vocabulary.case import FEW_ROWS, Case, admits
 from mlconform.vocabulary.draws import SeededDraws
 from mlconform.vocabulary.inputs import remembering
@@ -68,7 +69,7 @@ def cases_of(operation: Operation, seed: int = 0) -> list[Case]:
     paired = paired_cases(operation, core, seed)
     robust = [case for case in drawn if case.level == "robust"]
     listed = [*example_cases(operation), *exhaustive_cases(operation)]
-    cases = [*well_scaled, *listed, *core, *repeats, *paired, *robust]
+    cases = [*well_scaled, *listed, *core, *repeats, *paired, *twin_cases(operation, core), *robust]
     return sorted(cases, key=lambda case: (case.level, case.rows) if case.large else ("", 0))
 
 

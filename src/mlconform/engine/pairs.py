@@ -32,10 +32,10 @@ def settings_in(operation: Operation, inputs: Inputs) -> list[Setting]:
     ]
 
 
-def _with_setting(draws: Draws, base: Inputs, donor: Inputs, name: str) -> Inputs:
+def with_setting(draws: Draws, base: Inputs, donor: Inputs, name: str) -> Inputs:
     value = donor[name]
     if name == "sample_weight":
-        value = row_weights(draws, next(len(one) for one in base.values() if isinstance(one, np.ndarray)))
+        value = row_weights(draws, next(len(one) for one in base.values() if np.ndim(one)))
     return {**base, name: value}
 
 
@@ -52,7 +52,7 @@ def _widened(draws: Draws, operation: Operation, inputs: Inputs) -> Inputs:
     return few
 
 
-def _needs_its_data(operation: Operation, setting: Setting) -> bool:
+def needs_its_data(operation: Operation, setting: Setting) -> bool:
     """An array such as the priors fits only its own case. Row weights can be drawn for any."""
     return bool(operation.signature.inputs[setting[0]].dimensions) and setting[0] != "sample_weight"
 
@@ -63,10 +63,10 @@ def _attempts(
     """Take the data of a case with one of the settings, and the other's value from another case."""
     for attempt in range(_TRIES):
         in_turn = wanted[:: 1 if attempt % 2 else -1]
-        first, *others = sorted(in_turn, key=lambda setting: not _needs_its_data(operation, setting))
+        first, *others = sorted(in_turn, key=lambda setting: not needs_its_data(operation, setting))
         inputs = draws.choice(having[first])
         for other in others:
-            inputs = _with_setting(draws, inputs, draws.choice(having[other]), other[0])
+            inputs = with_setting(draws, inputs, draws.choice(having[other]), other[0])
         yield inputs
 
 
@@ -88,9 +88,15 @@ def _can_meet(operation: Operation, first: Setting, second: Setting) -> bool:
         for name, value in (first, second)
         if isinstance(value, str) and name in operation.signature.hints
     ]
-    if _needs_its_data(operation, first) and _needs_its_data(operation, second):
+    if needs_its_data(operation, first) and needs_its_data(operation, second):
         return False
     return first[0] != second[0] and not (hints and None not in (first[1], second[1]))
+
+
+def general_cases(operation: Operation, cases: Sequence[Case]) -> list[Case]:
+    """Return those that may be changed. A check that names its families relies on how they are built."""
+    named = {family for check in operation.checks.values() for family in check.families}
+    return [case for case in cases if case.family not in named]
 
 
 def paired_cases(
@@ -98,9 +104,7 @@ def paired_cases(
 ) -> Iterator[Case]:
     """With `among`, only those settings are paired."""
     draws, signature = SeededDraws(f"{operation.name}/pairs/{seed}"), operation.signature
-    # A check that names its families relies on how they are built.
-    general = [c for c in core if not any(c.family in check.families for check in operation.checks.values())]
-    having = _plainest(operation, general)
+    having = _plainest(operation, general_cases(operation, core))
     settings = [setting for setting in having if setting in (among or having)]
     pairs: list[Sequence[Setting]] = [
         pair for pair in combinations(settings, 2) if _can_meet(operation, *pair)

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, groupby
@@ -18,7 +18,7 @@ from mlconform.engine.plan import Planned, plan
 from mlconform.engine.report import CUT_SHORT, NOT_OFFERED
 from mlconform.engine.shrinking import first_rows
 from mlconform.engine.telling import Retold, is_retold
-from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken
+from mlconform.targets.protocol import Declined, Fault, Reply, Returned, Target, Untaken, is_timeout
 from mlconform.vocabulary.case import LARGE_ROWS, Case, admits
 from mlconform.vocabulary.findings import Finding
 from mlconform.vocabulary.operation import Conventions, Operation
@@ -30,7 +30,7 @@ _TOO_LARGE = Untaken("too large to answer within the time limit (--timeout allow
 _MOST_TIMEOUTS = 3
 _MOST_FAULTS = 6
 # No method of the spec needs more than the cube of the rows. The margin is for a busy machine.
-WORST_GROWTH, TIMING_MARGIN = 3, 4
+_WORST_GROWTH, _TIMING_MARGIN = 3, 4
 
 
 class Run:
@@ -148,11 +148,11 @@ class Run:
                 yield from (self.descent.call(one.case, one.checks, conventions) for one in group)
                 continue
             for call in self._ask_stage(stage, list(group), conventions):
-                if stage == "large" and isinstance(call.reply, Fault) and self._hangs(call, conventions):
+                if stage == "large" and is_timeout(call.reply) and self._hangs(call.case, call.reply):
                     why = f"it hangs (the first {LARGE_ROWS} rows are too quick for this to be slowness)"
                     hang = Fault("hang", f"{why}: {call.reply.message}")
                     call = Call(self.operation, call.case, call.checks, hang)
-                if call.case.large and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
+                if call.case.large and is_timeout(call.reply):
                     call = Call(self.operation, call.case, call.checks, _TOO_LARGE)
                 yield call
 
@@ -168,7 +168,7 @@ class Run:
                     check: [Call(self.operation, other, [], self._next(stream, stage)) for other in own]
                     for check, own in related.items()
                 }
-                if stage == "large" and isinstance(reply, Fault) and reply.kind == "timeout":
+                if stage == "large" and is_timeout(reply):
                     # The caller needs the target, to tell a hang from slowness.
                     stream.close()
                 yield Call(self.operation, case, checks, reply, others)
@@ -189,25 +189,31 @@ class Run:
         reply = next(stream)
         if isinstance(reply, Fault):
             self._faults[stage] += 1
-            self._timeouts[stage] += (reply.kind == "timeout") * round(reply.waited / self.target.timeout)
+            self._timeouts[stage] += is_timeout(reply) * round(reply.waited / self.target.timeout)
         self._timeouts[stage] += stage == "large" and isinstance(reply, Returned) and reply.late
         return reply
 
-    def _hangs(self, call: Call, conventions: Conventions) -> bool:
-        """Time the first rows of a case that timed out, and ask whether any growth explains the wait."""
-        if not (isinstance(call.reply, Fault) and call.reply.kind == "timeout"):
+    def _hangs(self, case: Case, timeout: Fault) -> bool:
+        small = replace(case, inputs=first_rows(self.operation, case.inputs, LARGE_ROWS))
+
+        def answers() -> bool:
+            [reply] = self._stream([small], self.conventions)
+            return not isinstance(reply, Fault)
+
+        is_valid = admits(self.operation, small.inputs, "robust")
+        return is_valid and is_hang(timeout, case.rows / LARGE_ROWS, answers)
+
+
+def is_hang(timeout: Fault, times_as_large: float, put_smaller: Callable[[], object]) -> bool:
+    """Time a smaller case, and ask whether any growth explains the wait. It returns something if answered."""
+    seconds = []
+    # The first of these starts the new process, and warms it up.
+    for _ in range(3):
+        started = time.monotonic()
+        if not put_smaller():
             return False
-        small = replace(call.case, inputs=first_rows(self.operation, call.case.inputs, LARGE_ROWS))
-        if not admits(self.operation, small.inputs, "robust"):
-            return False
-        # The first of these starts the new process, and warms it up.
-        for _ in range(2):
-            started = time.monotonic()
-            [reply] = self._stream([small], conventions)
-            if isinstance(reply, Fault):
-                return False
-        longest = (time.monotonic() - started) * (call.case.rows / LARGE_ROWS) ** WORST_GROWTH
-        return longest * TIMING_MARGIN < call.reply.waited
+        seconds.append(time.monotonic() - started)
+    return min(seconds) * times_as_large**_WORST_GROWTH * _TIMING_MARGIN < timeout.waited
 
 
 def _stage(case: Case) -> str:

@@ -1,6 +1,6 @@
 """A started target with the requirements chosen for it, from the first call to the report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -16,7 +16,7 @@ from mlconform.engine.wrapper import wrapper_for
 from mlconform.spelling import suggestion
 from mlconform.targets.bound import Bound
 from mlconform.targets.launch import advice_to_scan, launch
-from mlconform.targets.protocol import Fault
+from mlconform.targets.protocol import Fault, is_timeout
 from mlconform.text import printable
 
 # The engine and NumPy are imported late, while the target starts.
@@ -49,7 +49,7 @@ class Session:
             raise UsageError("--update-baseline needs --baseline FILE.")
         self.options, self._updating = options, updating
         self._baseline = read_baseline(Path(options.baseline), updating) if options.baseline else None
-        self._entries: dict[str, Entry] = {}
+        self.entries: dict[str, Entry] = {}
         self._silent: list[bool] = []
         self._unfinished: Run | None = None
         self._drawn: dict[str, list[Case]] = {}
@@ -89,6 +89,9 @@ class Session:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.target.close()
 
     def _cases(self, name: str) -> "list[Case]":
@@ -159,11 +162,12 @@ class Session:
         from mlconform.engine.results import report_on
 
         run = self.run(name)
-        self._silent.append(any(_timed_out(call.reply) for call in run.calls[:1]))
+        self._silent.append(any(is_timeout(call.reply) for call in run.calls[:1]))
         self.retell(run)
-        if self.options.search and any(not call.problem for call in run.calls):
-            self._search(run)
+        searches = self.options.search and any(not call.problem for call in run.calls)
+        notes = self._search(run) if searches else []
         report, self.last_calls = report_on(run), run.calls
+        report.notes += notes
         self._unfinished = None
         for failure in report.failures:
             failure.rerun = self.options.rerun(failure.requirement)
@@ -184,7 +188,8 @@ class Session:
         if self.declares_variants:
             allow_continued_fits(run)
 
-    def _search(self, run: "Run") -> None:
+    def _search(self, run: "Run") -> list[str]:
+        """Add the calls of a search, and return any notes on it."""
         from mlconform.engine.search import NothingGenerated, search
         from mlconform.engine.telling import is_retold
 
@@ -193,7 +198,8 @@ class Session:
             if passing.selected:
                 run.add(search(passing, self.options.search / len(self.operations), self.options.seed))
         except NothingGenerated as error:
-            self.notes.append(f"--search ended early: {error}.")
+            return [f"--search ended early: {error}."]
+        return []
 
     def _apply_baseline(self, run: "Run", report: OperationReport) -> None:
         from mlconform.engine.comparison import compare
@@ -202,8 +208,19 @@ class Session:
         assert self._baseline
         entry = self._baseline.entry(run.operation.name)
         if self._updating:
-            entry = self._entries[run.operation.name] = record(run, report, entry, self.options.seed)
+            entry = self.entries[run.operation.name] = record(run, report, entry, self.options.seed)
         compare(entry, run, report, self.options.seed)
+
+    @property
+    def has_fallen_silent(self) -> bool:
+        return len(self._silent) == _MOST_SILENT_OPERATIONS and all(self._silent)
+
+    def _examine_each(self, progress: Progress) -> Iterator[OperationReport]:
+        for done, name in enumerate(self.operations):
+            if self.has_fallen_silent:
+                return
+            progress(name, done, len(self.operations))
+            yield self.examine(name)
 
     def report(self, progress: Progress | None = None) -> Report:
         """Examine every operation. An interrupt ends that at once."""
@@ -211,14 +228,10 @@ class Session:
 
         parts: list[OperationReport] = []
         try:
-            for done, name in enumerate(self.operations):
-                if len(self._silent) == _MOST_SILENT_OPERATIONS and all(self._silent):
-                    break
-                if progress:
-                    progress(name, done, len(self.operations))
-                parts.append(self.examine(name))
+            for part in self._examine_each(progress or (lambda *_: None)):
+                parts.append(part)
         except KeyboardInterrupt:
-            self.target.close()
+            self.close()
             parts += [report_on(self._unfinished, diagnose=False)] if self._unfinished else []
             raise Interrupted(self._assemble(parts, partial=True)) from None
         unusable = self.target.handshake.unusable
@@ -229,13 +242,14 @@ class Session:
         report = self._assemble(parts, partial=False)
         if self._updating and report.verdict:
             gone = {result.operation for result in report.results}.difference(self.operations)
-            entries = self._entries | {name: Entry() for name in gone}
+            entries = self.entries | {name: Entry() for name in gone}
             ran = {result.requirement for result in report.results if result.message != CUT_SHORT}
             report.notes += update_baseline(Path(self.options.baseline), entries, ran)
         return report
 
     def _assemble(self, parts: Sequence[OperationReport], partial: bool) -> Report:
         options, handshake = self.options, self.target.handshake
+        parts = sorted(parts, key=lambda part: self.operations.index(part.operation))
         found = {result.requirement: result for part in parts for result in part.results}
         not_run = "not run" if partial else CUT_SHORT
         results = [
@@ -268,10 +282,6 @@ class Session:
             failures=[failure for part in parts for failure in part.failures],
             results=results,
         )
-
-
-def _timed_out(reply: object) -> bool:
-    return isinstance(reply, Fault) and reply.kind == "timeout"
 
 
 def _fails_alone_too(run: "Run") -> bool:

@@ -4,8 +4,6 @@ import contextlib
 import multiprocessing
 import os
 import shutil
-import signal
-import sys
 from collections.abc import Generator, Sequence
 from functools import partial
 from operator import attrgetter
@@ -21,7 +19,7 @@ from mlconform.engine.selection import select
 from mlconform.engine.session import Interrupted, Progress, Session
 from mlconform.engine.summary import Mention, Summary, TargetReport, reason_for
 from mlconform.targets.launch import interpreter
-from mlconform.targets.system import STOP_SIGNALS
+from mlconform.targets.system import leave_signals_to_the_parent
 from mlconform.targets.worker.loading import split_target
 from mlconform.text import printable
 
@@ -121,12 +119,5 @@ def _judge_each(candidates: "list[Candidate]", options: Options) -> Generator[Ta
     if jobs <= 1:
         yield from map(judge, in_order)
         return
-    with multiprocessing.Pool(jobs, _leave_signals_to_the_parent) as pool:
+    with multiprocessing.Pool(jobs, leave_signals_to_the_parent) as pool:
         yield from pool.imap_unordered(judge, in_order)
-
-
-def _leave_signals_to_the_parent() -> None:
-    """The parent ends a job with SIGTERM, and the job then removes its scratch folder."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for stop in STOP_SIGNALS:
-        signal.signal(stop, lambda *_: sys.exit(1))

@@ -24,7 +24,7 @@ from mlconform.targets.worker.loading import bundled_adapters, split_target
 
 _HERE = Path(__file__).parent
 _INTERPRETERS = {".mjs": "node", ".R": "Rscript"}
-_LIBRARY_JOBS = 2
+LIBRARY_JOBS = 2
 
 
 class TargetOptions(Struct, frozen=True, kw_only=True):
@@ -58,7 +58,7 @@ def foreign_adapters() -> dict[str, list[str]]:
     return {script.parent.name: [_INTERPRETERS[script.suffix], str(script)] for script in scripts}
 
 
-def _is_adapter(name: str) -> bool:
+def is_adapter(name: str) -> bool:
     return name in bundled_adapters() or name in foreign_adapters()
 
 
@@ -69,7 +69,7 @@ def launch(options: TargetOptions, wanted: Sequence[str], subject: object = None
     place = Path(options.folder, split_target(options.target)[0])
     is_folder = options.target and place.is_dir() and not (place / "__init__.py").exists()
     is_importable = options.target.isidentifier() and any(place.glob("*.py"))
-    if is_folder and not is_importable and not _is_adapter(options.target):
+    if is_folder and not is_importable and not is_adapter(options.target):
         problem = f"{options.target} is a folder, and no package."
         raise UsageError("\n".join([problem, *advice_to_scan(options)]))
     with _explained(options):
@@ -170,8 +170,8 @@ def interpreter(given: str) -> str:
 def _default_jobs(options: TargetOptions) -> int:
     """The user's own code gets one process, which sees every call. A library's fits are worth two."""
     if options.target in bundled_adapters():
-        return _LIBRARY_JOBS
+        return LIBRARY_JOBS
     place = split_target(options.target)[0]
     fits = options.operation and spec().signatures[options.operation].fields
     local = (Path(options.folder, name) for name in (place, place.split(".")[0], f"{place}.py"))
-    return _LIBRARY_JOBS if fits and not any(map(Path.exists, local)) else 1
+    return LIBRARY_JOBS if fits and not any(map(Path.exists, local)) else 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeGuard
 
 import msgspec
 
@@ -57,6 +57,10 @@ class Fault:
 
 
 Reply = Returned | Raised | Declined | Untaken | Fault
+
+
+def is_timeout(reply: Reply) -> TypeGuard[Fault]:
+    return isinstance(reply, Fault) and reply.kind == "timeout"
 
 
 class StartError(UsageError):

@@ -76,6 +76,13 @@ def start(command: Sequence[str], environment: Mapping[str, str], folder: str) -
     )
 
 
+def leave_signals_to_the_parent() -> None:
+    """The parent ends a job with SIGTERM, and the job then removes its scratch folder."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, lambda *_: sys.exit(1))
+
+
 def interpreter_of(environment: Path) -> Path:
     return environment / _INTERPRETER
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlconform.chapters.boosting.close_calls import with_close_calls
 from mlconform.chapters.boosting.stages import read_answers
-from mlconform.chapters.common import SCALES, features
+from mlconform.chapters.common import MOST_CLASSES, MOST_COLUMNS, MOST_ROWS, SCALES, features
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.boosting.sums import TreeSum
 from mlconform.oracles.boosting.votes import AdaBoost
@@ -229,13 +229,13 @@ def three_classes_on_a_line() -> Iterator[Inputs]:
             yield {"X": np.c_[range(len(y))], "y": y, "rounds": rounds, "class_count": 3}
 
 
-@adaboost.ladder("columns", 256)
+@adaboost.ladder("columns", top=MOST_COLUMNS)
 def wide(draw: Draws, size: int) -> Inputs:
     X, signal = _wide_rows(draw, size)
     return {**_vote(draw, X, 4), "y": signal > 0}
 
 
-@adaboost.ladder("members", 300)
+@adaboost.ladder("members", top=300)
 def many_rounds(draw: Draws, size: int) -> Inputs:
     """One clear cut leaves no tie in the first round, and the noise keeps later members useful."""
     X = np.round(draw.bell((150, 3)), 2)
@@ -243,13 +243,13 @@ def many_rounds(draw: Draws, size: int) -> Inputs:
     return {**_vote(draw, X, size, queries=_queries(draw, X, 400)), "y": y}
 
 
-@adaboost.ladder("rows", 8192)
+@adaboost.ladder("rows", top=MOST_ROWS)
 def many_values(draw: Draws, size: int) -> Inputs:
     X = _tall_rows(draw, size)
     return _vote(draw, X, 5, queries=np.vstack([_queries(draw, X, 24), X[:: size // 512 + 1]]))
 
 
-@adaboost.ladder("classes", 50)
+@adaboost.ladder("classes", top=MOST_CLASSES)
 def many_classes(draw: Draws, size: int) -> Inputs:
     X, y = _many_classes(draw, size)
     return {**_vote(draw, X, 5), "y": y, "class_count": size}
@@ -308,22 +308,22 @@ def _add_sum_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> Calla
             lambda draw: problem(draw, _rows(draw, 60, 3), loss, rounds=2, max_depth=draw.integer(4, 6)),
         )
         ladder("members", 300, many_rounds)
-        ladder("columns", 256, wide)
+        ladder("columns", MOST_COLUMNS, wide)
         # Newton boosting's columns have few values, so copies of rows show as much.
         if fit is gradient_boosting:
-            ladder("rows", 8192, many_values)
+            ladder("rows", MOST_ROWS, many_values)
 
     add_for("squared")
     add_for("logistic")
 
-    @fit.ladder("levels", 40)
+    @fit.ladder("levels", top=40)
     def long_chain(draw: Draws, size: int) -> Inputs:
         """Targets that alternate and grow are cut off one by one, from the large end."""
         x = np.arange(size + 3)
         steps = {"rounds": 1, "max_depth": size, **({"penalty": 0.0} if fit is newton_boosting else {})}
         return problem(draw, np.c_[x / 1], "squared", y=(x % 2 * 2 - 1) * (1 + x / 16), **steps)
 
-    @fit.ladder("classes", 50)
+    @fit.ladder("classes", top=MOST_CLASSES)
     def many_classes(draw: Draws, size: int) -> Inputs:
         X, y = _many_classes(draw, size)
         return problem(
@@ -492,7 +492,7 @@ def near_thresholds(draw: Draws) -> Inputs:
     return _stages(draw, 8, 3, draw.magnitudes(-14, -2, (8, 3)))
 
 
-@cascade.ladder("stages", 64)
+@cascade.ladder("stages", top=64)
 def many_stages(draw: Draws, size: int) -> Inputs:
     inputs = _stages(draw, 8, size)
     # One row gets as far as the last stage.
@@ -500,6 +500,6 @@ def many_stages(draw: Draws, size: int) -> Inputs:
     return inputs
 
 
-@cascade.ladder("rows", 16384)
+@cascade.ladder("rows", top=MOST_ROWS)
 def many_rows(draw: Draws, size: int) -> Inputs:
     return _stages(draw, size, 3)

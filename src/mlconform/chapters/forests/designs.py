@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import features
+from mlconform.chapters.common import MOST_CLASSES, MOST_COLUMNS, MOST_ROWS, features
 from mlconform.chapters.forests.operations import any_seed
 from mlconform.numerics.arrays import Floats
 from mlconform.oracles.trees.certificate import NO_LIMIT
@@ -175,20 +175,30 @@ def all_left_out() -> Iterator[Inputs]:
     labels = [0, 1, 0, 1, 2, 1, 2, 0]
     for regression in (False, True):
         yield on_a_line(labels, [1, 2, 1, 1, 2, 1, 1, 1], 16, oob=True, regression=regression)
+    yield on_a_line([0, 1, 0, 1, 1, 0], [1, 2, 1, 1, 2, 1], 16, oob=True)
     yield on_a_line(range(6), [1, 1, 12, 1, 12, 1], 64, oob=True)
 
 
-@_ladder("rows", 8192)
+@_ladder("rows", top=MOST_ROWS)
 def tall(draw: Draws, size: int) -> Inputs:
     return _data(draw, draw.integers(-2, 2, (size, 3)).astype(float), 3, 2)
 
 
-@_ladder("columns", 256)
+@_ladder("leaves", top=2048)
+def many_leaves(draw: Draws, size: int) -> Inputs:
+    """The rows differ and the labels are noise, so a full tree has a leaf for about every third row."""
+    X = np.column_stack([draw.permutation(3 * size) for _ in range(3)]) / 8
+    y = draw.permutation(len(X)) % 2
+    regression = draw.in_turn([False, True])
+    return {"X": X, "y": y, "n_estimators": 1, "regression": regression, "max_features": 3, "queries": X[:40]}
+
+
+@_ladder("columns", top=MOST_COLUMNS)
 def wide(draw: Draws, size: int) -> Inputs:
     return {**_data(draw, draw.integers(-2, 2, (24, size)).astype(float), 3, 2), "max_features": size}
 
 
-@_ladder("members", 300)
+@_ladder("members", top=300)
 def many_voters(draw: Draws, size: int) -> Inputs:
     """The labels are noise, so among many queries some votes are close, and each tree's counts."""
     X, queries = np.round(draw.bell((20, 3)), 2), np.round(draw.bell((200, 3)), 2) + 1 / 512
@@ -201,7 +211,7 @@ def many_voters(draw: Draws, size: int) -> Inputs:
     }
 
 
-@_ladder("members", 300)
+@_ladder("members", top=300)
 def many_averaged(draw: Draws, size: int) -> Inputs:
     """Each tree says 0 or 1, so the mean of any other number of trees falls between the steps."""
     return on_a_line([0, 1] * 3, [2, 1] * 3, size, regression=True)
@@ -234,7 +244,7 @@ def single_tree_of_dozens(draw: Draws) -> Inputs:
     return own_classes(draw.integer(30, 36), 1)
 
 
-@_ladder("classes", 50)
+@_ladder("classes", top=MOST_CLASSES)
 def many_classes(draw: Draws, size: int) -> Inputs:
     return own_classes(size, 1)
 
@@ -246,12 +256,12 @@ def _chain(levels: int, **rest: Any) -> Inputs:
     )
 
 
-@_ladder("levels", 40)
+@_ladder("levels", top=40)
 def deep_classes(draw: Draws, size: int) -> Inputs:
     return _chain(size)
 
 
-@_ladder("levels", 40)
+@_ladder("levels", top=40)
 def deep_numbers(draw: Draws, size: int) -> Inputs:
     return _chain(size, regression=True)
 

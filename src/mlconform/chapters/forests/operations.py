@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import SCALES, features, row_weights
+from mlconform.chapters.common import MOST_ROWS, SCALES, features, row_weights
 from mlconform.numerics.arrays import Floats, condition_number
 from mlconform.vocabulary.draws import Draws, combine
 from mlconform.vocabulary.operation import Inputs, operation
@@ -39,9 +39,9 @@ def many_samples(draw: Draws) -> Inputs:
     return _resampling(draw, draw.choice([2, 3, 5, 10, 40]), 1500)
 
 
-@bootstrap.ladder("rows", 4096)
+@bootstrap.ladder("rows", top=MOST_ROWS)
 def many_rows(draw: Draws, size: int) -> Inputs:
-    return _resampling(draw, size, 40)
+    return _resampling(draw, size, 40 if size < 5000 else 4)
 
 
 @bootstrap.family(2, "robust")
@@ -76,7 +76,7 @@ def weighted_ballots(draw: Draws) -> Inputs:
     return {**inputs, "weights": row_weights(draw, len(inputs["votes"]))}
 
 
-@majority_vote.ladder("members", 1024)
+@majority_vote.ladder("members", top=1024)
 def close_elections(draw: Draws, size: int) -> Inputs:
     """In each column, the last member breaks a tie between two classes."""
     pairs = (size - 1) // 2
@@ -113,7 +113,7 @@ def unequal_weights(draw: Draws) -> Inputs:
     return {"predictions": features(draw, 6, 2), "weights": draw.magnitudes(-7, 1, 6)}
 
 
-@average_predictions.ladder("members", 1024)
+@average_predictions.ladder("members", top=1024)
 def many_forecasts(draw: Draws, size: int) -> Inputs:
     return {"predictions": draw.uniform(0, 1, (size, 2))}
 
@@ -165,11 +165,16 @@ def uneven_folds(draw: Draws) -> Inputs:
     return _stack(draw, draw.integer(11, 30), draw.integer(1, 5), draw.integer(2, 7))
 
 
-@stacking.family(1)
-def many_folds(draw: Draws) -> Inputs:
-    return _stack(draw, 35, 2, 35)
-
-
-@stacking.ladder("rows", 4096)
+@stacking.ladder("rows", top=MOST_ROWS)
 def tall(draw: Draws, size: int) -> Inputs:
     return _stack(draw, max(size, 8), 2, 5)
+
+
+@stacking.ladder("members", top=64)
+def many_members(draw: Draws, size: int) -> Inputs:
+    return _stack(draw, 4 * size, size, 2)
+
+
+@stacking.ladder("folds", top=256)
+def many_folds(draw: Draws, size: int) -> Inputs:
+    return _stack(draw, size + 4, 2, size)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlconform.chapters.common import MOST_ROWS
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
@@ -62,7 +63,7 @@ def many_rows(draw: Draws) -> Inputs:
     return _deal(draw, np.arange(draw.integer(200, 256)))
 
 
-@split.ladder("rows", top=16_384)
+@split.ladder("rows", top=MOST_ROWS)
 def long(draw: Draws, size: int) -> Inputs:
     return _deal(draw, np.arange(max(size, 20)))
 
@@ -153,7 +154,7 @@ def folds_by_many_seeds() -> Iterator[Inputs]:
     yield {"rows": np.arange(8), "n_folds": 2, "shuffle": True, "seed": 1}
 
 
-@k_fold.ladder("rows", top=16_384)
+@k_fold.ladder("rows", top=MOST_ROWS)
 def long_folds(draw: Draws, size: int) -> Inputs:
     return {**_folds(draw, np.arange(size)), "n_folds": 3}
 
@@ -184,7 +185,7 @@ def few_losses(draw: Draws) -> Inputs:
     return _losses(draw, draw.integer(1, 12), draw.integer(1, 12))
 
 
-@generalization_gap.ladder("rows", top=16_384)
+@generalization_gap.ladder("rows", top=MOST_ROWS)
 def many_losses(draw: Draws, size: int) -> Inputs:
     return _losses(draw, size, size - draw.integer(0, 3))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlconform.chapters.common import OFFSETS, SCALES, features
+from mlconform.chapters.common import MOST_COLUMNS, MOST_ROWS, OFFSETS, SCALES, features
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -139,14 +139,14 @@ def _add_families(scaler: Operation) -> None:
         X[draw.integer(0, 199)] = draw.in_turn([1000, -1000])
         return _with_queries(draw, X)
 
-    @scaler.ladder("rows", top=4096)
+    @scaler.ladder("rows", top=MOST_ROWS)
     def tall(draw: Draws, size: int) -> Inputs:
         """The last row stands out, so that statistics which skip it show."""
         X = draw.bell((size, 1))
         X[-1] += 100
         return _with_queries(draw, X)
 
-    @scaler.ladder("columns", top=256)
+    @scaler.ladder("columns", top=MOST_COLUMNS)
     def widest(draw: Draws, size: int) -> Inputs:
         return _with_queries(draw, draw.bell((4, size)) + np.array([[0], [0], [0], [7]]))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from mlconform.chapters.class_tables import beside_boundaries, count_classes, uneven_labels
-from mlconform.chapters.common import OFFSETS, SCALES
+from mlconform.chapters.common import MOST_CLASSES, MOST_COLUMNS, MOST_ROWS, OFFSETS, SCALES
 from mlconform.chapters.generative.domain import bernoulli, discriminant, gaussian, multinomial, posterior_of
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.vocabulary.draws import Draws
@@ -125,9 +125,10 @@ def _add_bell_families(target: Operation, rows_of: Rows, least: int) -> Callable
 
         return {**inputs, "queries": beside_boundaries(draw, inputs["X"], scores_of)}
 
-    @target.ladder("rows", top=16384)
+    @target.ladder("rows", top=MOST_ROWS)
     def tall(draw: Draws, size: int) -> Inputs:
-        return _sample(draw, rows_of, np.arange(size + 12) % 7 % 3, 2, 6)
+        """One class has most of the rows, since a class is often summed by itself."""
+        return _sample(draw, rows_of, np.maximum(np.arange(size + 32) % 16 - 10, 0) % 3, 2, 6)
 
     @target.stress(OFFSETS, 2)
     def offset(draw: Draws, size: float) -> Inputs:
@@ -188,6 +189,14 @@ def no_spread_in_a_class(draw: Draws) -> Inputs:
     return {**inputs, "X": X, "y": y, "var_smoothing": draw.choice([0.125, 0.3])}
 
 
+@gaussian.ladder("columns", top=MOST_COLUMNS)
+def narrow_bells(draw: Draws, size: int) -> Inputs:
+    """Each density is about 1, so their product is an ordinary number."""
+    y = np.arange(96) % 2
+    X = draw.bell((len(y) + 8, size)) / 4
+    return {"X": X[: len(y)], "y": y, "queries": X[len(y) :]}
+
+
 @gaussian.stress(COLUMNS, 2)
 def columns(draw: Draws, size: float) -> Inputs:
     """In small units the densities are large, and their product overflows."""
@@ -211,6 +220,22 @@ def shrunk(draw: Draws) -> Inputs:
     inputs = _sample(draw, _bells, y, draw.in_turn([2, 3, 10]), 4)
     inputs["queries"] = (inputs["queries"] + inputs["X"][:4]) / 2
     return {**inputs, "shrinkage": draw.in_turn([0.5, 0.25, 1, 0.75])}
+
+
+def _close_classes(draw: Draws, classes: int, rows: int, columns: int) -> Inputs:
+    """Chance alone parts the means, in every direction, and the queries lie among them."""
+    y = np.arange(rows) % classes
+    return {"X": draw.bell((rows, columns)), "y": y, "queries": draw.bell((6, columns)) / 4}
+
+
+@discriminant.ladder("columns", top=MOST_COLUMNS)
+def many_directions(draw: Draws, size: int) -> Inputs:
+    return _close_classes(draw, 3, 2 * size + 12, size)
+
+
+@discriminant.ladder("classes", top=MOST_CLASSES)
+def a_direction_for_each_class(draw: Draws, size: int) -> Inputs:
+    return _close_classes(draw, size, 8 * size, size)
 
 
 @discriminant.family(3, "robust")
@@ -265,6 +290,14 @@ def _add_count_families(target: Operation, rows_of: Rows) -> Callable[[Draws], I
         y = (np.arange(120) % 40 == 0).astype(np.int64)
         return _sample(draw, rows_of, y ^ draw.integer(0, 1), 4, 12)
 
+    @target.ladder("columns", top=MOST_COLUMNS)
+    def rare_words(draw: Draws, size: int) -> Inputs:
+        """A row has a few words, so its probability is an ordinary number. The last column is often one."""
+        y = np.arange(72) % 2
+        X = (draw.integers(0, size - 1, (len(y) + 8, size)) < 3).astype(float)
+        X[::3, -1] = 1
+        return {"X": X[: len(y)], "y": y, "queries": X[len(y) :]}
+
     @target.stress(COLUMNS, 1)
     def columns(draw: Draws, size: float) -> Inputs:
         return _sample(draw, rows_of, np.arange(9) % 3, int(size), 6)
@@ -301,3 +334,11 @@ def thresholded(draw: Draws) -> Inputs:
     inputs = _sample(draw, _words, uneven_labels(draw, 3, 2, 7), draw.integer(2, 5), 12)
     cut, lowered = draw.in_turn([(0, 0), (1, 0), (0.5, 0), (0, 1), (2, 0)])
     return {**inputs, "binarize": cut} | {name: inputs[name] - lowered for name in ("X", "queries")}
+
+
+@bernoulli.family(8)
+def measured(draw: Draws) -> Inputs:
+    """The entries are fractions on both sides of the threshold, so that any other threshold shows."""
+    y, cut = uneven_labels(draw, draw.in_turn([2, 3, 3]), 4, 8), draw.in_turn([0, 0.25, 0, 1.5])
+    X = cut + draw.signs((len(y) + 12, 4)) * draw.magnitudes(-2, 1, (len(y) + 12, 4))
+    return {"X": X[: len(y)], "y": y, "queries": X[len(y) :], "binarize": cut}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlconform.chapters.common import MOST_COLUMNS, MOST_ROWS
 from mlconform.numerics.arrays import Ints
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, operation
@@ -87,7 +88,7 @@ def unused_codes(draw: Draws) -> Inputs:
     return {"values": values, "labels": inputs["labels"] * draw.integer(1, 2) + draw.integer(0, 1)}
 
 
-@information_gain.ladder("rows", top=50_000)
+@information_gain.ladder("rows", top=MOST_ROWS)
 def long(draw: Draws, size: int) -> Inputs:
     labels = _labels(draw, size)
     return {"values": _attribute(draw, labels), "labels": labels}
@@ -142,12 +143,12 @@ def close_gains(draw: Draws) -> Inputs:
     return {"rows": position[:, None] < cuts - labels[:, None], "labels": labels}
 
 
-@rank_attributes.ladder("columns", top=256)
+@rank_attributes.ladder("columns", top=MOST_COLUMNS)
 def many_columns(draw: Draws, size: int) -> Inputs:
     return _attributes(draw, draw.integer(15, 30), size, most_values=3)
 
 
-@rank_attributes.ladder("rows", top=50_000)
+@rank_attributes.ladder("rows", top=MOST_ROWS)
 def many_rows(draw: Draws, size: int) -> Inputs:
     """The rows are in the order of one column, so that no part of them speaks for the whole."""
     inputs = _attributes(draw, size, 4)

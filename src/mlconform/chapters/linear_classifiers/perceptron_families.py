@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import linear_record, with_ones_column
+from mlconform.chapters.common import MOST_COLUMNS, MOST_ROWS, linear_record, with_ones_column
 from mlconform.numerics.arrays import Floats, Ints
 from mlconform.oracles.perceptron import mistake_bound
 from mlconform.vocabulary.draws import Draws, combine
@@ -116,7 +116,7 @@ def wide(draw: Draws) -> Inputs:
     return _problem(X, draw.permutation(len(X)) % 2, X / 2 - X[::-1])
 
 
-@perceptron.ladder("rows", top=1024)
+@perceptron.ladder("rows", top=MOST_ROWS)
 def tall(draw: Draws, size: int) -> Inputs:
     """The last two rows are the only ones that a boundary near the origin gets wrong."""
     y = np.arange(size) % 2
@@ -125,7 +125,7 @@ def tall(draw: Draws, size: int) -> Inputs:
     return _problem(X, y, X[:4] / 2)
 
 
-@perceptron.ladder("columns", top=256)
+@perceptron.ladder("columns", top=MOST_COLUMNS)
 def many_columns(draw: Draws, size: int) -> Inputs:
     """Each row has a twin of the other class, from which it differs in the last column only."""
     X = np.repeat(draw.integers(-2, 2, (3, size)) / (2 * math.isqrt(size)), 2, axis=0)

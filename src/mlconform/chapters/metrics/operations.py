@@ -11,6 +11,7 @@ import numpy as np
 from mlconform.chapters.common import (
     CORE_MARGIN,
     MARGINS,
+    MOST_ROWS,
     OFFSETS,
     is_weighted,
     row_weights,
@@ -227,7 +228,7 @@ def _add_ranking_families(metric: Operation) -> None:
         gap = draw.choice([1e-4, 1e-6, 1e-9, 1e-9])
         return with_truth(draw, draw.choice([0, 0.5, 1 - 8 * gap]) + gap * draw.permutation(8))
 
-    @metric.ladder("scores", top=16_384 if metric.signature.returns else 4096)
+    @metric.ladder("scores", top=MOST_ROWS)
     def long_and_distinct(draw: Draws, size: int) -> Inputs:
         return with_truth(draw, draw.permutation(size) / size)
 

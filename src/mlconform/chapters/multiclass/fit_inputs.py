@@ -1,6 +1,7 @@
 """The inputs on which softmax regression is checked."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,16 @@ from mlconform.chapters.class_tables import (
     uneven_labels,
     with_class_columns,
 )
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, OFFSETS, SCALES, row_weights, with_ones_column
+from mlconform.chapters.common import (
+    CORE_MARGIN,
+    MARGINS,
+    MOST_CLASSES,
+    MOST_COLUMNS,
+    OFFSETS,
+    SCALES,
+    row_weights,
+    with_ones_column,
+)
 from mlconform.chapters.glm_domain import MOST_PENALTY, _within_reach, valid_settings
 from mlconform.chapters.glm_families import (
     CAREFUL,
@@ -249,13 +259,13 @@ def tall(draw: Draws, size: int) -> Inputs:
     return _careful(draw, {"X": X, "y": _labels(draw, X, 3), "penalty": draw.choice([0, 1])})
 
 
-@fit.ladder("columns", top=64)
+@fit.ladder("columns", top=MOST_COLUMNS)
 def wide(draw: Draws, size: int) -> Inputs:
-    X = draw.bell((60, size)) / 2
+    X = draw.bell((60, size)) / (2 * math.isqrt(size // 64 + 1))
     return {"X": X, "y": _labels(draw, X, 3), "penalty": 10, "queries": X[:6] / 2, **CAREFUL}
 
 
-@fit.ladder("classes", top=40)
+@fit.ladder("classes", top=MOST_CLASSES)
 def crowded(draw: Draws, size: int) -> Inputs:
     """An intercept's curvature is its class's share, so the classes are equally common."""
     y = uneven_labels(draw, size, 4, 4)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, features
+from mlconform.chapters.common import MOST_COLUMNS, MOST_ROWS, OFFSETS, SCALES, features
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -129,13 +129,13 @@ def _add_shared_families(target: Operation, problem: Callable[..., Inputs]) -> N
         points[:4] += 0.5
         return {**problem(draw, points), "voter_weights": draw.in_turn(["uniform", "uniform", "distance"])}
 
-    @target.ladder("rows", top=50_000)
+    @target.ladder("rows", top=MOST_ROWS)
     def tall(draw: Draws, size: int) -> Inputs:
         """Some queries lie on the first and the last rows, so that a search which skips them shows."""
         inputs = problem(draw, draw.bell((size + 4, 2)), 4, k=draw.choice([1, 3]))
         return {**inputs, "queries": np.vstack([inputs["queries"], inputs["X"][:6], inputs["X"][-6:]])}
 
-    @target.ladder("columns", top=256)
+    @target.ladder("columns", top=MOST_COLUMNS)
     def widest(draw: Draws, size: int) -> Inputs:
         """The first and the last columns vary most, so that a distance which skips them shows."""
         points = draw.bell((20, size))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import CORE_MARGIN, MARGINS, features
+from mlconform.chapters.common import CORE_MARGIN, MARGINS, MOST_COLUMNS, MOST_ROWS, features
 from mlconform.numerics.arrays import Floats
 from mlconform.vocabulary.draws import Draws
 from mlconform.vocabulary.operation import Inputs, Operation, operation
@@ -85,7 +85,7 @@ def _add_families(target: Operation) -> None:
         inputs, unit = small(draw), draw.choice([0.01, 100])
         return {**inputs, "X": inputs["X"] * unit, "W": inputs["W"] / unit}
 
-    @target.ladder("columns", top=256)
+    @target.ladder("columns", top=MOST_COLUMNS)
     def wide(draw: Draws, size: int) -> Inputs:
         return network(draw, draw.bell((2, size)), 2)
 
@@ -93,7 +93,7 @@ def _add_families(target: Operation) -> None:
     def many_units(draw: Draws, size: int) -> Inputs:
         return network(draw, draw.bell((2, 2)), size)
 
-    @target.ladder("rows", top=4096)
+    @target.ladder("rows", top=MOST_ROWS)
     def tall(draw: Draws, size: int) -> Inputs:
         return network(draw, draw.bell((size, 1)), 1, draw.in_turn(ACTIVATIONS))
 

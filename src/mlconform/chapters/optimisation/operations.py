@@ -82,10 +82,10 @@ def until_settled(draw: Draws) -> Inputs:
     return _small(draw, draw.integer(33, 150))
 
 
-@gradient_descent.family(2)
-def long_and_slow(draw: Draws) -> Inputs:
+@gradient_descent.ladder("steps", top=16_384)
+def long_and_slow(draw: Draws, size: int) -> Inputs:
     """The step is so short that the last update still shows."""
-    return _problem(draw, _bowl(draw, 2), draw.integer(1025, 1065), draw.number(0.001, 0.003))
+    return _problem(draw, _bowl(draw, 2), size, min(draw.number(1, 3) / size, 1))
 
 
 @gradient_descent.family(12)

@@ -8,6 +8,8 @@ import numpy as np
 
 from mlconform.chapters.common import (
     CORE_CONDITION,
+    MOST_COLUMNS,
+    MOST_ROWS,
     OFFSETS,
     SCALES,
     features,
@@ -129,7 +131,7 @@ def _add_linear_families(fit: Operation, extra: Callable[[Draws], Inputs]) -> No
         X[0, 0], y[1] = 40 * draw.signs(1)[0], 300 * draw.signs(1)[0]
         return problem(draw, X, y)
 
-    @fit.ladder("columns", top=256)
+    @fit.ladder("columns", top=MOST_COLUMNS)
     def wide(draw: Draws, size: int) -> Inputs:
         """All columns but two are zero outside two rows of their own, so the exact fit is cheap."""
         own = np.diag(draw.choices([1.0, 2.0], size))
@@ -281,7 +283,7 @@ def extrapolation(draw: Draws) -> Inputs:
     return {**ordinary(draw), "queries": draw.uniform(1.5, 3, 2) * [-1, 1]}
 
 
-@polynomial_regression.ladder("rows", top=16_384)
+@polynomial_regression.ladder("rows", top=MOST_ROWS)
 def tall(draw: Draws, size: int) -> Inputs:
     return _curve(draw, draw.uniform(-1, 2, size), draw.integer(1, 3))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlconform.chapters.common import (
     CORE_CONDITION,
+    MOST_COLUMNS,
     OFFSETS,
     SCALES,
     features,
@@ -166,7 +167,7 @@ def _add_families(fit: Operation) -> None:
         inputs["y"] += 4 * X[:, 1] * (np.arange(size) >= 0.9 * size)
         return inputs
 
-    @fit.ladder("columns", top=256)
+    @fit.ladder("columns", top=MOST_COLUMNS)
     def many_columns(draw: Draws, size: int) -> Inputs:
         """The last column matters most."""
         X = draw.bell((max(size // 8, 12), size))

@@ -1,9 +1,11 @@
 """The inputs with three or more classes."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from mlconform.chapters.common import MOST_CLASSES
 from mlconform.chapters.svm.drawing import queries_around
 from mlconform.chapters.well_scaled import LABEL_QUERIES, with_rows_as_queries
 from mlconform.numerics.arrays import Floats, Ints
@@ -54,11 +56,12 @@ def add_class_families(fit: Operation, kernels: Sequence[Inputs]) -> None:
         y = _classes(draw, 3, draw.integer(6, 10))
         return problem(draw, draw.integers(-4, 4, (len(y), 17)) / 8, y)
 
-    @fit.ladder("classes", top=16)
+    @fit.ladder("classes", top=MOST_CLASSES)
     def many_classes(draw: Draws, size: int) -> Inputs:
         """The pairs grow as the square of the classes, and each is a problem to solve."""
-        y = draw.permutation(size)
-        return problem(draw, np.column_stack([y % 4, y // 4]) - 1.5 + draw.uniform(-0.2, 0.2, (size, 2)), y)
+        y, side = draw.permutation(size), math.isqrt(size)
+        places = 4 * np.column_stack([y % side, y // side]) / side - 1.5
+        return problem(draw, places + draw.uniform(-0.1, 0.1, (size, 2)), y)
 
     @fit.family(3, "robust")
     def weightless_class(draw: Draws) -> Inputs:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlconform.chapters.common import (
+    MOST_COLUMNS,
     OFFSETS,
     SCALES,
     features,
@@ -144,7 +145,7 @@ def _add_families(fit: Operation, kernel: Callable[[Draws], Inputs], designed: l
         y[:2] = False, True
         return _problem(draw, X, y.astype(np.int64), **designed[0], C=0.02)
 
-    @fit.ladder("columns", top=256)
+    @fit.ladder("columns", top=MOST_COLUMNS)
     def many_columns(draw: Draws, size: int) -> Inputs:
         return _problem(draw, unit_rows(draw, 10, size), **designed[0], C=1)
 

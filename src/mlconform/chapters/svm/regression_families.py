@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, with_ones_column
+from mlconform.chapters.common import MOST_COLUMNS, OFFSETS, SCALES, with_ones_column
 from mlconform.chapters.svm.domain import is_ordinary, is_valid_regression, read_regressor
 from mlconform.chapters.svm.drawing import (
     any_polynomial,
@@ -115,7 +115,7 @@ def changing_rows(draw: Draws, size: int) -> Inputs:
     return _problem(draw, X, y=X[:, 0] - X[:, 1] + draw.integers(-1, 1, size) / 2, C=0.02)
 
 
-@svr.ladder("columns", top=256)
+@svr.ladder("columns", top=MOST_COLUMNS)
 def many_columns(draw: Draws, size: int) -> Inputs:
     return _problem(draw, unit_rows(draw, 10, size), C=1)
 

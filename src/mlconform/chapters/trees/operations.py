@@ -10,7 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from mlconform.chapters.common import OFFSETS, SCALES, is_weighted, row_weights, valid_weights
+from mlconform.chapters.common import (
+    MOST_CLASSES,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    OFFSETS,
+    SCALES,
+    is_weighted,
+    row_weights,
+    valid_weights,
+)
 from mlconform.chapters.trees import samples
 from mlconform.chapters.trees.samples import HAIR, ONE_BIT, TWO_BITS
 from mlconform.numerics.arrays import Floats, Ints
@@ -149,7 +158,7 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
         X = (draw.integer(-9000, 9000) + draw.integers(0, 12, (12, 2))) / draw.choice([50_000, 20])
         return samples.with_queries(draw, X, targets(draw, X))
 
-    @fit.ladder("columns", 256)
+    @fit.ladder("columns", top=MOST_COLUMNS)
     def many_columns(draw: Draws, size: int) -> Inputs:
         """The last column decides everything, since small nodes would tie in most of the others."""
         X = draw.integers(0, 2, (18, size)).astype(float)
@@ -161,7 +170,7 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
     def dozens_of_rows(draw: Draws) -> Inputs:
         return sample(draw, 40, 110)
 
-    @fit.ladder("levels", 40)
+    @fit.ladder("levels", top=40)
     def long_chain(draw: Draws, size: int) -> Inputs:
         """Alternating labels are cut off one by one, so the tree is as deep as it can be."""
         return samples.on_a_line(range(size + 1), np.arange(size + 1) % 2)
@@ -182,7 +191,7 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
         for rows, shift in itertools.product((11, 43), (0, 1)):
             yield one_cut(np.arange(rows) * 7 % rows, rows // 2 + shift)
 
-    @fit.ladder("rows", 8192)
+    @fit.ladder("rows", top=MOST_ROWS)
     def one_cut_among_many(draw: Draws, size: int) -> Inputs:
         return one_cut(draw.permutation(size), draw.integer(size // 2, size * 2 // 3))
 
@@ -193,7 +202,7 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
         criterion = draw.choice(["gini", "entropy"])
         return {**samples.near_tie(draw, criterion), "criterion": criterion}
 
-    @fit.ladder("leaves", 2048)
+    @fit.ladder("leaves", top=2048)
     def many_leaves(draw: Draws, size: int) -> Inputs:
         """No two rows share a value, so every valid tree repeats its targets, and no search is needed."""
         rows = 2 * size if fit is decision_tree else size
@@ -216,6 +225,13 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
     @fit.family(12)
     def useful_splits(draw: Draws) -> Inputs:
         return sample(draw, 14, 30, min_gain=draw.integer(15, 90) / 1000)
+
+    @fit.family(12)
+    def steep_limits(draw: Draws) -> Inputs:
+        """The least gain is so high that it still binds beside a limit on size."""
+        limit: Inputs = [{"min_samples_leaf": 2}, {"min_samples_split": 4}][draw.in_turn([0, 1])]
+        gain = draw.integer(10, 30) / 100 * (1 if fit is decision_tree else draw.choice([1, 4, 16]))
+        return sample(draw, 14, 30, min_gain=gain, **limit)
 
     @fit.family(10)
     def weighted(draw: Draws) -> Inputs:
@@ -266,11 +282,19 @@ _add_threshold_families(decision_tree, samples.labels)
 _add_threshold_families(regression_tree, samples.responses)
 
 
-@decision_tree.ladder("classes", 50)
+@decision_tree.ladder("classes", top=MOST_CLASSES)
 def many_classes(draw: Draws, size: int) -> Inputs:
     """Rows of their own put many different pairs of classes into a node together, and equal rows put many."""
     X = np.append(draw.permutation(5 * size), draw.integers(-3, -1, size))[:, None].astype(float)
     return samples.with_queries(draw, X, draw.permutation(6 * size) % size)
+
+
+@decision_tree.ladder("classes", top=MOST_CLASSES)
+def every_pair_of_classes(draw: Draws, size: int) -> Inputs:
+    """The second column parts two classes, at each value of the first, so some node holds only those."""
+    pairs = np.column_stack(np.triu_indices(size, 1))
+    X = np.column_stack([np.repeat(draw.permutation(len(pairs)), 2) / 4, np.arange(pairs.size) % 2])
+    return {"X": X, "y": pairs.ravel(), "queries": X}
 
 
 @decision_tree.family(4, "robust")
@@ -363,13 +387,32 @@ def free_leaves(draw: Draws) -> Inputs:
     return {**draw.in_turn([scattered, mixed_leaves])(draw), "penalty": 0.0}
 
 
-@prune_tree.ladder("rows", 16384)
+@prune_tree.ladder("rows", top=MOST_ROWS)
 def many_rows(draw: Draws, size: int) -> Inputs:
     X = draw.integers(0, 4, (size, 2)).astype(float)
     inputs = samples.with_queries(
         draw, X, samples.labels(draw, X), penalty=draw.integer(10, 40) / 10 / len(X)
     )
     return {**inputs, "queries": inputs["queries"][-100:]}
+
+
+@prune_tree.ladder("levels", top=40)
+def long_kept_chain(draw: Draws, size: int) -> Inputs:
+    """Each cut pays for itself, all the way down."""
+    return samples.on_a_line(range(size + 1), np.arange(size + 1) % 2, penalty=0.25 / size)
+
+
+@prune_tree.ladder("classes", top=MOST_CLASSES)
+def paying_classes(draw: Draws, size: int) -> Inputs:
+    """A class of three rows pays for its leaf, and one of a single row does not."""
+    y = np.repeat(draw.permutation(size), 3 - 2 * (np.arange(size) % 4 == 1))
+    return samples.on_a_line(np.arange(len(y)), y, penalty=1.5 / len(y))
+
+
+@prune_tree.ladder("columns", MOST_COLUMNS)
+def last_column_pays(draw: Draws, size: int) -> Inputs:
+    X = draw.integers(0, 1, (24, size)).astype(float)
+    return samples.with_queries(draw, X, X[:, -1].astype(np.int64), penalty=0.1)
 
 
 def _meets_unseen_value(inputs: Inputs) -> bool:
@@ -402,7 +445,7 @@ def a_gain_at_the_limit() -> Iterator[Inputs]:
     return ({**ONE_BIT, "min_gain": factor} for factor in HAIR)
 
 
-@id3_tree.ladder("levels", 40)
+@id3_tree.ladder("levels", top=40)
 def long_chain(draw: Draws, size: int) -> Inputs:
     """Each attribute marks one group of class 1, and the largest that is left is cut off next."""
     groups = np.eye(size + 1, size, dtype=np.int64)
@@ -430,13 +473,20 @@ def many_values_and_classes(draw: Draws) -> Inputs:
     return samples.table(draw, 50, np.array([draw.choice([12, 35]), 3, 2]), classes=draw.integer(7, 14))
 
 
-@id3_tree.ladder("columns", 256)
+@id3_tree.ladder("columns", top=MOST_COLUMNS)
 def many_columns(draw: Draws, size: int) -> Inputs:
     X = draw.integers(0, 1, (40, size))
     return {"X": X, "y": X[:, -1] + X[:, -2], "queries": np.vstack([X, 1 - X])}
 
 
-@id3_tree.ladder("rows", 16384)
+@id3_tree.ladder("classes", top=MOST_CLASSES)
+def a_value_for_each_class(draw: Draws, size: int) -> Inputs:
+    """One attribute has as many values as there are classes, and the other tells two classes apart."""
+    X = np.array(list(itertools.product(range(size), (0, 1))))
+    return {"X": X, "y": draw.permutation(size)[X.sum(axis=1) % size], "queries": X}
+
+
+@id3_tree.ladder("rows", top=MOST_ROWS)
 def large_tables(draw: Draws, size: int) -> Inputs:
     inputs = samples.table(draw, size, draw.integers(2, 3, 3))
     return {**inputs, "queries": inputs["queries"][-100:]}

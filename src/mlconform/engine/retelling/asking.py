@@ -1,10 +1,14 @@
-"""Puts one telling to the target, and judges the reply."""
+"""Puts tellings to the target, and judges the replies."""
+
+from collections.abc import Sequence
+from contextlib import closing
 
 from mlconform.engine.call import Call
 from mlconform.engine.cases import request_for
 from mlconform.engine.conventions import assignments, first_that_explains
 from mlconform.engine.run import Run
 from mlconform.engine.telling import Telling
+from mlconform.targets.protocol import is_timeout
 from mlconform.vocabulary.case import Case
 from mlconform.vocabulary.findings import PASSED, Finding
 from mlconform.vocabulary.operation import Conventions
@@ -19,15 +23,29 @@ def shown(run: Run, telling: Telling) -> Case:
     return telling.copies.rescaled(telling.case, run.conventions) if telling.copies else telling.case
 
 
+def put_each(run: Run, tellings: Sequence[Telling], patient: bool = False) -> list[Call | None]:
+    """They share one manner, and the target runs ahead. A timeout ends the list."""
+    if not tellings:
+        return []
+    operation, cases = run.operation, [shown(run, telling) for telling in tellings]
+    sent = [one.copies.grown(operation, case) if one.copies else case for one, case in zip(tellings, cases)]
+    conventions = _conventions(run, tellings[0])
+    requests = [request_for(operation, case.inputs, run.takes, conventions) for case in sent]
+    how = {"manner": tellings[0].manner, "left_alone": list(tellings[0].left_alone)}
+    replies = run.target.stream(operation.name, requests, patient, **{k: v for k, v in how.items() if v})
+    found: list[Call | None] = []
+    with closing(replies):
+        for reply, telling, case, as_sent in zip(replies, tellings, cases, sent):
+            call = Call(operation, as_sent, [], reply, doubt=telling.doubt)
+            calls = telling.copies.folded(call, case) if telling.copies else [call.recast(case)]
+            found.append(min(calls, key=lambda one: one.passes(conventions), default=None))
+            if is_timeout(reply):
+                break
+    return found
+
+
 def put(run: Run, telling: Telling, patient: bool = False) -> Call | None:
-    operation, case = run.operation, shown(run, telling)
-    sent = telling.copies.grown(operation, case) if telling.copies else case
-    request = request_for(operation, sent.inputs, run.takes, _conventions(run, telling))
-    how = {"manner": telling.manner, "left_alone": list(telling.left_alone)}
-    [reply] = run.target.stream(operation.name, [request], patient, **{k: v for k, v in how.items() if v})
-    call = Call(operation, sent, [], reply, doubt=telling.doubt)
-    calls = telling.copies.folded(call, case) if telling.copies else [call.recast(case)]
-    return min(calls, key=lambda one: one.passes(_conventions(run, telling)), default=None)
+    return put_each(run, [telling], patient)[0]
 
 
 def finding_on(run: Run, telling: Telling, call: Call | None) -> Finding | None:

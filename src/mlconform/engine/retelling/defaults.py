@@ -6,11 +6,12 @@ from typing import Any
 
 from mlconform.engine.call import Call
 from mlconform.engine.pairs import OF_THE_SOLVER
-from mlconform.engine.retelling.asking import alone_fails, finding_on, put
-from mlconform.engine.retelling.samples import passed, varied
+from mlconform.engine.probes import members_of
+from mlconform.engine.retelling.asking import alone_fails, finding_on, put, put_each
+from mlconform.engine.retelling.samples import Samples, plainest_with_each_setting, varied
 from mlconform.engine.run import Run
 from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold, Telling
-from mlconform.targets.protocol import Fault, Returned
+from mlconform.targets.protocol import Returned, is_timeout
 from mlconform.vocabulary.case import admits
 from mlconform.vocabulary.operation import Inputs
 from mlconform.vocabulary.shapes import read_inputs
@@ -54,23 +55,34 @@ def _left_alone(run: Run, call: Call, name: str) -> list[Telling]:
 
 
 def _samples(calls: Sequence[Call], name: str) -> list[Call]:
-    """Where a case sets it, it matters. A family with a check of its own may be the only one to show it."""
+    """Where a case sets it, it matters. It meets each other setting, since that may choose the branch.
+
+    A family with a check of its own may be the only one to show it, and does so best with most members.
+    """
     setting = [call for call in calls if name in call.case.inputs] or calls
     if name in _COSTLY:
         return varied(setting, 1)
-    special = {check: call for call in setting for check in call.checks if check.families and not check.also}
-    return list(dict.fromkeys([*varied(setting, _CASES), *list(special.values())[:_CASES]]))
+    beside = plainest_with_each_setting(calls) | plainest_with_each_setting(setting)
+    special = {
+        check: call
+        for call in sorted(setting, key=lambda call: members_of(call.case))
+        for check in call.checks
+        if check.families and not check.also
+    }
+    return list(
+        dict.fromkeys([*varied(setting, _CASES), *beside.values(), *list(special.values())[-_CASES:]])
+    )
 
 
-def with_defaults(run: Run) -> Iterator[Retold]:
-    calls = passed(run)
+def with_defaults(samples: Samples) -> Iterator[Retold]:
+    run, calls = samples.run, samples.core
     for name in stated(run, varied(calls, 1)[0].case.inputs) if calls else ():
-        for number, sample in enumerate(_samples(calls, name)):
-            if not (tellings := _left_alone(run, sample, name)):
-                continue
-            first, call = tellings[0], put(run, tellings[0])
-            if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
+        meanings = [own for sample in _samples(calls, name) if (own := _left_alone(run, sample, name))]
+        answers = put_each(run, [tellings[0] for tellings in meanings])
+        for number, (tellings, call) in enumerate(zip(meanings, answers)):
+            if call and is_timeout(call.reply):
                 return
+            first = tellings[0]
             if not (call and (finding := finding_on(run, first, call))):
                 continue
             family = f"default_{name}/{number}"

@@ -8,12 +8,12 @@ import numpy as np
 
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
-from mlconform.engine.retelling.asking import alone_fails, finding_on, put
-from mlconform.engine.retelling.samples import passed, varied
+from mlconform.engine.retelling.asking import alone_fails, finding_on, put_each
+from mlconform.engine.retelling.samples import Samples, varied
 from mlconform.engine.run import Run
 from mlconform.engine.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
 from mlconform.oracles.materiality import MATERIAL
-from mlconform.targets.protocol import Fault, Raised
+from mlconform.targets.protocol import Raised, is_timeout
 from mlconform.targets.worker.manners.class_names import WrongLabel
 from mlconform.targets.worker.manners.storage import DATA
 from mlconform.vocabulary.case import Case, admits
@@ -23,46 +23,62 @@ from mlconform.vocabulary.inputs import remembering
 
 @dataclass(frozen=True)
 class Manner:
-    """`if_wrong`, `if_slight` and `if_raised` name the requirement that is broken, if any is."""
+    """`if_wrong`, `if_slight` and `if_raised` name the requirement that is broken, if any is.
+
+    It is tried only if the target was right throughout the manner that `after` names.
+    """
 
     name: str
     words: str
-    cases: Callable[[Run, str], Iterable[Telling]]
+    cases: Callable[[Samples, str], Iterable[Telling]]
     if_wrong: str
     if_slight: str
     if_raised: str = ""
+    after: str = ""
 
 
 def _again(calls: Iterable[Call], manner: str) -> Iterator[Telling]:
     return (Telling(call.case, manner, doubt=call.doubt) for call in calls)
 
 
-def _some(count: int) -> Callable[[Run, str], Iterable[Telling]]:
-    return lambda run, manner: _again(varied(passed(run), count), manner)
+def _some(count: int) -> Callable[[Samples, str], Iterable[Telling]]:
+    return lambda samples, manner: _again(varied(samples.core, count), manner)
 
 
-def _refits(run: Run, manner: str) -> Iterable[Telling]:
-    return _some(4)(run, manner) if run.conventions["second_fit"] == "afresh" else ()
+def _refit(name: str, after: str, count: int) -> Manner:
+    def cases(samples: Samples, manner: str) -> Iterable[Telling]:
+        return _some(count)(samples, manner) if samples.run.conventions["second_fit"] == "afresh" else ()
+
+    return Manner(f"refit_{name}", f"on a second fit, after {after}", cases, *_OF_STATE)
 
 
-def _read_only(run: Run, manner: str) -> Iterable[Telling]:
+def _read_only(samples: Samples, manner: str) -> Iterable[Telling]:
+    run = samples.run
     writes = any(getattr(call.reply, "changed", None) for call in run.calls)
-    return _some(4)(run, manner) if run.conventions["inputs"] == "kept" and not writes else ()
+    return _some(4)(samples, manner) if run.conventions["inputs"] == "kept" and not writes else ()
 
 
-def _with_zeros(run: Run, manner: str) -> Iterable[Telling]:
-    tables = [call for call in passed(run) if "X" in call.case.inputs]
+def _with_zeros(samples: Samples, manner: str) -> Iterable[Telling]:
+    tables = [call for call in samples.core if "X" in call.case.inputs]
     return _again(varied(tables, 8, prefer=lambda call: not call.case.inputs["X"].all()), manner)
 
 
-def _classified(run: Run, manner: str) -> Iterable[Telling]:
-    fields = run.operation.signature.fields
+def _yes_or_no(samples: Samples, manner: str) -> Iterable[Telling]:
+    def binary(call: Call) -> int:
+        return sum(bool(np.isin(own, (0, 1)).all()) for name, own in call.case.inputs.items() if name in DATA)
+
+    most = max(map(binary, samples.core), default=0)
+    return _again(varied([call for call in samples.core if binary(call) == most], 3 * bool(most)), manner)
+
+
+def _classified(samples: Samples, manner: str) -> Iterable[Telling]:
+    fields = samples.run.operation.signature.fields
     predicts_classes = any(
         fields[name].element == "int" for name in fields.keys() & {"labels", "predictions"}
     )
     if not (predicts_classes or "probabilities" in fields):
         return ()
-    full = [call for call in passed(run) if "queries" in call.case.inputs and _has_every_class(call.case)]
+    full = [call for call in samples.core if "queries" in call.case.inputs and _has_every_class(call.case)]
     return _again(varied(full, 4, prefer=lambda call: call.case.inputs["y"].max() > 1), manner)
 
 
@@ -86,35 +102,45 @@ def _fits_float32(case: Case) -> bool:
     return True
 
 
-def _single(run: Run, manner: str) -> Iterator[Telling]:
-    yield from in_float32(run, varied(passed(run), 6))
+def _single(samples: Samples, manner: str) -> Iterator[Telling]:
+    run = samples.run
+    yield from in_float32(run, varied(samples.core, 6))
     # One case at each step of a stress that the target withstands in full.
     failed = {call.case.stress for call in run.calls if not call.passes(run.conventions)}
-    withstood = (call for call in passed(run, "robust") if call.case.stress not in failed)
+    withstood = (call for call in samples.robust if call.case.stress not in failed)
     steps = {call.case.id.split("/")[1]: call for call in withstood if _fits_float32(call.case)}
     yield from in_float32(run, steps.values())
-    yield from _designed(run, manner)
+    yield from _designed(samples, manner)
 
 
-def _designed(run: Run, manner: str) -> Iterator[Telling]:
+def _designed(samples: Samples, manner: str) -> Iterator[Telling]:
     """A chapter may have cases for a type, which a target that takes `storage` would convert to itself."""
+    run = samples.run
     if "storage" not in run.takes:
         yield from (Telling(case, manner) for case in run.cases if case.inputs.get("storage") == manner)
 
 
-def _whole(run: Run, manner: str) -> Iterator[Telling]:
+def _whole(samples: Samples, manner: str) -> Iterator[Telling]:
     """Stretch the data over as much of the narrowest range as the core domain allows."""
+    operation, unpaced = samples.run.operation, [call for call in samples.core if not call.doubt]
+    wanted: list[tuple[Call, Collection[str]]] = [(call, DATA) for call in varied(unpaced, 3)]
+    if manner == "int64":
+        # One array is whole and the others are not, so it shows if they, or the answer, take its type.
+        for name in DATA:
+            having = [call for call in unpaced if name in call.case.inputs]
+            wanted += [(call, (name,)) for call in varied(having, 2, prefer=_count_of_fractions)]
     # As a case stands, its labels are whole, and perhaps its rows.
-    yield from _some(2)(run, manner)
-    for number, call in enumerate(varied([call for call in passed(run) if not call.doubt], 4)):
-        # Every other case keeps queries that lie between the whole numbers.
-        names = [name for name in DATA if name != "queries" or number % 2]
-        stretched = (
-            _in_whole_numbers(call.case, largest, manner == "uint8", names) for largest in (120, 15, 3)
-        )
-        if case := next((case for case in stretched if admits(run.operation, case.inputs, "core")), None):
+    yield from _some(2)(samples, manner)
+    yield from _designed(samples, manner)
+    for call, names in wanted:
+        ranges = (120, 15, 3) if names is DATA else (3, 15)
+        stretched = (_in_whole_numbers(call.case, largest, manner == "uint8", names) for largest in ranges)
+        if case := next((case for case in stretched if admits(operation, case.inputs, "core")), None):
             yield Telling(case, manner)
-    yield from _designed(run, manner)
+
+
+def _count_of_fractions(call: Call) -> int:
+    return sum((value % 1).any() for name, value in call.case.inputs.items() if name in DATA)
 
 
 def _in_whole_numbers(case: Case, largest: int, unsigned: bool, rounded: Collection[str]) -> Case:
@@ -137,10 +163,13 @@ def _is_labels(name: str, values: Any) -> bool:
 _OF_STATE = (INDEPENDENT,) * 3
 _OF_LAYOUT = (STORAGE, STORAGE, NARROW_STORAGE)
 REFITS = (
-    Manner("refit_same_shape", "on a second fit, after other data of the same shape", _refits, *_OF_STATE),
-    Manner("refit_after_more", "on a second fit, after more rows and columns", _refits, *_OF_STATE),
-    Manner("refit_after_two_rows", "on a second fit, after only two rows", _refits, *_OF_STATE),
-    Manner("refit_after_less", "on a second fit, after fewer rows or classes", _refits, *_OF_STATE),
+    _refit("same_shape", "other data of the same shape", 4),
+    _refit("same_rows", "other targets for the same rows", 2),
+    _refit("same_arrays", "other numbers in the same arrays", 1),
+    _refit("other_settings", "one with other settings", 3),
+    _refit("after_more", "more rows and columns", 4),
+    _refit("after_two_rows", "only two rows", 4),
+    _refit("after_less", "fewer rows or classes", 4),
 )
 MANNERS = (
     Manner("beside_another", "when a second model is fitted before this one is read", _some(3), *_OF_STATE),
@@ -148,15 +177,26 @@ MANNERS = (
     *REFITS,
     Manner("fortran_order", "when the arrays are in Fortran order", _some(4), *_OF_LAYOUT),
     Manner("strided", "when the arrays are strided views, such as X[::2]", _some(4), *_OF_LAYOUT),
+    Manner("backwards", "when the arrays are reversed views, such as X[::-1]", _some(2), *_OF_LAYOUT),
     Manner("read_only", "when the arrays are read-only", _read_only, *_OF_LAYOUT),
     Manner("sparse", "when the rows are a sparse matrix", _with_zeros, STORAGE, NARROW_STORAGE),
+    Manner(
+        "sparse_columns",
+        "when the rows are a CSC matrix",
+        _with_zeros,
+        STORAGE,
+        NARROW_STORAGE,
+        after="sparse",
+    ),
     Manner("class_codes", "when the labels are codes with gaps", _classified, STORAGE, STORAGE),
+    Manner("class_signs", "when a label is -1", _classified, STORAGE, STORAGE, after="class_codes"),
     Manner("class_names", "when the labels are strings", _classified, STORAGE, STORAGE),
     Manner("float32", "when the arrays are float32", _single, STORAGE, NARROW_STORAGE),
     *(
         Manner(name, f"with {name} data", _whole, NARROW_STORAGE, NARROW_STORAGE)
         for name in ("int64", "int8", "uint8")
     ),
+    Manner("bool", "with Boolean data", _yes_or_no, NARROW_STORAGE, NARROW_STORAGE),
     *(
         Manner(name, f"with {name} data", _designed, NARROW_STORAGE, NARROW_STORAGE)
         for name in ("int16", "uint16", "int32")
@@ -164,18 +204,22 @@ MANNERS = (
 )
 
 
-def in_each_manner(run: Run) -> Iterator[Retold]:
+def in_each_manner(samples: Samples) -> Iterator[Retold]:
+    run, taken = samples.run, dict[str, bool]()
     for manner in MANNERS:
         names = {manner.if_wrong, manner.if_slight, manner.if_raised}
         if not any(f"{run.operation.name}.{name}" in run.selected for name in names):
             continue
-        for number, telling in enumerate(manner.cases(run, manner.name)):
-            call = put(run, telling)
-            if call and isinstance(call.reply, Fault) and call.reply.kind == "timeout":
+        tellings = (
+            list(manner.cases(samples, manner.name)) if taken.get(manner.after, not manner.after) else []
+        )
+        for number, (telling, call) in enumerate(zip(tellings, put_each(run, tellings))):
+            if call and is_timeout(call.reply):
                 return
             finding = finding_on(run, telling, call)
             if not (call and finding):
                 continue
+            taken[manner.name] = taken.get(manner.name, True) and finding.passed
             broken = "" if finding.passed else _broken(manner, call, finding)
             family = f"{manner.name}/{number}"
             if finding.passed:

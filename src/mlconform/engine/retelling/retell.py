@@ -5,7 +5,7 @@ import numpy as np
 from mlconform.engine.retelling.defaults import with_defaults
 from mlconform.engine.retelling.ladder import climb
 from mlconform.engine.retelling.manners import REFITS, in_each_manner
-from mlconform.engine.retelling.samples import passed
+from mlconform.engine.retelling.samples import Samples
 from mlconform.engine.run import Run
 from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold
 
@@ -13,13 +13,13 @@ from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold
 @np.errstate(all="ignore")
 def retell(run: Run, seconds: float, seed: int = 0) -> None:
     """Add the outcomes to the run. `seconds` is the time for each ladder."""
-    passed.cache_clear()
+    samples = Samples(run)
     # Another program is sent the numbers alone, and has no objects or arrays that we could reach.
     if run.operation.name in run.target.handshake.proposals:
-        run.retold += in_each_manner(run)
+        run.retold += in_each_manner(samples)
         if any(f"{run.operation.name}.{name}" in run.selected for name in (DEFAULTS, INDEPENDENT)):
-            run.retold += with_defaults(run)
-    run.retold += climb(run, seconds, seed)
+            run.retold += with_defaults(samples)
+    run.retold += climb(samples, seconds, seed)
 
 
 def is_refit(told: Retold) -> bool:

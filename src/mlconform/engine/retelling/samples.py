@@ -1,7 +1,6 @@
 """Picks, from the calls that passed, a few that differ as much as they can."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -15,13 +14,33 @@ from mlconform.engine.run import Run
 _ROWS, _NUMBERS, _MOST_MEMBERS = 12, 500, 20
 
 
-# Each manner picks from the same calls. Only the run that is being retold is remembered.
-@lru_cache(maxsize=2)
-def passed(run: Run, level: str = "core") -> list[Call]:
-    """Return the calls that passed, the most telling first."""
-    own = (call for call in run.calls if call.case.level == level and not (call.problem or call.case.large))
-    right = [call for call in own if call.is_judged(run.conventions) and call.passes(run.conventions)]
-    return sorted(right, key=_dullness) if level == "core" else right
+class Samples:
+    """The calls of a run that were judged right, under its conventions as they now stand."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.core = sorted(self._passed("core"), key=_dullness)
+        self.robust = self._passed("robust")
+        passes = [call.passes(run.conventions) for call in run.calls if call.case.level == "core"]
+        self.share_wrong = passes.count(False) / max(len(passes), 1)
+
+    def _passed(self, level: str) -> list[Call]:
+        conventions = self.run.conventions
+        own = (c for c in self.run.calls if c.case.level == level and not (c.problem or c.case.large))
+        return [call for call in own if call.is_judged(conventions) and call.passes(conventions)]
+
+
+def plainest_with_each_setting(calls: Sequence[Call]) -> dict[Setting, Call]:
+    """Words and switches come first, since they choose among branches of the code."""
+    found: dict[Setting, Call] = {}
+    for call in sorted(_light(calls), key=lambda call: len(call.settings)):
+        found = dict.fromkeys(call.settings, call) | found
+    return dict(sorted(found.items(), key=lambda item: (item[0][1] is None, str(item[0]))))
+
+
+def _light(calls: Sequence[Call]) -> Sequence[Call]:
+    """The designs for statistical tests have hundreds of members, and would be slow to repeat."""
+    return [call for call in calls if members_of(call.case) <= _MOST_MEMBERS] or calls
 
 
 def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
@@ -40,13 +59,11 @@ def _dullness(call: Call) -> tuple[bool, bool, bool, bool, int]:
 
 
 def varied(
-    calls: Sequence[Call], count: int, prefer: Callable[[Call], bool] = lambda call: True
+    calls: Sequence[Call], count: int, prefer: Callable[[Call], int] = lambda call: True
 ) -> list[Call]:
     """Go round the combinations of settings, the plainest first, and within each round the families."""
     groups: dict[frozenset[Setting], dict[str, list[Call]]] = {}
-    # The designs for statistical tests have hundreds of members, and would be slow to repeat.
-    light = [call for call in calls if members_of(call.case) <= _MOST_MEMBERS] or calls
-    for call in sorted(light, key=prefer, reverse=True):
+    for call in sorted(_light(calls), key=prefer, reverse=True):
         groups.setdefault(call.settings, {}).setdefault(call.case.family, []).append(call)
     plainest_first = [groups[settings] for settings in sorted(groups, key=len)]
     return list(islice(_in_turn([list(_in_turn(list(own.values()))) for own in plainest_first]), count))

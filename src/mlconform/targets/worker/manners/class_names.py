@@ -9,9 +9,11 @@ from ..calling.models import Estimator, Model
 from ..errors import Unreadable, Untaken
 from ..values import numpy, to_json
 
-# Both keep the classes in order. No code is -1, 0, 1 or a position, which a model might answer by itself.
+# All keep the classes in order. No code is -1, 0, 1 or a position, which a model might answer by itself.
+# The signs are for a model that has shown that it takes codes.
 _NAMES: dict[str, Callable[[int], Any]] = {
     "class_codes": lambda number: 60 + 3 * number,
+    "class_signs": lambda number: 2 * number - 1,
     "class_names": lambda number: f"{number:02}" + "x" * (number % 3 * 2 + 1),
 }
 

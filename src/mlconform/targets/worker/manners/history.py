@@ -13,7 +13,7 @@ from ..errors import Untaken
 from ..values import numpy
 
 _ALONG_ROWS = ("X", "y", "sample_weight")
-_SETTINGS = ("penalty", "C", "gamma", "learning_rate")
+_AMOUNTS = ("penalty", "C", "gamma", "learning_rate", "epsilon", "smoothing", "shrinkage", "l1_ratio")
 
 
 def other_numbers(array: Any) -> Any:
@@ -27,6 +27,18 @@ def _same_shape(values: Values) -> dict[str, Any]:
     if "y" in other:
         other["y"] = values["y"].max() + values["y"].min() - values["y"][::-1]
     return {"sample_weight": 1.0 + numpy().arange(len(values["X"])) % 3, **values, **other}
+
+
+def _same_rows(values: Values) -> dict[str, Any]:
+    """Two classes change places, so data that a line separated is still separable."""
+    if "y" not in values:
+        raise Untaken("it has no targets")
+    return {**_same_shape(values), "X": values["X"], "y": values["y"].max() + values["y"].min() - values["y"]}
+
+
+def _other_settings(values: Values) -> dict[str, Any]:
+    amounts = {name: values[name] * 0.75 for name in _AMOUNTS if name in values}
+    return {**amounts, **{name: 1 for name in ("k", "max_depth", "rounds", "n_estimators") if name in values}}
 
 
 def _larger(values: Values) -> dict[str, Any]:
@@ -62,31 +74,62 @@ def _question(model: Model, rows: Any) -> None:
             ask(rows)
 
 
+def _built_for_refits(estimator: Estimator, values: Values) -> Any:
+    binding = estimator.binding
+    outside_fit = {*binding.arguments.values(), *binding.attributes.values(), *binding.globals.values()}
+    delivered = {name for source in outside_fit for name in delivered_by(source)}
+    if not (binding.fit and estimator.is_class) or delivered.intersection(_ALONG_ROWS):
+        raise Untaken("it is built anew for each fit")
+    return estimator.build(values)
+
+
+def _use(estimator: Estimator, own: Any, earlier: Values, values: Values) -> None:
+    try:
+        model = estimator.train(own, earlier)
+    except Exception as error:
+        raise Untaken("it does not take the earlier data") from error
+    is_as_wide = earlier["X"].shape[1:] == values["X"].shape[1:]
+    _question(model, values.get("queries", values["X"]) if is_as_wide else earlier["X"][:3])
+
+
 def _refitting(earlier_data: Callable[[Values], Values]) -> Callable[[Estimator, Values], Model]:
     def fit(estimator: Estimator, values: Values) -> Model:
-        binding = estimator.binding
-        outside_fit = {*binding.arguments.values(), *binding.attributes.values(), *binding.globals.values()}
-        delivered = {name for source in outside_fit for name in delivered_by(source)}
-        if not (binding.fit and estimator.is_class) or delivered.intersection(_ALONG_ROWS):
-            raise Untaken("it is built anew for each fit")
-        own, earlier = estimator.build(values), earlier_data(values)
-        try:
-            model = estimator.train(own, earlier)
-        except Exception as error:
-            raise Untaken("it does not take the earlier data") from error
-        is_as_wide = earlier["X"].shape[1:] == values["X"].shape[1:]
-        _question(model, values.get("queries", values["X"]) if is_as_wide else earlier["X"][:3])
+        own = _built_for_refits(estimator, values)
+        _use(estimator, own, earlier_data(values), values)
         return estimator.train(own, values)
 
     return fit
 
 
+def _refit_in_the_same_arrays(estimator: Estimator, values: Values) -> Model:
+    """A cache may go by the arrays' identity."""
+    own, earlier = _built_for_refits(estimator, values), _same_shape(values)
+    _use(estimator, own, earlier, values)
+    reused = {name: earlier[name] for name in _ALONG_ROWS if name in values}
+    for name, array in reused.items():
+        array[...] = values[name]
+    return estimator.train(own, {**values, **reused})
+
+
+def _refit_after_other_settings(estimator: Estimator, values: Values) -> Model:
+    """Only a class with `set_params` has promised that its settings can be changed."""
+    own, earlier = _built_for_refits(estimator, values), {**values, **_other_settings(values)}
+    if not (hasattr(own, "get_params") and hasattr(own, "set_params")):
+        raise Untaken("its settings cannot be changed")
+    now, then = own.get_params(), estimator.build(earlier).get_params()
+    changed = [name for name in now if type(then[name]) in (int, float) and then[name] != now[name]]
+    if not changed:
+        raise Untaken("it has no setting to change")
+    own.set_params(**{name: then[name] for name in changed})
+    _use(estimator, own, earlier, values)
+    own.set_params(**{name: now[name] for name in changed})
+    return estimator.train(own, values)
+
+
 def _beside_another(estimator: Estimator, values: Values) -> Model:
     if not estimator.is_class or estimator.binding.globals:
         raise Untaken("it keeps one model at a time")
-    model, other = estimator.fit_afresh(values), _same_shape(values)
-    other.update({name: values[name] * 0.75 for name in _SETTINGS if name in values})
-    other.update({name: 1 for name in ("k", "max_depth") if name in values})
+    model, other = estimator.fit_afresh(values), {**_same_shape(values), **_other_settings(values)}
     with suppress(Exception):
         _question(estimator.fit_afresh(other), other["X"][:3])
     return model
@@ -106,12 +149,16 @@ class _AskedAgain(Model):
 
 def _asked_again(estimator: Estimator, values: Values) -> Model:
     model = estimator.fit_afresh(values)
+    _question(model, values.get("queries", values["X"]))
     model.__class__ = _AskedAgain
     return model
 
 
 FITS = {
     "refit_same_shape": _refitting(_same_shape),
+    "refit_same_arrays": _refit_in_the_same_arrays,
+    "refit_same_rows": _refitting(_same_rows),
+    "refit_other_settings": _refit_after_other_settings,
     "refit_after_more": _refitting(_larger),
     "refit_after_less": _refitting(_smaller),
     "refit_after_two_rows": _refitting(_least),
@@ -130,7 +177,7 @@ def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[s
         call(dict(arguments))
     for name, array in arrays.items():
         array[...] = own[name]
-    if amounts := {name: 0.75 * value for name, value in arguments.items() if name in _SETTINGS}:
+    if amounts := {name: 0.75 * value for name, value in arguments.items() if name in _AMOUNTS}:
         with suppress(Exception):
             call({**arguments, **amounts})
     answer = call(dict(arguments))

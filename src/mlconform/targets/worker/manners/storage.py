@@ -35,8 +35,10 @@ def _read_only(array: Any) -> Any:
 LAYOUTS: dict[str, Callable[[Any], Any]] = {
     "fortran_order": lambda array: numpy().asfortranarray(array),
     "strided": _strided,
+    "backwards": lambda array: numpy().flip(numpy().flip(array).copy()),
     "read_only": _read_only,
 }
+_SPARSE = {"sparse": "csr_matrix", "sparse_columns": "csc_matrix"}
 
 
 def _knows_sparse(subject: Any) -> bool:
@@ -50,14 +52,14 @@ def _knows_sparse(subject: Any) -> bool:
 
 
 def stored_as(manner: str, arguments: Mapping[str, Any], subject: Any) -> dict[str, Any]:
-    """`manner` is a layout, "sparse", or the name of a type. An array that it would change stays as it is."""
+    """`manner` is a layout, a sparse form, or the name of a type. An array that it would change is left."""
     arrays = {name: value for name, value in arguments.items() if hasattr(value, "ndim")}
     if manner in LAYOUTS:
         stored = {name: LAYOUTS[manner](array) for name, array in arrays.items()}
-    elif manner == "sparse":
+    elif manner in _SPARSE:
         if not (_knows_sparse(subject) and importlib.util.find_spec("scipy")):
             raise Untaken("it is not written for sparse matrices")
-        matrix = importlib.import_module("scipy.sparse").csr_matrix
+        matrix = getattr(importlib.import_module("scipy.sparse"), _SPARSE[manner])
         stored = {name: matrix(arrays[name]) for name in _TABLES if name in arrays and arrays[name].ndim == 2}
     else:
         is_whole = numpy().dtype(manner).kind != "f"
