@@ -28,7 +28,7 @@ MOST_QUERIES, MOST_RUNGS = 5_000, 5
 _MOST_IN_FLOAT32 = 4_096
 # So many ones overflow a byte in any class and any column.
 _MOST_IN_BYTES = 4_096
-_DRAWS_FOR_A_RUNG, _CANDIDATES = 8, 10
+_DRAWS_FOR_A_RUNG, _CANDIDATES, _MOST_NUMBERS_TO_COPY = 8, 10, 1000
 
 
 @dataclass(frozen=True)
@@ -134,6 +134,7 @@ def _hardest_in_float32(run: Run, ordinary: Sequence[Call]) -> list[Telling]:
         told.telling.case.family: told.telling
         for told in run.retold
         if told.telling.manner == "float32" and told.finding.passed and told.telling.case.stress
+        if told.telling.case.size <= _MOST_NUMBERS_TO_COPY
     }
     return [*furthest.values()] or list(in_float32(run, varied(ordinary, 1)))
 
