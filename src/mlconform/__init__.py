@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from mlconform.api import audit, check, judge, scan
 
 __all__ = ["UsageError", "__version__", "audit", "check", "judge", "scan"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 class UsageError(ValueError):

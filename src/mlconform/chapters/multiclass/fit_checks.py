@@ -77,6 +77,11 @@ def consistency(trial: Trial) -> Finding | None:
         )
         budget = certificate.classes * trial.precision.rounding(1 + sizes)
         findings.append(within(sums, np.ones(len(sums)), budget, "the sum of each row's probabilities"))
+    if {"probabilities", "log_probabilities"} <= trial.output.keys():
+        undone, what = np.exp(trial.output["log_probabilities"]), "probabilities, from their logarithms"
+        sizes = np.abs(certificate.rows @ certificate.best.T).max(axis=1, keepdims=True)
+        budget = certificate.classes * trial.precision.rounding(1 + sizes)
+        findings.append(within(undone, trial.output["probabilities"], budget, what))
     return worst(*findings)
 
 

@@ -11,10 +11,10 @@ from mlconform.chapters.common import MOST_ROWS
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.copies import Copies, pointwise_dimensions
-from mlconform.engine.pairs import needs_its_data, with_setting
+from mlconform.engine.pairs import Setting, needs_its_data, with_setting
 from mlconform.engine.retelling import defaults
 from mlconform.engine.retelling.manners import in_float32
-from mlconform.engine.retelling.samples import Samples, plainest_with_each_setting, varied
+from mlconform.engine.retelling.samples import Samples, varied, with_each_setting
 from mlconform.engine.run import Run
 from mlconform.engine.telling import LARGE, NARROW_STORAGE, Telling
 from mlconform.vocabulary.case import Case, admits
@@ -143,11 +143,11 @@ def _drawn_climbs(samples: Samples, seed: int) -> Iterator[Climb]:
     run = samples.run
     # With no data, only the defaults that do not depend on it are stated.
     stated = defaults.stated(run, {}) if run.operation.ladders else {}
-    donors = {
-        setting: call
-        for setting, call in plainest_with_each_setting(samples.core).items()
-        if not any(needs_its_data(run.operation, own) for own in call.settings)
-    }
+    # A call may stand for several settings, such as a kernel with its degree. The first names it.
+    donors: dict[Call, Setting] = {}
+    for setting, [call, *_] in with_each_setting(samples.core).items():
+        if not any(needs_its_data(run.operation, own) for own in call.settings):
+            donors.setdefault(call, setting)
     for ladder in run.operation.ladders:
         at = partial(_drawn, run, ladder, seed, stated)
         plain = Climb(ladder.name, ladder.unit, ladder.top, partial(at, None))
@@ -158,7 +158,7 @@ def _drawn_climbs(samples: Samples, seed: int) -> Iterator[Climb]:
                 at=partial(at, donor),
                 condition=f"with {name}" + f"={value!r}" * (value is not None),
             )
-            for (name, value), donor in donors.items()
+            for donor, (name, value) in donors.items()
         ]
         yield replace(plain, variations=variations)
 

@@ -8,7 +8,7 @@ from mlconform.engine.call import Call
 from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.engine.probes import members_of
 from mlconform.engine.retelling.asking import alone_fails, finding_on, put, put_each
-from mlconform.engine.retelling.samples import Samples, plainest_with_each_setting, varied
+from mlconform.engine.retelling.samples import Samples, varied, with_each_setting
 from mlconform.engine.run import Run
 from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold, Telling
 from mlconform.targets.protocol import Returned, is_timeout
@@ -16,7 +16,7 @@ from mlconform.vocabulary.case import admits
 from mlconform.vocabulary.operation import Inputs
 from mlconform.vocabulary.shapes import read_inputs
 
-_CASES = 4
+_CASES, _TRIES = 3, 4
 # These multiply the work, and their defaults are in the hundreds.
 _COSTLY = ("n_estimators", "rounds")
 
@@ -54,30 +54,41 @@ def _left_alone(run: Run, call: Call, name: str) -> list[Telling]:
     return tellings
 
 
-def _samples(calls: Sequence[Call], name: str) -> list[Call]:
-    """Where a case sets it, it matters. It meets each other setting, since that may choose the branch.
+def _most_telling(run: Run, calls: Sequence[Call], name: str) -> list[Telling]:
+    """Prefer a case whose answer the default makes wrong, since the setting surely matters there."""
+    first: list[Telling] = []
+    for call in calls[:_TRIES]:
+        tellings = _left_alone(run, call, name)
+        if tellings and not call.recast(tellings[0].case).passes(run.conventions):
+            return tellings
+        first = first or tellings
+    return first
+
+
+def _candidates(calls: Sequence[Call], name: str) -> list[Sequence[Call]]:
+    """Return lists, of which one case each is put. The default meets each other setting, as in a branch.
 
     A family with a check of its own may be the only one to show it, and does so best with most members.
     """
     setting = [call for call in calls if name in call.case.inputs] or calls
     if name in _COSTLY:
-        return varied(setting, 1)
-    beside = plainest_with_each_setting(calls) | plainest_with_each_setting(setting)
+        return [varied(setting, 1)]
+    beside = with_each_setting(calls) | with_each_setting(setting)
     special = {
         check: call
         for call in sorted(setting, key=lambda call: members_of(call.case))
         for check in call.checks
         if check.families and not check.also
     }
-    return list(
-        dict.fromkeys([*varied(setting, _CASES), *beside.values(), *list(special.values())[-_CASES:]])
-    )
+    single = dict.fromkeys([*varied(setting, _CASES), *list(special.values())[-_CASES:]])
+    return [*([call] for call in single), *beside.values()]
 
 
 def with_defaults(samples: Samples) -> Iterator[Retold]:
     run, calls = samples.run, samples.core
     for name in stated(run, varied(calls, 1)[0].case.inputs) if calls else ():
-        meanings = [own for sample in _samples(calls, name) if (own := _left_alone(run, sample, name))]
+        chosen = (_most_telling(run, candidates, name) for candidates in _candidates(calls, name))
+        meanings = list({own[0].case.id: own for own in chosen if own}.values())
         answers = put_each(run, [tellings[0] for tellings in meanings])
         for number, (tellings, call) in enumerate(zip(meanings, answers)):
             if call and is_timeout(call.reply):

@@ -30,11 +30,12 @@ class Samples:
         return [call for call in own if call.is_judged(conventions) and call.passes(conventions)]
 
 
-def plainest_with_each_setting(calls: Sequence[Call]) -> dict[Setting, Call]:
-    """Words and switches come first, since they choose among branches of the code."""
-    found: dict[Setting, Call] = {}
+def with_each_setting(calls: Sequence[Call]) -> dict[Setting, list[Call]]:
+    """Each list has the plainest first. Words and switches lead, since they choose among branches."""
+    found: dict[Setting, list[Call]] = {}
     for call in sorted(_light(calls), key=lambda call: len(call.settings)):
-        found = dict.fromkeys(call.settings, call) | found
+        for setting in call.settings:
+            found.setdefault(setting, []).append(call)
     return dict(sorted(found.items(), key=lambda item: (item[0][1] is None, str(item[0]))))
 
 

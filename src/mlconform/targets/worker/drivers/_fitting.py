@@ -33,6 +33,11 @@ def takes_one_argument(estimator: Estimator, method: str) -> bool:
     return sum(parameter.default is REQUIRED for parameter in estimator.parameters_of(method).values()) == 1
 
 
+def derives_from_sklearn(own: Any) -> bool:
+    models = (base for base in type(own).__mro__[:-1] if hasattr(base, "predict"))
+    return any(base.__module__.split(".")[0] == "sklearn" for base in models)
+
+
 def rows_to_predict(inputs: Mapping[str, Any]) -> Any:
     return inputs.get("queries", inputs["X"])
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..calling.models import Estimator
 from ..errors import Untaken
-from ._fitting import answers, fit_and_read, holds_fractions, rows_to_predict, with_care
+from ._fitting import answers, derives_from_sklearn, fit_and_read, holds_fractions, rows_to_predict, with_care
 from ._registry import driver
 
 _SETS = {"random_state": "=0", "l1_ratio": "l1_ratio"}
@@ -77,6 +77,8 @@ def softmax_regression(estimator: Estimator, inputs: dict[str, Any]) -> dict[str
             record["labels"] = table.argmax(axis=1)
         else:
             record.setdefault("probabilities", table)
+    if derives_from_sklearn(model.own) and hasattr(model.own, "predict_log_proba"):
+        record["log_probabilities"] = model.own.predict_log_proba(rows_to_predict(inputs))
     return {**_class_coefficients(model.own, classes, inputs["X"].shape[1]), **record}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..calling.models import Estimator, Model
 from ..errors import Untaken
-from ._fitting import answers, rows_to_predict
+from ._fitting import answers, derives_from_sklearn, rows_to_predict
 from ._registry import driver
 
 _ATTRIBUTES = {
@@ -25,11 +25,7 @@ def _read(estimator: Estimator, model: Model, inputs: dict[str, Any]) -> dict[st
     fields, rows, own = estimator.signature["fields"], rows_to_predict(inputs), model.own
     record = answers(model, rows, fields)
     # Elsewhere these names are used loosely, as for a sum that is not yet normalised.
-    if not any(
-        base.__module__.split(".")[0] == "sklearn"
-        for base in type(own).__mro__[:-1]
-        if hasattr(base, "predict")
-    ):
+    if not derives_from_sklearn(own):
         return record
     for field, names in _ATTRIBUTES.items():
         for name in names:
