@@ -50,11 +50,12 @@ class _Comparison:
         self._kept = {
             name for name, digest in digests_of(run, seed).items() if digest in then.families.split()
         }
-        # An older suite called the target in another way, or gave up on it early.
+        # An older suite called the target in another way, read less of it, or gave up on it early.
+        read_less = then.shows and set(now.shows.split()) > set(then.shows.split())
         gave_up = then.version == FIRST_RELEASE and any(
             "timed out" in k.reason for k in entry.failures.values()
         )
-        if self._older and (then.binding != now.binding or gave_up):
+        if self._older and (then.binding != now.binding or read_less or gave_up):
             self._kept = set()
         shared = [call for call in run.calls if family_of(call.case.id) in self._kept]
         self._conventions = (

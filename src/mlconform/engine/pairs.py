@@ -1,7 +1,8 @@
-"""Further cases in which each two settings meet, and each meets more columns than rows."""
+"""Further cases in which each two settings meet, and each meets more columns than rows, and a 0 or a 1."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from itertools import combinations, islice
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from mlconform.vocabulary.shapes import read_inputs, sizes_of, taking
 
 # A name with its value, if that is a word or a switch. For a number, only that it is set counts.
 Setting = tuple[str, Hashable]
+_Levels = Callable[[Operation, Inputs], list[Setting]]
 
 # These ask for more care or more output, and leave the problem as it is.
 OF_THE_SOLVER = frozenset(
     {"tolerance", "max_iterations", "step_size", "steps", "seed", "queries", "with_probabilities", "storage"}
 )
-FAMILIES = ("two_settings", "more_columns")
+FAMILIES = ("two_settings", "more_columns", "zero_or_one")
 _CASES, _TRIES, _MOST_ROWS = 4, 12, 40
 
 
@@ -70,14 +72,23 @@ def _attempts(
         yield inputs
 
 
-def _plainest(operation: Operation, cases: Sequence[Case]) -> dict[Setting, list[Inputs]]:
-    """Return for each setting the cases that have fewest others, since a target may take only some."""
+def _edges_in(operation: Operation, inputs: Inputs) -> list[Setting]:
+    """Return the numbers that are 0 or 1, for which code often has a short cut of its own."""
+    return [
+        (name, inputs[name])
+        for name, slot in operation.signature.inputs.items()
+        if slot.element in ("int", "float") and not slot.dimensions and name not in OF_THE_SOLVER
+        if inputs.get(name) in (0, 1) and inputs[name] != slot.default
+    ]
+
+
+def _plainest(operation: Operation, cases: Sequence[Case], levels_in: _Levels) -> dict[Setting, list[Inputs]]:
+    """Return for each level the cases that have fewest settings, since a target may take only some."""
     having: dict[Setting, list[tuple[int, Inputs]]] = {}
-    for case in cases:
-        own = settings_in(operation, case.inputs)
-        for setting in own if 5 <= case.rows <= _MOST_ROWS else ():
-            having.setdefault(setting, []).append((len(own), case.inputs))
-    fewest = {setting: min(count for count, _ in own) for setting, own in having.items()}
+    for case in (case for case in cases if 5 <= case.rows <= _MOST_ROWS):
+        for level in levels_in(operation, case.inputs):
+            having.setdefault(level, []).append((len(settings_in(operation, case.inputs)), case.inputs))
+    fewest = {level: min(count for count, _ in own) for level, own in having.items()}
     return {key: [inputs for count, inputs in own if count == fewest[key]] for key, own in having.items()}
 
 
@@ -104,18 +115,29 @@ def paired_cases(
 ) -> Iterator[Case]:
     """With `among`, only those settings are paired."""
     draws, signature = SeededDraws(f"{operation.name}/pairs/{seed}"), operation.signature
-    having = _plainest(operation, general_cases(operation, core))
+    general = general_cases(operation, core)
+    having, edges = (_plainest(operation, general, levels_in) for levels_in in (settings_in, _edges_in))
     settings = [setting for setting in having if setting in (among or having)]
     pairs: list[Sequence[Setting]] = [
         pair for pair in combinations(settings, 2) if _can_meet(operation, *pair)
     ]
+    met = Counter(
+        pair
+        for case in general
+        if case.rows >= 5
+        for pair in product(_edges_in(operation, case.inputs), settings_in(operation, case.inputs))
+    )
+    at_edges: list[Sequence[Setting]] = [
+        pair for pair in product(edges, settings) if pair[0][0] != pair[1][0] and met[pair] < _CASES // 2
+    ]
     with_columns = [name for name, slot in signature.inputs.items() if "d" in slot.dimensions]
     can_widen = "X" in with_columns and {"X", "queries"}.issuperset(with_columns)
     wide: list[Sequence[Setting]] = [*((setting,) for setting in settings), *pairs] if can_widen else []
-    for family, together, count in (("two_settings", pairs, _CASES), ("more_columns", wide, _CASES // 2)):
+    wide += [(edge,) for edge in edges] * can_widen
+    for family, together, count in zip(FAMILIES, (pairs, wide, at_edges), (_CASES, _CASES // 2, _CASES // 2)):
         found: list[Inputs] = []
         for wanted in together:
-            drawn = _attempts(draws, operation, having, wanted)
+            drawn = _attempts(draws, operation, having | edges, wanted)
             shaped = (_widened(draws, operation, one) if family == "more_columns" else one for one in drawn)
             typed = (read_inputs(signature, dict(inputs)) for inputs in shaped)
             found += islice((inputs for inputs in typed if admits(operation, inputs, "core")), count)

@@ -64,6 +64,8 @@ class _Shared(Session):
                 return
             else:
                 yield self.examine(own.pop(0))
+        for helper in self._helpers:
+            helper.apply(_finish)
 
     def _received(self, result: AsyncResult[_Examined]) -> OperationReport:
         for started in self._started:
@@ -76,6 +78,11 @@ class _Shared(Session):
 
 def _start(options: Options, updating: bool) -> None:
     _helping.append(Session(options, updating=updating))
+
+
+def _finish() -> None:
+    while _helping:
+        _helping.pop().close()
 
 
 def _examine(name: str) -> _Examined:

@@ -1,5 +1,7 @@
 """Softmax regression is compared with its certified optimum, and its outputs with each other."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlconform.chapters.class_tables import count_classes
@@ -26,7 +28,9 @@ softmax_regression.measure = material_error
 
 
 def _certify(trial: Trial) -> SoftmaxCertificate | None:
-    certificate = SoftmaxCertificate(trial)
+    # The logarithm of a probability that has underflowed is no fault, so those are only held to each other.
+    output = {name: value for name, value in trial.output.items() if name != "log_probabilities"}
+    certificate = SoftmaxCertificate(replace(trial, output=output))
     # A variant can strengthen the penalty beyond the core domain.
     outside = trial.level == "core" and certificate.problem.penalty_per_row > MOST_PENALTY
     return certificate if certificate.can_judge and not outside else None

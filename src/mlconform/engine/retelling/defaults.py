@@ -7,7 +7,7 @@ from typing import Any
 from mlconform.engine.call import Call
 from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.engine.probes import members_of
-from mlconform.engine.retelling.asking import alone_fails, finding_on, put, put_each
+from mlconform.engine.retelling.asking import alone_fails, finding_on, outcome, put, put_each
 from mlconform.engine.retelling.samples import Samples, varied, with_each_setting
 from mlconform.engine.run import Run
 from mlconform.engine.telling import DEFAULTS, INDEPENDENT, Retold, Telling
@@ -56,6 +56,9 @@ def _left_alone(run: Run, call: Call, name: str) -> list[Telling]:
 
 def _most_telling(run: Run, calls: Sequence[Call], name: str) -> list[Telling]:
     """Prefer a case whose answer the default makes wrong, since the setting surely matters there."""
+    # Only under another amount is an answer sure to keep its shape.
+    if len(calls) == 1 or run.operation.signature.inputs[name].element != "float":
+        return next(filter(None, (_left_alone(run, call, name) for call in calls[:_TRIES])), [])
     first: list[Telling] = []
     for call in calls[:_TRIES]:
         tellings = _left_alone(run, call, name)
@@ -99,9 +102,19 @@ def with_defaults(samples: Samples) -> Iterator[Retold]:
             family = f"default_{name}/{number}"
             if not finding.passed and all(alone_fails(run, one) for one in tellings):
                 yield Retold.of(DEFAULTS, family, call, finding, first, in_words(first))
+            elif not finding.passed and _is_wrong_when_given_too(samples, call, tellings):
+                yield Retold.of(DEFAULTS, family, call, finding, first, f"when {name} has its default value")
             elif finding.passed:
                 yield Retold.of(DEFAULTS, family, call, finding, first)
                 yield from _on_a_second_fit(run, first, family) if not number and name not in _COSTLY else ()
+
+
+def _is_wrong_when_given_too(samples: Samples, call: Call, tellings: Sequence[Telling]) -> bool:
+    """A value such as 0 may be taken for none. Beside another bug, that would be no news."""
+    if samples.share_wrong or call.problem or call.doubt:
+        return False
+    findings = (outcome(samples.run, each) for one in tellings for each in (one, one.plainly()))
+    return all(finding and not finding.passed for finding in findings)
 
 
 def _on_a_second_fit(run: Run, plain: Telling, family: str) -> Iterator[Retold]:

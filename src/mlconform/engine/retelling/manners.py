@@ -9,7 +9,7 @@ import numpy as np
 from mlconform.engine.call import Call
 from mlconform.engine.cases import deliver
 from mlconform.engine.retelling.asking import alone_fails, finding_on, put_each
-from mlconform.engine.retelling.samples import Samples, varied
+from mlconform.engine.retelling.samples import Samples, covering, varied
 from mlconform.engine.run import Run
 from mlconform.engine.telling import INDEPENDENT, NARROW_STORAGE, STORAGE, Retold, Telling
 from mlconform.oracles.materiality import MATERIAL
@@ -41,13 +41,17 @@ def _again(calls: Iterable[Call], manner: str) -> Iterator[Telling]:
     return (Telling(call.case, manner, doubt=call.doubt) for call in calls)
 
 
-def _some(count: int) -> Callable[[Samples, str], Iterable[Telling]]:
-    return lambda samples, manner: _again(varied(samples.core, count), manner)
+def _few(samples: Samples, manner: str) -> Iterable[Telling]:
+    return _again(varied(samples.core, 2), manner)
 
 
-def _refit(name: str, after: str, count: int) -> Manner:
+def _each_setting(samples: Samples, manner: str) -> Iterable[Telling]:
+    return _again(samples.covering, manner)
+
+
+def _refit(name: str, after: str, chosen: Callable[[Samples, str], Iterable[Telling]]) -> Manner:
     def cases(samples: Samples, manner: str) -> Iterable[Telling]:
-        return _some(count)(samples, manner) if samples.run.conventions["second_fit"] == "afresh" else ()
+        return chosen(samples, manner) if samples.run.conventions["second_fit"] == "afresh" else ()
 
     return Manner(f"refit_{name}", f"on a second fit, after {after}", cases, *_OF_STATE)
 
@@ -55,12 +59,15 @@ def _refit(name: str, after: str, count: int) -> Manner:
 def _read_only(samples: Samples, manner: str) -> Iterable[Telling]:
     run = samples.run
     writes = any(getattr(call.reply, "changed", None) for call in run.calls)
-    return _some(4)(samples, manner) if run.conventions["inputs"] == "kept" and not writes else ()
+    return _each_setting(samples, manner) if run.conventions["inputs"] == "kept" and not writes else ()
 
 
 def _with_zeros(samples: Samples, manner: str) -> Iterable[Telling]:
     tables = [call for call in samples.core if "X" in call.case.inputs]
-    return _again(varied(tables, 8, prefer=lambda call: not call.case.inputs["X"].all()), manner)
+    return _again(
+        covering(tables, 6 if manner == "sparse" else 2, prefer=lambda call: not call.case.inputs["X"].all()),
+        manner,
+    )
 
 
 def _yes_or_no(samples: Samples, manner: str) -> Iterable[Telling]:
@@ -79,7 +86,7 @@ def _classified(samples: Samples, manner: str) -> Iterable[Telling]:
     if not (predicts_classes or "probabilities" in fields):
         return ()
     full = [call for call in samples.core if "queries" in call.case.inputs and _has_every_class(call.case)]
-    return _again(varied(full, 4, prefer=lambda call: call.case.inputs["y"].max() > 1), manner)
+    return _again(covering(full, 3, prefer=lambda call: call.case.inputs["y"].max() > 1), manner)
 
 
 def _has_every_class(case: Case) -> bool:
@@ -104,7 +111,7 @@ def _fits_float32(case: Case) -> bool:
 
 def _single(samples: Samples, manner: str) -> Iterator[Telling]:
     run = samples.run
-    yield from in_float32(run, varied(samples.core, 6))
+    yield from in_float32(run, covering(samples.core, 5))
     # One case at each step of a stress that the target withstands in full.
     failed = {call.case.stress for call in run.calls if not call.passes(run.conventions)}
     withstood = (call for call in samples.robust if call.case.stress not in failed)
@@ -123,14 +130,14 @@ def _designed(samples: Samples, manner: str) -> Iterator[Telling]:
 def _whole(samples: Samples, manner: str) -> Iterator[Telling]:
     """Stretch the data over as much of the narrowest range as the core domain allows."""
     operation, unpaced = samples.run.operation, [call for call in samples.core if not call.doubt]
-    wanted: list[tuple[Call, Collection[str]]] = [(call, DATA) for call in varied(unpaced, 3)]
+    wanted: list[tuple[Call, Collection[str]]] = [(call, DATA) for call in covering(unpaced, 3)]
     if manner == "int64":
         # One array is whole and the others are not, so it shows if they, or the answer, take its type.
         for name in DATA:
             having = [call for call in unpaced if name in call.case.inputs]
             wanted += [(call, (name,)) for call in varied(having, 2, prefer=_count_of_fractions)]
     # As a case stands, its labels are whole, and perhaps its rows.
-    yield from _some(2)(samples, manner)
+    yield from _few(samples, manner)
     yield from _designed(samples, manner)
     for call, names in wanted:
         ranges = (120, 15, 3) if names is DATA else (3, 15)
@@ -163,21 +170,23 @@ def _is_labels(name: str, values: Any) -> bool:
 _OF_STATE = (INDEPENDENT,) * 3
 _OF_LAYOUT = (STORAGE, STORAGE, NARROW_STORAGE)
 REFITS = (
-    _refit("same_shape", "other data of the same shape", 4),
-    _refit("same_rows", "other targets for the same rows", 2),
-    _refit("same_arrays", "other numbers in the same arrays", 1),
-    _refit("other_settings", "one with other settings", 3),
-    _refit("after_more", "more rows and columns", 4),
-    _refit("after_two_rows", "only two rows", 4),
-    _refit("after_less", "fewer rows or classes", 4),
+    _refit("same_shape", "other data of the same shape", _each_setting),
+    _refit("same_rows", "other targets for the same rows", _few),
+    _refit("same_arrays", "other numbers in the same arrays", _few),
+    _refit("other_settings", "one with other settings", _each_setting),
+    _refit("after_more", "more rows and columns", _each_setting),
+    _refit("after_two_rows", "only two rows", _each_setting),
+    _refit("after_less", "fewer rows or classes", _each_setting),
 )
 MANNERS = (
-    Manner("beside_another", "when a second model is fitted before this one is read", _some(3), *_OF_STATE),
-    Manner("between_others", "between other calls with arrays of the same shape", _some(3), *_OF_STATE),
+    Manner(
+        "beside_another", "when a second model is fitted before this one is read", _each_setting, *_OF_STATE
+    ),
+    Manner("between_others", "between other calls with arrays of the same shape", _each_setting, *_OF_STATE),
     *REFITS,
-    Manner("fortran_order", "when the arrays are in Fortran order", _some(4), *_OF_LAYOUT),
-    Manner("strided", "when the arrays are strided views, such as X[::2]", _some(4), *_OF_LAYOUT),
-    Manner("backwards", "when the arrays are reversed views, such as X[::-1]", _some(2), *_OF_LAYOUT),
+    Manner("fortran_order", "when the arrays are in Fortran order", _each_setting, *_OF_LAYOUT),
+    Manner("strided", "when the arrays are strided views, such as X[::2]", _each_setting, *_OF_LAYOUT),
+    Manner("backwards", "when the arrays are reversed views, such as X[::-1]", _few, *_OF_LAYOUT),
     Manner("read_only", "when the arrays are read-only", _read_only, *_OF_LAYOUT),
     Manner("sparse", "when the rows are a sparse matrix", _with_zeros, STORAGE, NARROW_STORAGE),
     Manner(

@@ -21,6 +21,7 @@ class Samples:
         self.run = run
         self.core = sorted(self._passed("core"), key=_dullness)
         self.robust = self._passed("robust")
+        self.covering = covering(self.core, 3)
         passes = [call.passes(run.conventions) for call in run.calls if call.case.level == "core"]
         self.share_wrong = passes.count(False) / max(len(passes), 1)
 
@@ -68,6 +69,18 @@ def varied(
         groups.setdefault(call.settings, {}).setdefault(call.case.family, []).append(call)
     plainest_first = [groups[settings] for settings in sorted(groups, key=len)]
     return list(islice(_in_turn([list(_in_turn(list(own.values()))) for own in plainest_first]), count))
+
+
+def covering(
+    calls: Sequence[Call], least: int, prefer: Callable[[Call], int] = lambda call: True
+) -> list[Call]:
+    """Return the plainest call, then few that have every setting among them, then others up to `least`."""
+    candidates = varied(calls, len(calls), prefer)
+    chosen = candidates[:1]
+    missing = {setting for call in candidates for setting in call.settings}
+    while missing := missing.difference(*(call.settings for call in chosen)):
+        chosen.append(max(candidates, key=lambda call: len(call.settings & missing)))
+    return list(dict.fromkeys([*chosen, *candidates]))[: max(least, len(chosen))]
 
 
 def _in_turn(lists: Sequence[Sequence[Call]]) -> Iterator[Call]:
