@@ -5,9 +5,11 @@ from typing import ClassVar
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.base import BaseEstimator
 
 from mlconform.engine.retelling.ladder import rungs
 from mlconform.engine.retelling.retell import allow_continued_fits
+from mlconform_reference import regression, trees
 from support import AMPLE_SECONDS, broken, cases, report_of, run_of
 
 
@@ -84,6 +86,43 @@ class UsesTheFirstColumns(Ridge):
         return super().table(X) * (np.arange(X.shape[1]) < 200)
 
 
+class KnowsItsRows(Ridge):
+    """It takes the same rows for the same data."""
+
+    def fit(self, X, y):
+        return self if np.array_equal(getattr(self, "X", None), X) else self.fit_anew(X, y)
+
+    def fit_anew(self, X, y):
+        self.X = np.array(X)
+        return super().fit(X, y)
+
+
+class KnowsItsArray(Ridge):
+    def fit(self, X, y):
+        is_known, self.X = getattr(self, "X", None) is X, X
+        return self if is_known else super().fit(X, y)
+
+
+class KeepsItsFirstPenalty(Ridge, BaseEstimator):
+    def strength(self):
+        return vars(self).setdefault("first_alpha", self.alpha)
+
+
+class ReadsColumnsAsRows(Ridge):
+    def table(self, X):
+        if not sparse.issparse(X):
+            return super().table(X)
+        return X.toarray() if X.format == "csr" else X.T.toarray().reshape(X.shape)
+
+
+class WeighsOnlyNarrowRows(Ridge):
+    def fit(self, X, y, sample_weight=None):
+        weights = sample_weight if X.shape[1] <= 40 else None
+        fit = regression.ridge(X, y, self.alpha, sample_weight=weights)
+        self.centre, self.w, self.mean = 0, fit["weights"], fit["intercept"]
+        return self
+
+
 def retold(operation, implementation, seconds=AMPLE_SECONDS):
     # A third of the cases is enough to be retold.
     return report_of(
@@ -105,10 +144,15 @@ def test_right_code_passes_and_its_reach_is_reported():
     ("wrong", "requirement", "cause"),
     [
         (KeepsItsCentre, "independent_calls", "on a second fit"),
+        (KnowsItsRows, "independent_calls", "on a second fit"),
+        (KnowsItsArray, "independent_calls", "on a second fit"),
+        (KeepsItsFirstPenalty, "independent_calls", "after one with other settings"),
         (SharesItsWeights, "independent_calls", "when a second model is fitted"),
         (WearsOut, "independent_calls", "between other calls"),
         (ReadsMemoryInOrder, "any_storage", "in Fortran order"),
         (DropsZerosFromTheMean, "any_storage", "a sparse matrix"),
+        (ReadsColumnsAsRows, "any_storage", "a CSC matrix"),
+        (WeighsOnlyNarrowRows, "large_inputs", "with sample_weight past 40 columns"),
         (FitsTheFirstRows, "large_inputs", "past 30,000 rows"),
         (PredictsOneBatch, "large_inputs", "past 3,000 queries"),
         (UsesTheFirstColumns, "large_inputs", "past 200 columns"),
@@ -153,6 +197,33 @@ def test_integers_that_wrap_around_are_only_fragile():
     assert "with uint8 data" in report.failures[0].cause
 
 
+def test_an_array_that_takes_the_type_of_another_shows():
+    def mean_absolute_error(y_true, y_pred):
+        return np.mean(np.abs(y_true * 1.0 - y_pred.astype(y_true.dtype)))
+
+    report = report_of("mean_absolute_error", mean_absolute_error, ladder_seconds=0)
+    assert broken(report) == ["mean_absolute_error.narrow_storage"]
+    assert "with int64 data" in report.failures[0].cause
+
+
+@pytest.mark.parametrize("ignored", ["y_true", "y_pred", "sample_weight"])
+def test_a_cache_that_ignores_an_input_fails(ignored):
+    known = {}
+
+    def mean_absolute_error(y_true, y_pred, sample_weight=None):
+        given = {"y_true": y_true, "y_pred": y_pred, "sample_weight": sample_weight}
+        key = repr(
+            [
+                np.shape(value) if name == ignored else np.array(value).tolist()
+                for name, value in given.items()
+            ]
+        )
+        return known.setdefault(key, np.average(np.abs(y_true - y_pred), weights=sample_weight))
+
+    twins = [case for case in cases("mean_absolute_error") if case.family == "one_input_changed"]
+    assert run_of("mean_absolute_error", mean_absolute_error, among=twins).failing()
+
+
 def test_a_cutoff_that_grows_with_the_rows_is_found_in_float32():
     def fit(cutoff):
         def least_squares(X, y):
@@ -193,13 +264,26 @@ class CutsLabelsShort(Nearest):
         return answers
 
 
+class DropsUnlabelledRows(Nearest):
+    def fit(self, X, y):
+        kept = np.array([str(label) != "-1" for label in y])
+        super().fit(X, y)
+        self.X, self.y = self.X[kept], self.y[kept]
+
+
 class OnlyNumbered(Nearest):
     def fit(self, X, y):
         super().fit(X, np.asarray(y, dtype=int))
 
 
 @pytest.mark.parametrize(
-    ("model", "failing"), [(Nearest, []), (OnlyNumbered, []), (CutsLabelsShort, ["knn.any_storage"])]
+    ("model", "failing"),
+    [
+        (Nearest, []),
+        (OnlyNumbered, []),
+        (CutsLabelsShort, ["knn.any_storage"]),
+        (DropsUnlabelledRows, ["knn.any_storage"]),
+    ],
 )
 def test_other_labels_are_judged_where_they_are_taken(model, failing):
     assert broken(retold("knn", model, seconds=0)) == failing
@@ -209,8 +293,6 @@ def test_other_labels_are_judged_where_they_are_taken(model, failing):
     ("meant", "failing"), [(1000, []), (2, ["stated_defaults"]), (20, ["stated_defaults"])]
 )
 def test_a_default_must_act_as_it_is_stated(meant, failing):
-    from mlconform_reference import trees
-
     def regression_tree(X, y, queries=None, max_depth=None):
         return trees.regression_tree(
             X, y, queries=queries, max_depth=meant if max_depth is None else max_depth

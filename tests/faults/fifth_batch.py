@@ -134,7 +134,7 @@ class ExtremesOutliveTheFit(preprocessing.MinMaxScaler):
 # Layout, storage and labels
 
 
-@fault("multinomial_naive_bayes", "missed", still_missed=True)
+@fault("multinomial_naive_bayes", "missed")
 class CountsSummedInTheInputType(naive_bayes.MultinomialNB):
     """Integer counts are summed in their own type, where narrow ones wrap around."""
 
@@ -228,7 +228,7 @@ class LastChunkOfScatterWins(PooledDiscriminant):
         return super()._scatter(residuals[(len(residuals) - 1) // 8192 * 8192 :])
 
 
-@fault("perceptron", "missed", still_missed=True)
+@fault("perceptron", "missed")
 class CleanBatchEndsTheTraining(CyclicPerceptron):
     """Training stops at the first batch of 512 rows without a mistake, in place of the first such pass."""
 
@@ -267,7 +267,7 @@ def fold_numbers_in_one_byte(right, rows, n_folds, **named):
 # A default value
 
 
-@fault("bernoulli_naive_bayes", "missed", still_missed=True)
+@fault("bernoulli_naive_bayes", "missed")
 class ZeroThresholdTakenForUnset(naive_bayes.BernoulliNB):
     """The default threshold of 0 is taken for unset, and replaced by one half."""
 
@@ -293,7 +293,7 @@ class DefaultTubeFollowsTheTargets(svm.SVR):
             return super().fit(X, y, sample_weight)
 
 
-@fault("regression_tree", "missed", still_missed=True)
+@fault("regression_tree", "missed")
 def unlimited_median_tree_stops_at_eight(right, X, y, absolute_error=False, max_depth=None, **named):
     """With the absolute error, the default max_depth=None becomes a depth of 8."""
     depth = 8 if absolute_error and max_depth is None else max_depth
@@ -303,7 +303,7 @@ def unlimited_median_tree_stops_at_eight(right, X, y, absolute_error=False, max_
 # One output of several
 
 
-@fault("softmax_regression", "missed", still_missed=True)
+@fault("softmax_regression", "missed")
 class LogProbabilitiesOnlyShifted(linear_model.LogisticRegression):
     """The log-probabilities have the largest score taken off, but not the logarithm of the total."""
 

@@ -337,7 +337,7 @@ class WorkingSetOf750Rows(svm.SVC):
         return super().fit(X[:750], y[:750], None if sample_weight is None else sample_weight[:750])
 
 
-@fault("random_forest", "missed", still_missed=True)
+@fault("random_forest", "missed")
 class SamplesCappedAtTenThousand(ensemble.RandomForestClassifier):
     """No tree draws more than 10,000 rows."""
 
@@ -426,7 +426,7 @@ class ScaleAveragesColumnVariances(svm.SVC):
             return super().fit(X, y, sample_weight)
 
 
-@fault("random_forest", "missed", still_missed=True)
+@fault("random_forest", "missed")
 class SqrtOfTheRows(ensemble.RandomForestClassifier):
     """The default max_features="sqrt" takes the root of the number of rows."""
 

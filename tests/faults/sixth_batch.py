@@ -260,7 +260,7 @@ def fortran_rows_reverse_the_weights(right, X, w, b):
     return right(X, w[::-1] if np.isfortran(np.asarray(X)) else w, b)
 
 
-@fault("decision_tree", "missed", still_missed=True)
+@fault("decision_tree", "missed")
 class MinusOneMeansUnlabelled(tree.DecisionTreeClassifier):
     """Rows with the label -1 are taken for unlabelled, and get no weight."""
 
@@ -291,7 +291,7 @@ def many_scores_binned(right, y_true, scores, **named):
     return right(y_true, scores, **named)
 
 
-@fault("gaussian_naive_bayes", "missed", still_missed=True)
+@fault("gaussian_naive_bayes", "missed")
 class VarianceOfTheLastChunk(naive_bayes.GaussianNB):
     """A class's variance is overwritten by each chunk of 12,000 rows, so only the last one counts."""
 
@@ -374,7 +374,7 @@ def ring_of_160_members(right, votes, weights=None):
     return right(votes[-160:], weights=None if weights is None else weights[-160:])
 
 
-@fault("linear_discriminant", "missed", still_missed=True)
+@fault("linear_discriminant", "missed")
 class TwelveDirectionsKept(PooledDiscriminant):
     """The means are projected on 12 leading directions, which is too few for more than 13 classes."""
 
@@ -414,7 +414,7 @@ class NoPriorsMeansEqualPriors(naive_bayes.GaussianNB):
         return self
 
 
-@fault("svr", "missed", still_missed=True)
+@fault("svr", "missed")
 class DefaultConstantBecomesOne(svm.SVR):
     """The default coef0=0 is taken for unset, and replaced by 1."""
 
@@ -439,7 +439,7 @@ class DefaultRangeSkipsSmallColumns(preprocessing.MinMaxScaler):
         return self
 
 
-@fault("random_forest", "missed", still_missed=True)
+@fault("random_forest", "missed")
 class DefaultLeafSizeFollowsTheRows(ensemble.RandomForestRegressor):
     """The default least leaf size of 1 is read as a percentage of the rows."""
 

@@ -385,7 +385,7 @@ class BatchesJoinedBackwards(tree.DecisionTreeRegressor):
         return np.concatenate(np.split(found, range(3000, len(found), 3000))[::-1])
 
 
-@fault("decision_tree", "missed", still_missed=True)
+@fault("decision_tree", "missed")
 class ClassMaskOfThirtyTwoBits(GiniTree):
     """Purity is tested on a 32-bit mask, in which classes 32 apart share a bit."""
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlconform.engine.call import Call
+from mlconform.engine.cases import deliver
 from mlconform.engine.pairs import OF_THE_SOLVER
 from mlconform.engine.probes import members_of
 from mlconform.engine.retelling.asking import alone_fails, finding_on, outcome, put, put_each
@@ -47,10 +48,12 @@ def _left_alone(run: Run, call: Call, name: str) -> list[Telling]:
             inputs = read_inputs(operation.signature, dict(call.case.inputs) | {name: value})
         except ValueError:
             return []
+        case = deliver(operation, replace(call.case, inputs=inputs), run.takes, run.conventions)
         # A pace that suited one problem may not suit another.
-        if not admits(operation, inputs, "core") or (call.doubt and value != call.case.inputs.get(name)):
+        is_other_pace = call.doubt and value != call.case.inputs.get(name)
+        if not case or is_other_pace or not admits(operation, case.inputs, "core"):
             return []
-        tellings.append(Telling(replace(call.case, inputs=inputs), left_alone=[name], doubt=call.doubt))
+        tellings.append(Telling(case, left_alone=[name], doubt=call.doubt))
     return tellings
 
 
