@@ -6,7 +6,7 @@ import pytest
 from mlconform.document.exact import formula
 from mlconform.oracles.descent import true_iterates
 from mlconform_reference.optimisation import gradient_descent
-from support import cases, run_of
+from support import AMPLE_SECONDS, cases, run_of
 
 pytestmark = pytest.mark.chapter("optimisation")
 
@@ -27,9 +27,8 @@ def test_a_cap_on_the_steps_is_caught_and_counted():
     def capped(A, c, start, step, steps):
         return gradient_descent(A, c, start, step, min(steps, 1000))["weights"]
 
-    run = run_of("gradient_descent", capped, level="core")
-    causes = [f.cause for seen in run.calls for f in seen.findings(run.conventions).values()]
-    assert any("after 1,000 updates" in cause for cause in causes)
+    run = run_of("gradient_descent", capped, level="core", ladder_seconds=AMPLE_SECONDS)
+    assert [told.cause for told in run.retold if not told.finding.passed] == ["past 1,000 steps"]
 
 
 def test_the_reference_says_that_it_diverged():

@@ -163,17 +163,17 @@ def test_a_baseline_accepts_an_absent_operation(project):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "finds"),
+    ("name", "options", "has_finds_until"),
     [
-        ("halved", "", True),
-        ("halved", "--only mean_squared_error.value", False),
-        ("slip", "", True),
-        ("stubs", "", True),
-        ("halved", "--only mean_squared_error --only softmax", True),
+        ("halved", "", "0.2.0"),
+        ("halved", "--only mean_squared_error.value", ""),
+        ("slip", "", "0.1.0"),
+        ("stubs", "", "0.3.0"),
+        ("halved", "--only mean_squared_error --only softmax", "0.3.0"),
     ],
 )
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0", "0.3.0"])
-def test_unchanged_code_stays_green_on_a_released_baseline(project, release, name, options, finds):
+def test_unchanged_code_stays_green_on_a_released_baseline(project, release, name, options, has_finds_until):
     shutil.copy(RELEASED / f"{name}.py", "my_ml.py")
     shutil.copy(RELEASED / f"{name}-{release}.json", "known.json")
     reasons = {
@@ -181,8 +181,7 @@ def test_unchanged_code_stays_green_on_a_released_baseline(project, release, nam
         for rule, known in json.loads(Path("known.json").read_text())["failures"].items()
     }
     run = project.check(f"{KNOWN} {options} --junit junit.xml")
-    # Release 0.2.0 already saw the slip and the stubs, and 0.3.0 saw everything.
-    finds = finds and (release == "0.1.0" or (release, name) == ("0.2.0", "halved"))
+    finds = release <= has_finds_until
     assert (run.status, bool(run.report["baseline_finds"])) == (0, finds), run.output
     assert ("--update-baseline" in run.output) == finds
     assert ElementTree.parse("junit.xml").getroot().get("failures") == "0"

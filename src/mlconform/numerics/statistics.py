@@ -13,7 +13,7 @@ from mlconform.numerics.arrays import Floats
 
 # The chance that one test accuses a right implementation, and the most tests in a whole run.
 FALSE_ALARM = 1e-9
-MOST_TESTS = 1200
+MOST_TESTS = 1500
 # An outcome that is less likely than this counts as impossible.
 _NEVER = 1e-100
 

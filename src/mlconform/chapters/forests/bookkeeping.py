@@ -36,9 +36,7 @@ def members(trial: Trial) -> Finding | None:
             if {"trees", "in_bag"} & ensemble.fields.keys()
             else None
         )
-    finding = _multiples(trial, shares, ensemble.size)
-    cause = "the number of trees is off, or they stop early, or the shares are smoothed or rounded."
-    return finding and finding.because(cause)
+    return _multiples(trial, shares, ensemble.size)
 
 
 def has_pure_leaves(trial: Trial) -> bool:
@@ -56,8 +54,7 @@ def sample_size(trial: Trial) -> Finding | None:
         return equal(np.unique(ensemble.in_bag.sum(axis=1)), [rows], "the sizes of the samples")
     if shares is None or np.ptp(ensemble.X, axis=0).any() or ensemble.hard:
         return None
-    finding = _multiples(trial, shares, rows * ensemble.size)
-    return finding and finding.because("a leaf does not hold n rows, with each counted as often as drawn.")
+    return _multiples(trial, shares, rows * ensemble.size)
 
 
 def vote(trial: Trial) -> Finding | None:

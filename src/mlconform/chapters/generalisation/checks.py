@@ -114,7 +114,7 @@ def repeatable(trial: Trial) -> Finding:
 
 def _same_parts(first: Parts, second: Parts) -> Finding:
     finding = holds(first == second, first, second, "the parts on a second call")
-    return finding.because("the seed is not used. A test such as `if seed:` loses the seed 0.")
+    return finding.because("the seed does not decide every draw. A test such as `if seed:` loses the seed 0.")
 
 
 def _other_seeds(inputs: Inputs) -> list[Inputs]:

@@ -198,7 +198,7 @@ def _is_valid(finding: Finding | None) -> bool:
 
 
 def _from_other_rows(finding: Finding | None) -> Finding | None:
-    return finding and finding.because("the outputs come from different sets of neighbours.")
+    return finding and finding.because("no one set of nearest rows gives all of the outputs.")
 
 
 @knn.check("agreement", families=["level_choices"])

@@ -42,7 +42,7 @@ def rescaled(inputs: Inputs, unit: float) -> Inputs:
 
 
 def any_polynomial(draw: Draws) -> Inputs:
-    degree, coef0 = draw.in_turn([(2, 1), (3, 0.5), (2, 0), (4, 1), (3, 0), (1, 2), (3, 1)])
+    degree, coef0 = draw.choice([1, 2, 2, 3, 3, 4]), draw.choice([0, 0.5, 1, 2])
     return {"kernel": "poly", "gamma": draw.choice([0.1, 0.25, 0.5]), "degree": degree, "coef0": coef0}
 
 

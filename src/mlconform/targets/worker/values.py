@@ -70,4 +70,6 @@ def to_json(value: Any) -> Any:
         return {field.name: to_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if type(value).__name__ == "SimpleNamespace":
         return to_json(vars(value))
+    if value is ...:
+        raise Unreadable("the result holds `...`, which stands for code that is still to be written")
     raise Unreadable(f"the result holds a {type(value).__name__}, which is no number, list or record")
