@@ -14,8 +14,8 @@ from right.boosting import (
     Samme,
     UpperMedians,
     polarity_stump,
-    sigmoid,
 )
+from right.logistic_regression import sigmoid
 from support import cases, rejects, report_of, run_of
 
 pytestmark = pytest.mark.chapter("boosting")

@@ -1,4 +1,4 @@
-"""Second implementations, each right by another route than the reference's. One module a chapter."""
+"""Second implementations, each right by another route than the reference's."""
 
 import importlib
 import pkgutil

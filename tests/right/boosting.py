@@ -6,6 +6,8 @@ import numpy as np
 
 from mlconform_reference import boosting as reference
 from right import right
+from right.logistic_regression import sigmoid
+from right.multiclass import softmax
 
 
 def polarity_stump(X, signs, s, midpoints):
@@ -311,14 +313,6 @@ def class_sums(X, y, rounds, rate, queries, fit, link, start, dtype=np.float64):
             [evaluated(fit(*pair), rows) for pair in zip((p - targets).T, (p - p * p).T)]
         )
     return z[len(y) :]
-
-
-def softmax(z):
-    return np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
-
-
-def sigmoid(z):
-    return 1 / (1 + np.exp(-z))
 
 
 @right("gradient_boosting")

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from right import right
+from right.regression import with_ones
 
 
 @right("bootstrap")
@@ -46,9 +47,6 @@ def single_normalised(predictions, weights=None):
 
 
 def normal_equations(X, y):
-    def with_ones(rows):
-        return np.column_stack([np.ones(len(rows), rows.dtype), rows])
-
     weights = np.linalg.solve(with_ones(X).T @ with_ones(X), with_ones(X).T @ y)
     return lambda rows: with_ones(rows) @ weights
 

@@ -19,6 +19,9 @@ MARGINS = (20, 40, 100, 700, 800)
 OFFSETS = (1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9)
 SCALES = (1e2, 1e-2, 1e4, 1e-4, 1e6, 1e-6, 1e7, 1e-7, 1e8, 1e-8)
 
+# What the checks of a linear fit export.
+COEFFICIENTS = "the intercept, if there is one, then the weights"
+
 
 def features(draw: Draws, rows: int, columns: int) -> Floats:
     """Return small integers, which tie often, or decimals, which are inexact in binary."""

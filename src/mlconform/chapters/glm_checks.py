@@ -1,10 +1,11 @@
-"""The checks that logistic and Poisson regression share."""
+"""The checks that logistic and Poisson regression share. Softmax regression borrows that of precision."""
 
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
-from mlconform.chapters.common import is_weighted
+from mlconform.chapters.common import COEFFICIENTS, is_weighted
 from mlconform.chapters.glm_domain import MOST_PENALTY
 from mlconform.chapters.glm_families import CAREFUL
 from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE, lacks_intercept
@@ -18,7 +19,9 @@ from mlconform.vocabulary.findings import Finding, at_most, first_failure, withi
 from mlconform.vocabulary.inputs import remembering
 from mlconform.vocabulary.operation import Inputs, Operation, Trial
 
-COEFFICIENTS = "the intercept, if there is one, then the weights"
+
+class CertifiedFit(Protocol):
+    def distances(self, gradient: float = ...) -> list[Finding]: ...
 
 
 def _with_cause(finding: Finding | None, certificate: GlmCertificate) -> Finding | None:
@@ -26,8 +29,18 @@ def _with_cause(finding: Finding | None, certificate: GlmCertificate) -> Finding
     return finding.because(symptoms.cause) if finding and symptoms else finding
 
 
-def _with_more_steps(inputs: Inputs) -> list[Inputs]:
+def with_more_steps(inputs: Inputs) -> list[Inputs]:
     return [remembering({**inputs, "max_iterations": 2 * inputs["max_iterations"]}, same_problem=inputs)]
+
+
+def settled_distance(certificate: CertifiedFit, longer: CertifiedFit) -> Finding | None:
+    """Apply the tight budget. A miss is not judged if the `longer` fit shows that the answer still moves."""
+    finding = first_failure(certificate.distances(TIGHT_GRADIENT))
+    if not finding or finding.passed:
+        return finding
+    again = longer.distances()
+    moved = not again or not within(again[0].got, certificate.distances()[0].got, FLAT_MINIMUM).passed
+    return None if moved else finding
 
 
 class FitChecks:
@@ -97,15 +110,11 @@ class FitChecks:
         certificate, longer = self.certificate(trial), self.certificate(trial.others[0])
         if not certificate or not longer or trial.precision.eps > TIGHT_GRADIENT**2:
             return None
-        finding = first_failure(certificate.distances(TIGHT_GRADIENT))
+        finding = settled_distance(certificate, longer)
         if not finding or finding.passed:
             return finding
-        again = longer.distances()
-        moved = not again or not within(again[0].got, certificate.distances()[0].got, FLAT_MINIMUM).passed
         symptoms = symptoms_of(certificate)
-        return (
-            None if moved or (symptoms and symptoms.may_be_unfinished) else _with_cause(finding, certificate)
-        )
+        return None if symptoms and symptoms.may_be_unfinished else _with_cause(finding, certificate)
 
     def bind(self, fit: Operation) -> None:
         def is_plain(inputs: Inputs) -> bool:
@@ -126,7 +135,7 @@ class FitChecks:
             "precision",
             families=["precise"],
             when=lambda inputs: CAREFUL.keys() <= inputs.keys(),
-            also=_with_more_steps,
+            also=with_more_steps,
             most=24,
         )(self.precision)
         stresses = {

@@ -21,7 +21,7 @@ def _read_fit(output: Any, inputs: Inputs) -> Any:
     return linear_record(output, inputs["X"].shape[1], inputs["fit_intercept"])
 
 
-def _within_reach(inputs: Inputs, dtype: str) -> Inputs:
+def within_reach(inputs: Inputs, dtype: str) -> Inputs:
     return (
         {**inputs, "tolerance": SINGLE_TOLERANCE} if dtype == "float32" and "tolerance" in inputs else inputs
     )
@@ -49,7 +49,7 @@ def describe(fit: Operation, model: Model, most_curvature: float) -> None:
         lambda inputs: _is_ordinary(problem_of(model, inputs), inputs.get("queries"), most_curvature)
     )
     fit.convention("intercept", encode=with_ones_column)
-    fit.convention("dtype", encode=_within_reach)
+    fit.convention("dtype", encode=within_reach)
     fit.convention(
         "no_minimiser",
         applies=lambda inputs: not (inputs["penalty"] or problem_of(model, inputs).optimum),

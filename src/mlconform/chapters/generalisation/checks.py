@@ -28,6 +28,7 @@ SIZE_SLACK = 2 + 1e-6
 ENOUGH_ROWS = 200
 DEALS = 150
 TIE_BREAKS = 48
+UNFAIR_SHUFFLE = "the seed is ignored, or the shuffle favours some orders."
 
 
 Parts = Sequence[Sequence[int]]
@@ -134,7 +135,7 @@ def uniform(trial: Trial) -> Finding | None:
     finding, (part, *pair) = _least_likely(np.einsum("tpi,tpj->pij", member, member), len(member), rate)
     named = " and ".join(f"row {trial['rows'][position]}" for position in dict.fromkeys(pair))
     what = f"the seeds, of {len(member)}, for which {PARTS[part]} holds {named}"
-    return replace(finding, what=what, cause="the seed is ignored, or the shuffle favours some orders.")
+    return replace(finding, what=what, cause=UNFAIR_SHUFFLE)
 
 
 def _lists_of_rows(field: str, value: object) -> list[list[int]]:
@@ -230,7 +231,7 @@ def uniform_folds(trial: Trial) -> Finding | None:
     finding, (pair,) = _least_likely(together, len(member), rate)
     named = f"rows {trial['rows'][first[pair]]} and {trial['rows'][second[pair]]}"
     what = f"the seeds, of {len(member)}, for which {named} share a fold"
-    return replace(finding, what=what, cause="the seed is ignored, or the shuffle favours some orders.")
+    return replace(finding, what=what, cause=UNFAIR_SHUFFLE)
 
 
 def _test_is_easier(inputs: Inputs) -> bool:

@@ -1,4 +1,4 @@
-"""The inputs on which splitting, folds and selection are checked."""
+"""The inputs on which splitting, folds, the gap and selection are checked."""
 
 import itertools
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""Classification metrics."""
+"""Metrics of labels and of rankings, and the coefficient of determination."""

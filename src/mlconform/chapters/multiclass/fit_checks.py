@@ -6,12 +6,11 @@ import numpy as np
 
 from mlconform.chapters.class_tables import count_classes
 from mlconform.chapters.common import is_weighted
-from mlconform.chapters.glm_checks import _with_more_steps
+from mlconform.chapters.glm_checks import settled_distance, with_more_steps
 from mlconform.chapters.glm_domain import MOST_PENALTY
 from mlconform.chapters.glm_families import CAREFUL
 from mlconform.chapters.multiclass.fit_inputs import softmax_regression
 from mlconform.chapters.well_scaled import NO_INTERCEPT, OWN_PACE
-from mlconform.numerics.budgets import FLAT_MINIMUM
 from mlconform.oracles.class_scores import ClassScores
 from mlconform.oracles.generalised_linear.newton import TIGHT_GRADIENT
 from mlconform.oracles.softmax.causes import may_be_unfinished, penalty_cause
@@ -113,7 +112,7 @@ def large_margins(trial: Trial) -> Finding | None:
     "precision",
     families=["precise"],
     when=lambda inputs: CAREFUL.keys() <= inputs.keys(),
-    also=_with_more_steps,
+    also=with_more_steps,
 )
 def precision(trial: Trial) -> Finding | None:
     """Apply the tight budget, unless the answer may only be unfinished, which the loose one judges."""
@@ -122,12 +121,10 @@ def precision(trial: Trial) -> Finding | None:
     certificate, longer = trial.once(_certify), trial.others[0].once(_certify)
     if not certificate or not longer:
         return None
-    finding = first_failure(certificate.distances(TIGHT_GRADIENT))
+    finding = settled_distance(certificate, longer)
     if not finding or finding.passed:
         return finding
-    again = longer.distances()
-    moved = not again or not within(again[0].got, certificate.distances()[0].got, FLAT_MINIMUM).passed
-    return None if moved or may_be_unfinished(certificate) else finding.because(penalty_cause(certificate))
+    return None if may_be_unfinished(certificate) else finding.because(penalty_cause(certificate))
 
 
 @check("separable", families=["separable"])

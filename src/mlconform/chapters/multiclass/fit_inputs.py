@@ -25,7 +25,7 @@ from mlconform.chapters.common import (
     row_weights,
     with_ones_column,
 )
-from mlconform.chapters.glm_domain import MOST_PENALTY, _within_reach, valid_settings
+from mlconform.chapters.glm_domain import MOST_PENALTY, valid_settings, within_reach
 from mlconform.chapters.glm_families import (
     CAREFUL,
     PENALTIES,
@@ -80,7 +80,7 @@ def _coded(inputs: Inputs, coding: str) -> Inputs:
 
 
 fit.convention("intercept", encode=with_ones_column)
-fit.convention("dtype", encode=_within_reach)
+fit.convention("dtype", encode=within_reach)
 fit.convention("label_coding", encode=_coded)
 fit.convention("two_classes", applies=lambda inputs: _is_penalised(inputs) and count_classes(inputs) == 2)
 fit.convention(

@@ -1,6 +1,7 @@
 """The shared checks of a certified fit."""
 
-from mlconform.chapters.glm_checks import COEFFICIENTS, FitChecks
+from mlconform.chapters.common import COEFFICIENTS
+from mlconform.chapters.glm_checks import FitChecks
 from mlconform.chapters.poisson_regression.operations import poisson_regression
 from mlconform.oracles.generalised_linear.newton import POISSON
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlconform.chapters.common import is_weighted
+from mlconform.chapters.common import COEFFICIENTS, is_weighted
 from mlconform.chapters.regression.operations import (
     has_zero_column,
     least_squares,
@@ -21,7 +21,6 @@ from mlconform.vocabulary.operation import Inputs, Trial
 from mlconform.vocabulary.shapes import has_nan
 
 FITTED = "the fitted values, intercept + X @ weights"
-COEFFICIENTS = "the intercept, if there is one, then the weights"
 NOT_CONVERGED = (
     "not converged, or a stray penalty: the error lies along the direction in which the objective is "
     "flattest. If the solver iterates, give it more steps with --param."

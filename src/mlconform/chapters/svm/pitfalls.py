@@ -1,4 +1,4 @@
-"""Plausible wrong implementations. Each mistake is as easy to make with a kernel as without."""
+"""Plausible wrong implementations. Most mistakes are as easy to make with a kernel as without."""
 
 import inspect
 import itertools
