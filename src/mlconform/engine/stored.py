@@ -27,13 +27,12 @@ def read_document(path: Path, language: str, parse: Callable[[str], Any]) -> Any
         raise UsageError(f"Cannot read {path} as {language}: {problem}") from None
 
 
-def require_version(path: Path, found: object, newest: int) -> int:
+def require_version(path: Path, found: object, newest: int) -> None:
     if str(found) not in map(str, range(1, newest + 1)):
         shown = printable(str(found), 40)
         raise UsageError(
             f"{path} has format version {shown}, and this mlconform reads up to version {newest}."
         )
-    return int(str(found))
 
 
 def write_whole(path: Path, text: str) -> None:

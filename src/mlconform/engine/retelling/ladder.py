@@ -156,10 +156,11 @@ def climb(samples: Samples, seconds: float, seed: int) -> Iterator[Retold]:
 def _is_new(run: Run, step: _Step) -> bool:
     """A rule that small cases break too says nothing of size, unless only queries were added.
 
-    A hang is too slow to repeat."""
-    broken = {rule for rule, finding in step.call.findings(run.conventions).items() if not finding.passed}
+    A hang or a crash is too slow to repeat.
+    """
     if isinstance(step.call.reply, Fault):
         return True
+    broken = {rule for rule, finding in step.call.findings(run.conventions).items() if not finding.passed}
     copies = step.telling.copies
     if (
         step.telling.case.level == "core"
