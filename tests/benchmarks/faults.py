@@ -15,7 +15,7 @@ import mlconform
 from faults import all_faults
 
 OUTCOMES = ("core", "robust", "missed")
-BATCHES = ("first", "second", "third", "fourth", "fifth", "sixth")
+BATCHES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def outcome(fault):

@@ -165,6 +165,28 @@ def test_a_fault_is_caught_and_named(wrong, requirement, cause):
     assert cause in failure.cause
 
 
+class OwnParameters(Ridge):
+    def get_params(self):
+        return self.w, self.mean
+
+    def set_params(self, w, mean):
+        self.w, self.mean = w, mean
+
+
+def centres_in_place(X, y, penalty):
+    fit = regression.ridge(X, y, penalty)
+    X -= X.mean(axis=0)
+    return fit
+
+
+@pytest.mark.parametrize(
+    ("right", "declared"), [(OwnParameters, {}), (centres_in_place, {"inputs": "in_place"})]
+)
+def test_a_history_accuses_no_right_code(right, declared):
+    run = run_of("ridge", right, declared, among=core("ridge")[::3], ladder_seconds=0)
+    assert "ridge.independent_calls" in run.judged().keys() - run.failing()
+
+
 def test_a_fit_that_continues_is_a_variant():
     run = run_of("ridge", KeepsItsCentre, among=core("ridge")[::3], ladder_seconds=0)
     allow_continued_fits(run)

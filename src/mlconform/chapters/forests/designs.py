@@ -214,7 +214,7 @@ def many_voters(draw: Draws, size: int) -> Inputs:
 @_ladder("members", top=300)
 def many_averaged(draw: Draws, size: int) -> Inputs:
     """Each tree says 0 or 1, so the mean of any other number of trees falls between the steps."""
-    return on_a_line([0, 1] * 3, [2, 1] * 3, size, regression=True)
+    return on_a_line([0, 1] * 3, [2, 1] * 3, size, regression=True, queries=[(x % 6,) for x in range(12)])
 
 
 @_fixed

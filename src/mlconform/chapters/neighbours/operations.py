@@ -132,7 +132,9 @@ def _add_shared_families(target: Operation, problem: Callable[..., Inputs]) -> N
     @target.ladder("rows", top=MOST_ROWS)
     def tall(draw: Draws, size: int) -> Inputs:
         """Some queries lie on the first and the last rows, so that a search which skips them shows."""
-        inputs = problem(draw, draw.bell((size + 4, 2)), 4, k=draw.choice([1, 3]))
+        # An index errs only beside its cuts, which takes many queries to show.
+        queries = min(500_000 // size, 128)
+        inputs = problem(draw, draw.bell((size + queries, 2)), queries, k=draw.choice([1, 3]))
         return {**inputs, "queries": np.vstack([inputs["queries"], inputs["X"][:6], inputs["X"][-6:]])}
 
     @target.ladder("columns", top=MOST_COLUMNS)

@@ -226,6 +226,11 @@ def _add_threshold_families(fit: Operation, targets: Targets) -> None:
     def useful_splits(draw: Draws) -> Inputs:
         return sample(draw, 14, 30, min_gain=draw.integer(15, 90) / 1000)
 
+    @fit.family(6)
+    def both_sizes(draw: Draws) -> Inputs:
+        """The size to split binds only above twice that of a leaf."""
+        return sample(draw, 20, 30, min_samples_leaf=2, min_samples_split=draw.integer(7, 12))
+
     @fit.family(12)
     def steep_limits(draw: Draws) -> Inputs:
         """The least gain is so high that it still binds beside a limit on size."""

@@ -84,11 +84,11 @@ def _copied(
     return replace(telling, copies=copies) if is_large_enough else None
 
 
-def _shows_a_difference(dimension: str, call: Call) -> bool:
+def _shows_a_difference(dimension: str, call: Call) -> int:
     """An answer that is the same for each entry would hide any mix-up among them."""
     signature, output = call.operation.signature, call.output
     if signature.returns:
-        return len({str(entry) for entry in output}) > 2
+        return min(len({str(entry) for entry in output}), 3)
     along = [name for name in output if signature.fields[name].dimensions[:1] == (dimension,)]
     return bool(along) and all(len({str(entry) for entry in output[name]}) > 1 for name in along)
 

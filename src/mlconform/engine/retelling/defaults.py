@@ -17,7 +17,7 @@ from mlconform.vocabulary.case import admits
 from mlconform.vocabulary.operation import Inputs
 from mlconform.vocabulary.shapes import read_inputs
 
-_CASES, _TRIES = 3, 4
+_CASES, _CHEAP_CASES, _TRIES = 3, 12, 4
 # These multiply the work, and their defaults are in the hundreds.
 _COSTLY = ("n_estimators", "rounds")
 
@@ -86,7 +86,12 @@ def _candidates(calls: Sequence[Call], name: str) -> list[Sequence[Call]]:
         for check in call.checks
         if check.families and not check.also
     }
-    single = dict.fromkeys([*varied(setting, _CASES), *list(special.values())[-_CASES:]])
+    single = dict.fromkeys(
+        [
+            *varied(setting, _CASES if "X" in calls[0].case.inputs else _CHEAP_CASES),
+            *list(special.values())[-_CASES:],
+        ]
+    )
     return [*([call] for call in single), *beside.values()]
 
 

@@ -62,20 +62,25 @@ def _read_only(samples: Samples, manner: str) -> Iterable[Telling]:
     return _each_setting(samples, manner) if run.conventions["inputs"] == "kept" and not writes else ()
 
 
-def _with_zeros(samples: Samples, manner: str) -> Iterable[Telling]:
+def _with_zeros(samples: Samples, manner: str) -> Iterator[Telling]:
     tables = [call for call in samples.core if "X" in call.case.inputs]
-    return _again(
-        covering(tables, 6 if manner == "sparse" else 2, prefer=lambda call: not call.case.inputs["X"].all()),
-        manner,
-    )
+    chosen = covering(tables, 6 if manner == "sparse" else 2, lambda call: not call.case.inputs["X"].all())
+    yield from _again(chosen, manner)
+    # A row of zeros has no stored entry at all.
+    for call in varied([call for call in tables if "queries" in call.case.inputs and not call.doubt], 2):
+        queries = np.vstack([0 * call.case.inputs["queries"][:1], call.case.inputs["queries"]])
+        inputs = remembering(call.case.inputs | {"queries": queries})
+        if admits(samples.run.operation, inputs, "core"):
+            yield Telling(replace(call.case, inputs=inputs), manner)
 
 
 def _yes_or_no(samples: Samples, manner: str) -> Iterable[Telling]:
     def binary(call: Call) -> int:
-        return sum(bool(np.isin(own, (0, 1)).all()) for name, own in call.case.inputs.items() if name in DATA)
+        data = (own for name, own in call.case.inputs.items() if name in DATA and name != "sample_weight")
+        return sum(set(own.flat) == {0, 1} for own in data)
 
     most = max(map(binary, samples.core), default=0)
-    return _again(varied([call for call in samples.core if binary(call) == most], 3 * bool(most)), manner)
+    return _again(varied([call for call in samples.core if binary(call) == most], 6 * bool(most)), manner)
 
 
 def _classified(samples: Samples, manner: str) -> Iterable[Telling]:
@@ -135,7 +140,7 @@ def _whole(samples: Samples, manner: str) -> Iterator[Telling]:
         # One array is whole and the others are not, so it shows if they, or the answer, take its type.
         for name in DATA:
             having = [call for call in unpaced if name in call.case.inputs]
-            wanted += [(call, (name,)) for call in varied(having, 2, prefer=_count_of_fractions)]
+            wanted += [(call, (name,)) for call in sorted(having, key=_count_of_fractions, reverse=True)[:2]]
     # As a case stands, its labels are whole, and perhaps its rows.
     yield from _few(samples, manner)
     yield from _designed(samples, manner)
@@ -154,6 +159,8 @@ def _in_whole_numbers(case: Case, largest: int, unsigned: bool, rounded: Collect
     data = {
         name: value for name, value in case.inputs.items() if name in DATA and not _is_labels(name, value)
     }
+    if "sample_weight" not in rounded:
+        data.pop("sample_weight", None)
     factor = largest / (max((np.abs(value).max() for value in data.values()), default=0) or 1)
     for name, value in data.items():
         stretched = (np.abs(value) if unsigned else value) * factor
@@ -174,6 +181,8 @@ REFITS = (
     _refit("same_rows", "other targets for the same rows", _few),
     _refit("same_arrays", "other numbers in the same arrays", _few),
     _refit("other_settings", "one with other settings", _each_setting),
+    replace(_refit("other_labels", "other labels", _classified), after="class_signs"),
+    _refit("after_more_rows", "more rows", _each_setting),
     _refit("after_more", "more rows and columns", _each_setting),
     _refit("after_two_rows", "only two rows", _each_setting),
     _refit("after_less", "fewer rows or classes", _each_setting),
@@ -183,10 +192,9 @@ MANNERS = (
         "beside_another", "when a second model is fitted before this one is read", _each_setting, *_OF_STATE
     ),
     Manner("between_others", "between other calls with arrays of the same shape", _each_setting, *_OF_STATE),
-    *REFITS,
     Manner("fortran_order", "when the arrays are in Fortran order", _each_setting, *_OF_LAYOUT),
     Manner("strided", "when the arrays are strided views, such as X[::2]", _each_setting, *_OF_LAYOUT),
-    Manner("backwards", "when the arrays are reversed views, such as X[::-1]", _few, *_OF_LAYOUT),
+    Manner("backwards", "when the arrays are reversed views, such as X[::-1]", _few, STORAGE, STORAGE),
     Manner("read_only", "when the arrays are read-only", _read_only, *_OF_LAYOUT),
     Manner("sparse", "when the rows are a sparse matrix", _with_zeros, STORAGE, NARROW_STORAGE),
     Manner(
@@ -210,6 +218,7 @@ MANNERS = (
         Manner(name, f"with {name} data", _designed, NARROW_STORAGE, NARROW_STORAGE)
         for name in ("int16", "uint16", "int32")
     ),
+    *REFITS,
 )
 
 

@@ -41,9 +41,21 @@ def _other_settings(values: Values) -> dict[str, Any]:
     return {**amounts, **{name: 1 for name in ("k", "max_depth", "rounds", "n_estimators") if name in values}}
 
 
+def _other_labels(values: Values) -> dict[str, Any]:
+    other = _same_shape(values)
+    return {**other, "y": 2 * other["y"] - 1}
+
+
+def _taller(values: Values) -> dict[str, Any]:
+    other = _same_shape(values)
+    return {
+        **other,
+        **{name: numpy().concatenate([other[name]] * 2) for name in _ALONG_ROWS if name in other},
+    }
+
+
 def _larger(values: Values) -> dict[str, Any]:
-    np, other = numpy(), _same_shape(values)
-    other.update({name: np.concatenate([other[name]] * 2) for name in _ALONG_ROWS if name in other})
+    np, other = numpy(), _taller(values)
     X = other["X"]
     # A polynomial has one variable.
     if "x" not in values:
@@ -112,17 +124,18 @@ def _refit_in_the_same_arrays(estimator: Estimator, values: Values) -> Model:
 
 
 def _refit_after_other_settings(estimator: Estimator, values: Values) -> Model:
-    """Only a class with `set_params` has promised that its settings can be changed."""
+    """Only a class with scikit-learn's `set_params` has promised that its settings can be changed."""
     own, earlier = _built_for_refits(estimator, values), {**values, **_other_settings(values)}
-    if not (hasattr(own, "get_params") and hasattr(own, "set_params")):
-        raise Untaken("its settings cannot be changed")
-    now, then = own.get_params(), estimator.build(earlier).get_params()
-    changed = [name for name in now if type(then[name]) in (int, float) and then[name] != now[name]]
+    try:
+        now, then = dict(own.get_params()), dict(estimator.build(earlier).get_params())
+        changed = [name for name in now if type(then[name]) in (int, float) and then[name] != now[name]]
+        own.set_params(**{name: then[name] for name in changed})
+        _use(estimator, own, earlier, values)
+        own.set_params(**{name: now[name] for name in changed})
+    except Exception as error:
+        raise Untaken("its settings cannot be changed") from error
     if not changed:
         raise Untaken("it has no setting to change")
-    own.set_params(**{name: then[name] for name in changed})
-    _use(estimator, own, earlier, values)
-    own.set_params(**{name: now[name] for name in changed})
     return estimator.train(own, values)
 
 
@@ -136,12 +149,16 @@ def _beside_another(estimator: Estimator, values: Values) -> Model:
 
 
 class _AskedAgain(Model):
+    """The rows arrive in an array that has just held others."""
+
     def _ask(self, name: str, rows: Any, part: str = "") -> Any:
         others = numpy().resize(other_numbers(self._values["X"]), rows.shape)
-        for earlier in (others[:1], others):
+        refilled = others.astype(rows.dtype)
+        for earlier in (others[:1], refilled):
             with suppress(Exception):
                 super()._ask(name, earlier, part)
-        answer = super()._ask(name, rows, part)
+        refilled[...] = rows
+        answer = super()._ask(name, refilled, part)
         with suppress(Exception):
             super()._ask(name, others, part)
         return answer
@@ -159,6 +176,8 @@ FITS = {
     "refit_same_arrays": _refit_in_the_same_arrays,
     "refit_same_rows": _refitting(_same_rows),
     "refit_other_settings": _refit_after_other_settings,
+    "refit_other_labels": _refitting(_other_labels),
+    "refit_after_more_rows": _refitting(_taller),
     "refit_after_more": _refitting(_larger),
     "refit_after_less": _refitting(_smaller),
     "refit_after_two_rows": _refitting(_least),
@@ -175,11 +194,11 @@ def between_other_calls(call: Callable[[dict[str, Any]], Any], arguments: dict[s
         array[...] = other_numbers(own[name])
     with suppress(Exception):
         call(dict(arguments))
-    for name, array in arrays.items():
-        array[...] = own[name]
     if amounts := {name: 0.75 * value for name, value in arguments.items() if name in _AMOUNTS}:
         with suppress(Exception):
-            call({**arguments, **amounts})
+            call({**arguments, **{name: array.copy() for name, array in own.items()}, **amounts})
+    for name, array in arrays.items():
+        array[...] = own[name]
     answer = call(dict(arguments))
     # An iterator is read now, as any caller would.
     answer = list(answer) if inspect.isgenerator(answer) else answer
