@@ -200,7 +200,7 @@ class AnswerCachedByIdentity(linear_model.LinearRegression):
 # Layout, storage and labels
 
 
-@fault("mean_absolute_error", "missed")
+@fault("mean_absolute_error", "missed", still_missed=True)
 def weights_in_the_type_of_the_targets(right, y_true, y_pred, sample_weight=None, **named):
     """The row weights are converted to the type of the targets, so integer targets truncate them."""
     if sample_weight is not None and np.asarray(y_true).dtype.kind in "iu":

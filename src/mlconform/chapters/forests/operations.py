@@ -41,7 +41,7 @@ def many_samples(draw: Draws) -> Inputs:
 
 @bootstrap.ladder("rows", top=MOST_ROWS)
 def many_rows(draw: Draws, size: int) -> Inputs:
-    return _resampling(draw, size, 40 if size < 5000 else 4)
+    return _resampling(draw, size, 8)
 
 
 @bootstrap.family(2, "robust")

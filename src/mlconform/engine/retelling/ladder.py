@@ -187,5 +187,7 @@ def _blame(run: Run, climb: Climb, step: _Step, below: int) -> tuple[str, str]:
     for name in () if isinstance(reply, Fault) else telling.left_alone:
         given = replace(telling, left_alone=[other for other in telling.left_alone if other != name])
         if (finding := outcome(run, given)) and finding.passed:
-            return DEFAULTS, f"{size}, {defaults.in_words(replace(telling, left_alone=[name]))}"
+            # Few cases leave it alone, so nothing shows that a smaller one could not fail too.
+            seen = f"as seen at {step.size:,} {climb.unit}"
+            return DEFAULTS, f"{defaults.in_words(replace(telling, left_alone=[name]))}, {seen}"
     return climb.requirement, size
