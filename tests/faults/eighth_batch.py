@@ -8,56 +8,7 @@ from sklearn import ensemble, linear_model, naive_bayes, neighbors, preprocessin
 
 from faults import fault
 from faults.estimators import fitted_with, meanwhile
-
-
-def row_weights(sample_weight, y):
-    return np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
-
-
-def dense(X):
-    return np.asarray(X.toarray() if sparse.issparse(X) else X, float)
-
-
-def queried(X, named):
-    return dense(X if named.get("queries") is None else named["queries"])
-
-
-def leaves_of(record, X):
-    """Return the leaf that each row reaches in one of the reference's trees."""
-    node = np.zeros(len(X), int)
-    while len(rows := np.flatnonzero(record["feature"][node] >= 0)):
-        at = node[rows]
-        left = X[rows, record["feature"][at]] <= record["threshold"][at]
-        node[rows] = np.where(left, record["left"][at], record["right"][at])
-    return node
-
-
-class Scan:
-    """The nearest rows by a full scan, with equal weights or the inverses of their distances."""
-
-    def __init__(self, n_neighbors=5, weights="uniform"):
-        self.n_neighbors, self.weights = n_neighbors, weights
-
-    def fit(self, X, y):
-        self._rows, self._targets = np.array(X, float), np.array(y)
-        return self
-
-    def _squares(self, query):
-        return ((self._rows - query) ** 2).sum(axis=1)
-
-    def _nearest(self, squares):
-        return squares.argsort(kind="stable")[: self.n_neighbors]
-
-    def _weigh(self, distances):
-        if self.weights == "uniform":
-            return np.ones(len(distances))
-        return 1 / distances if distances.all() else 1.0 * (distances == 0)
-
-    def _voters(self, X):
-        for query in np.asarray(X, float):
-            squares = self._squares(query)
-            nearest = self._nearest(squares)
-            yield self._targets[nearest], self._weigh(np.sqrt(squares[nearest]))
+from faults.parents import Scan, dense, leaves_of, queried, row_weights
 
 
 class ScanRegressor(Scan):

@@ -6,7 +6,7 @@ import numpy as np
 from flint import arb_mat, ctx
 
 from mlconform.numerics.arrays import Floats
-from mlconform.numerics.budgets import VACUOUS
+from mlconform.numerics.budgets import PRECISIONS, VACUOUS
 from mlconform.vocabulary.operation import Inputs, Trial
 
 _BITS = 128
@@ -43,8 +43,8 @@ class DescentCertificate:
 
         self.gradients = np.linalg.norm(self.iterates @ A - c, axis=1)
         doubt = np.linalg.norm(A) * self.budgets + trial.precision.rounding(gradient_terms, 2 * len(c))
-        # A length is the root of a sum of squares, and those underflow first.
-        doubt += np.sqrt(len(c) * trial.precision.tiny)
+        # A length is the root of a sum of squares, and those underflow first. Rounded output is no underflow.
+        doubt += np.sqrt(len(c) * min(trial.precision.tiny, PRECISIONS["float32"].tiny))
         surely_met = self.gradients + doubt < tolerance
         self.last_stop = int(surely_met.argmax()) if surely_met.any() else trial["steps"]
         self.met_at = np.flatnonzero((self.gradients - doubt <= tolerance)[: self.last_stop + 1])
