@@ -1,11 +1,13 @@
 """Runs implementations in this process, and parametrises tests over the spec."""
 
+import textwrap
 from contextlib import closing
 from functools import cache
 
 import numpy as np
 import pytest
 
+import mlconform
 from mlconform.chapters import load
 from mlconform.document.spec import spec
 from mlconform.engine.cases import cases_of
@@ -100,3 +102,12 @@ def rejects(requirement, implementation):
     if is_retold(requirement):
         return requirement in run_of(operation, implementation, ladder_seconds=AMPLE_SECONDS).failing()
     return bool(first_rejection(operation, implementation, {requirement}))
+
+
+def verdict_on(source, operation, folder):
+    if ".nunique()" in source:
+        pytest.importorskip("pandas")
+    (folder / "mine.py").write_text("import math\nimport numpy as np\n" + textwrap.dedent(source))
+    summary = mlconform.scan(folder, only=[operation])
+    assert summary.targets, summary.passed_over
+    return summary.worst_first[0].verdict, str(summary)

@@ -4,8 +4,7 @@ import pytest
 
 from mlconform.targets.discovery.candidates import find_candidates
 from mlconform.targets.discovery.words import Certainty
-
-from .test_scan_shapes import verdict_on
+from support import verdict_on
 
 DESCENT = """
 class LinearRegression:

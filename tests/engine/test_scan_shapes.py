@@ -1,11 +1,10 @@
 """Code in the shapes that courses and notebooks give it: each is judged when right, and fails with a bug."""
 
-import textwrap
-
 import numpy as np
 import pytest
 
 import mlconform
+from support import verdict_on
 
 # The operation, the source, and the edit that makes it wrong, if a scan is to accuse that.
 SHAPES = {
@@ -418,15 +417,6 @@ SHAPES = {
         None,
     ),
 }
-
-
-def verdict_on(source, operation, folder):
-    if ".nunique()" in source:
-        pytest.importorskip("pandas")
-    (folder / "mine.py").write_text("import math\nimport numpy as np\n" + textwrap.dedent(source))
-    summary = mlconform.scan(folder, only=[operation])
-    assert summary.targets, summary.passed_over
-    return summary.worst_first[0].verdict, str(summary)
 
 
 @pytest.mark.parametrize("name", SHAPES)

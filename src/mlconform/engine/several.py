@@ -121,3 +121,6 @@ def _judge_each(candidates: "list[Candidate]", options: Options) -> Generator[Ta
         return
     with multiprocessing.Pool(jobs, leave_signals_to_the_parent) as pool:
         yield from pool.imap_unordered(judge, in_order)
+        # A job that is ended while it exits by itself would print a traceback.
+        pool.close()
+        pool.join()

@@ -66,6 +66,8 @@ class _Shared(Session):
                 yield self.examine(own.pop(0))
         for helper in self._helpers:
             helper.apply(_finish)
+            helper.close()
+            helper.join()
 
     def _received(self, result: AsyncResult[_Examined]) -> OperationReport:
         for started in self._started:
