@@ -172,7 +172,7 @@ def _drawn(
         inputs = ladder.draw(draws, size)
         if donor:
             lent = sorted(name for name, _ in donor.settings)
-            if all(np.array_equal(inputs.get(name, np.nan), donor.case.inputs[name]) for name in lent):
+            if "sample_weight" not in lent and all(inputs.get(n) == donor.case.inputs[n] for n in lent):
                 return None
             for name in lent:
                 inputs = with_setting(draws, inputs, donor.case.inputs, name)
