@@ -40,6 +40,8 @@ def newton_boosting(
     options = {
         "objective": _OBJECTIVES[loss],
         "tree_method": tree_method,
+        # With a bin for each value, the histograms lose no threshold.
+        "max_bin": max(len(X), 256),
         "eta": learning_rate,
         "max_depth": max_depth,
         "lambda": penalty,
