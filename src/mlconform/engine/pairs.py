@@ -24,13 +24,18 @@ FAMILIES = ("two_settings", "more_columns", "zero_or_one")
 _CASES, _TRIES, _MOST_ROWS = 4, 12, 40
 
 
+def is_given(operation: Operation, inputs: Inputs, name: str) -> bool:
+    """Say whether an input is there, and differs from its default."""
+    return name in inputs and not np.array_equal(inputs[name], operation.signature.inputs[name].default)
+
+
 def settings_in(operation: Operation, inputs: Inputs) -> list[Setting]:
     """Return the settings and hints that differ from their defaults."""
     slots = operation.signature.settings | operation.signature.hints
     return [
         (name, inputs[name] if slot.element in ("str", "bool") else None)
         for name, slot in slots.items()
-        if name in inputs and name not in OF_THE_SOLVER and not np.array_equal(inputs[name], slot.default)
+        if name not in OF_THE_SOLVER and is_given(operation, inputs, name)
     ]
 
 
@@ -78,7 +83,7 @@ def _edges_in(operation: Operation, inputs: Inputs) -> list[Setting]:
         (name, inputs[name])
         for name, slot in operation.signature.inputs.items()
         if slot.element in ("int", "float") and not slot.dimensions and name not in OF_THE_SOLVER
-        if inputs.get(name) in (0, 1) and inputs[name] != slot.default
+        if inputs.get(name) in (0, 1) and is_given(operation, inputs, name)
     ]
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from mlconform.engine.pairs import OF_THE_SOLVER, general_cases, settings_in
+from mlconform.engine.pairs import OF_THE_SOLVER, general_cases, is_given, settings_in
 from mlconform.vocabulary.case import Case, admits
 from mlconform.vocabulary.operation import Inputs, Operation
 from mlconform.vocabulary.shapes import read_inputs
@@ -25,17 +25,13 @@ def twin_cases(operation: Operation, core: Sequence[Case]) -> Iterator[Case]:
     for name in operation.signature.inputs:
         if name in OF_THE_SOLVER and name != "queries":
             continue
-        having = [inputs for inputs in candidates if _is_given(operation, inputs, name)][:_TRIES]
-        last = [inputs for inputs in sequence[-1:] if _is_given(operation, inputs, name)]
+        having = [inputs for inputs in candidates if is_given(operation, inputs, name)][:_TRIES]
+        last = [inputs for inputs in sequence[-1:] if is_given(operation, inputs, name)]
         pairs = ((one, twin) for one in chain(last, having) for twin in _twins(operation, one, name, having))
         if pair := next(pairs, None):
             sequence += pair[1:] if last and pair[0] is last[0] else pair
     for number, inputs in enumerate(sequence):
         yield Case(f"{operation.name}/{FAMILY}/{number}", FAMILY, "core", inputs)
-
-
-def _is_given(operation: Operation, inputs: Inputs, name: str) -> bool:
-    return name in inputs and not np.array_equal(inputs[name], operation.signature.inputs[name].default)
 
 
 def _twins(operation: Operation, inputs: Inputs, name: str, others: Sequence[Inputs]) -> Iterator[Inputs]:

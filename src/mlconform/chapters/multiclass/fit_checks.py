@@ -71,20 +71,16 @@ def consistency(trial: Trial) -> Finding | None:
         scores, doubt, source = certificate.own_scores
         others = {name: value for name, value in fit.items() if name != source}
         findings += certificate.compare(others, scores, doubt, f", from its own {source}")
-    if "probabilities" in fit and not (
-        certificate.against_rest and trial.conventions["rest_probabilities"] == "raw"
-    ):
-        sums, sizes = (
-            fit["probabilities"].sum(axis=1),
-            np.abs(certificate.rows @ certificate.best.T).max(axis=1),
-        )
-        budget = certificate.classes * trial.precision.rounding(1 + sizes)
+    if "probabilities" not in fit:
+        return worst(*findings)
+    sizes = np.abs(certificate.rows @ certificate.best.T).max(axis=1)
+    budget = certificate.classes * trial.precision.rounding(1 + sizes)
+    if not (certificate.against_rest and trial.conventions["rest_probabilities"] == "raw"):
+        sums = fit["probabilities"].sum(axis=1)
         findings.append(within(sums, np.ones(len(sums)), budget, "the sum of each row's probabilities"))
-    if {"probabilities", "log_probabilities"} <= trial.output.keys():
+    if "log_probabilities" in trial.output:
         undone, what = np.exp(trial.output["log_probabilities"]), "probabilities, from their logarithms"
-        sizes = np.abs(certificate.rows @ certificate.best.T).max(axis=1, keepdims=True)
-        budget = certificate.classes * trial.precision.rounding(1 + sizes)
-        findings.append(within(undone, trial.output["probabilities"], budget, what))
+        findings.append(within(undone, fit["probabilities"], budget[:, None], what))
     return worst(*findings)
 
 

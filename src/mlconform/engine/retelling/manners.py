@@ -79,8 +79,9 @@ def _yes_or_no(samples: Samples, manner: str) -> Iterable[Telling]:
         data = (own for name, own in call.case.inputs.items() if name in DATA and name != "sample_weight")
         return sum(set(own.flat) == {0, 1} for own in data)
 
-    most = max(map(binary, samples.core), default=0)
-    return _again(varied([call for call in samples.core if binary(call) == most], 6 * bool(most)), manner)
+    counts = {call: binary(call) for call in samples.core}
+    most = max(counts.values(), default=0)
+    return _again(varied([call for call in counts if counts[call] == most], 6), manner) if most else ()
 
 
 def _classified(samples: Samples, manner: str) -> Iterable[Telling]:
